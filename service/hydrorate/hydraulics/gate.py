@@ -1,0 +1,61 @@
+"""Flow under a radial gate. Lengths named `_y0` are ratios to the upstream depth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hydrorate.hydraulics import GRAVITY, Column
+
+
+def ideal_discharge(opening: Column, width: Column, upstream_depth: Column) -> Column:
+    """W B sqrt(2 g Y0), which Cd scales in both regimes (Eq. 5 of doi:10.3390/su142215145)."""
+    return opening * width * np.sqrt(2 * GRAVITY * upstream_depth)
+
+
+def lip_angle(opening: Column, radius: Column, trunnion_height: Column) -> Column:
+    """The angle between the gate's lip and the floor, in degrees."""
+    return np.degrees(np.arccos(np.clip((trunnion_height - opening) / radius, -1.0, 1.0)))
+
+
+def contraction(angle: Column) -> Column:
+    """Bollrich's contraction coefficient, as the OpenHPL library restates it.
+
+    The form misbehaves outside 20 to 160 degrees, so it is held there.
+    """
+    return 1.3 - 0.8 * np.sqrt(1 - ((np.clip(angle, 20.0, 160.0) - 205) / 220) ** 2)
+
+
+@dataclass(frozen=True)
+class Jet:
+    """The free jet: its Cd, its depth, and the tailwater above which it drowns."""
+
+    cd: Column
+    depth_y0: Column
+    drowning_y0: Column
+
+
+@dataclass(frozen=True)
+class GateLaw:
+    """Energy and momentum across the gate, with the constants that theory leaves open."""
+
+    contraction_scale: float
+    approach_loss: float
+    drowning_scale: float
+    drowning_shift: float
+    submerged_loss: float
+    submerged_jet_loss: float
+    submerged_power: float
+
+    def jet(self, w_y0: Column, r_y0: Column, h_y0: Column) -> Jet:
+        contracted = contraction(lip_angle(w_y0, r_y0, h_y0))
+        depth = contracted * w_y0
+        scale = self.contraction_scale
+        cd = scale * contracted / np.sqrt(1 + self.approach_loss * scale * depth)
+        conjugate = (np.sqrt(depth**2 + 16 * (cd / contracted) ** 2 * depth) - depth) / 2
+        return Jet(cd, depth, conjugate * (self.drowning_scale + self.drowning_shift * w_y0))
+
+    def submerged_cd(self, jet: Jet, yt_y0: Column) -> Column:
+        """The free Cd up to the drowning depth, falling continuously to 0 at equal levels."""
+        x = np.clip((yt_y0 - jet.drowning_y0) / (1 - jet.drowning_y0), 0.0, 1.0)
+        loss = self.submerged_loss + self.submerged_jet_loss * jet.depth_y0
+        return jet.cd * np.sqrt((1 - x) / (1 - x + loss * x**self.submerged_power))
