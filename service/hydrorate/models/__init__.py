@@ -1,0 +1,1 @@
+"""Manifests, the registry, and one evaluator per kind of artifact."""

@@ -1,0 +1,166 @@
+"""The functions that a JSON artifact can hold. Each takes its part's inputs as columns."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from hydrorate.hydraulics import Column
+from hydrorate.hydraulics.gate import GateLaw
+from hydrorate.models.manifest import Record
+
+
+class Linear(Record):
+    kind: Literal["linear"] = "linear"
+    intercept: float
+    coefficients: tuple[float, ...]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        total = np.full(len(inputs[0]), self.intercept)
+        for coefficient, column in zip(self.coefficients, inputs, strict=True):
+            total += coefficient * column
+        return total
+
+
+class Step(Record):
+    """Another factor, for values of one input above a threshold."""
+
+    input: int
+    above: float
+    factor: float
+
+
+class PowerLaw(Record):
+    kind: Literal["power"] = "power"
+    factor: float
+    exponents: tuple[float, ...]
+    step: Step | None = None
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        total = np.full(len(inputs[0]), self.factor)
+        if self.step:
+            total[inputs[self.step.input] > self.step.above] = self.step.factor
+        for exponent, column in zip(self.exponents, inputs, strict=True):
+            if exponent:
+                total *= column**exponent
+        return total
+
+
+class UnitCapture(Record):
+    """Flow over the capture per metre of opening, which is linear in depth."""
+
+    kind: Literal["unit-capture"] = "unit-capture"
+    per_depth: float
+    offset: float
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        flow, depth = inputs
+        return flow / (self.per_depth * depth - self.offset)
+
+
+class Hinge(Record):
+    """max(0, sign (x - knot))."""
+
+    input: int
+    knot: float
+    sign: Literal[-1, 1]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        return np.maximum(self.sign * (inputs[self.input] - self.knot), 0.0)
+
+
+class MarsTerm(Record):
+    coefficient: float
+    hinges: tuple[Hinge, ...] = Field(min_length=1)
+
+
+class Mars(Record):
+    kind: Literal["mars"] = "mars"
+    intercept: float
+    terms: tuple[MarsTerm, ...]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        total = np.full(len(inputs[0]), self.intercept)
+        for term in self.terms:
+            value = term.coefficient * term.hinges[0](inputs)
+            for hinge in term.hinges[1:]:
+                value *= hinge(inputs)
+            total += value
+        return total
+
+
+class Neuron(Record):
+    """a0 + a1 x + a2 y + a3 x^2 + a4 y^2 + a5 x y, on two outputs of the layer before."""
+
+    inputs: tuple[int, int]
+    weights: tuple[float, float, float, float, float, float]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        x, y = inputs[self.inputs[0]], inputs[self.inputs[1]]
+        a0, a1, a2, a3, a4, a5 = self.weights
+        return a0 + x * (a1 + a3 * x + a5 * y) + y * (a2 + a4 * y)
+
+
+class Gmdh(Record):
+    kind: Literal["gmdh"] = "gmdh"
+    layers: tuple[tuple[Neuron, ...], ...]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        for layer in self.layers:
+            inputs = [neuron(inputs) for neuron in layer]
+        (output,) = inputs
+        return output
+
+
+Triangle = tuple[float, float, float]
+
+
+def membership(x: Column, triangle: Triangle) -> Column:
+    left, peak, right = triangle
+    return np.maximum(np.minimum((x - left) / (peak - left), (right - x) / (right - peak)), 0.0)
+
+
+class Anfis(Record):
+    """A Sugeno system on a grid of triangles, with the first input's rules changing slowest.
+
+    A consequent is a constant, optionally followed by one coefficient per input. The result is NaN
+    where no rule fires.
+    """
+
+    kind: Literal["anfis"] = "anfis"
+    memberships: tuple[tuple[Triangle, ...], ...]
+    consequents: tuple[tuple[float, ...], ...]
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        degrees = [
+            [membership(column, triangle) for triangle in triangles]
+            for column, triangles in zip(inputs, self.memberships, strict=True)
+        ]
+        weighted, fired = np.zeros(len(inputs[0])), np.zeros(len(inputs[0]))
+        for rule, (constant, *slopes) in zip(product(*degrees), self.consequents, strict=True):
+            strength = np.prod(rule, axis=0)
+            output = constant + sum(slope * x for slope, x in zip(slopes, inputs, strict=False))
+            weighted += strength * output
+            fired += strength
+        return weighted / fired
+
+
+class GatePhysics(Record):
+    """`GateLaw` on w_y0, r_y0, h_y0 and, for submerged flow, yt_y0; `scale` calibrates it."""
+
+    kind: Literal["gate-physics"] = "gate-physics"
+    law: GateLaw
+    scale: float = 1.0
+
+    def __call__(self, inputs: Sequence[Column]) -> Column:
+        w_y0, r_y0, h_y0, *tailwater = inputs
+        jet = self.law.jet(w_y0, r_y0, h_y0)
+        return self.scale * (self.law.submerged_cd(jet, *tailwater) if tailwater else jet.cd)
+
+
+Formula = Annotated[
+    Linear | PowerLaw | UnitCapture | Mars | Gmdh | Anfis | GatePhysics,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,100 @@
+"""What an artifact says about itself. `FORMAT_VERSION` covers it and the files that it names."""
+
+from typing import Annotated, Final, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+FORMAT_VERSION: Final = 1
+MANIFEST_FILE = "manifest.json"
+MODEL_ID_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,39}$"
+
+Structure = Literal["radial-gate", "curb-inlet"]
+Range = tuple[float, float]
+
+# Per structure: the names that a part may have, and the inputs that a part may take.
+_PARTS = {"radial-gate": {"free", "submerged"}, "curb-inlet": {"flow", "depth"}}
+_INPUTS = {
+    "radial-gate": {"b_y0", "w_y0", "r_y0", "h_y0", "yt_y0"},
+    "curb-inlet": {"longitudinal_slope", "cross_slope", "manning_n", "flow", "depth"},
+}
+_TESTED = {
+    "radial-gate": {"lip_angle", "h_r", "b_r"},
+    "curb-inlet": {"length", "grade_ratio", "equivalent_grade"},
+}
+
+
+class Record(BaseModel):
+    """Data read from an artifact: nothing unknown in it, and nothing changed afterwards."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Errors(Record):
+    """One set of error figures, and what they were found on."""
+
+    basis: str = Field(description="Whose figures these are, and on which points")
+    metrics: dict[str, float]
+
+
+class Interval(Record):
+    """A 90% prediction interval: the estimate plus or minus `half_width`.
+
+    Under `log` the half-width applies to the estimate's logarithm. Where the part's file gives a
+    standard deviation too, the half-width is in those deviations.
+    """
+
+    scale: Literal["linear", "log"]
+    half_width: float = Field(ge=0)
+    basis: str
+
+
+class Part(Record):
+    """One fitted or printed function, in SI units."""
+
+    file: str = Field(pattern=r"^[\w-]+\.(json|onnx)$")
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    inputs: tuple[str, ...] = Field(description="The file's inputs, in its order")
+    ranges: dict[str, Range] = Field(description="Inclusive; outside them a case is refused")
+    errors: tuple[Errors, ...] = ()
+    interval: Interval | None = None
+    handover: Range | None = Field(
+        None,
+        description="If set, the file gives log(length / HEC-22's length), which fades out while "
+        "HEC-22's length runs through this range, in metres",
+    )
+
+
+class Manifest(Record):
+    """A gate model has a part per regime. A curb model has a part per input that drives it."""
+
+    format_version: Literal[1]
+    id: Annotated[str, Field(pattern=MODEL_ID_PATTERN)]
+    structure: Structure
+    title: str
+    description: str
+    source: str
+    trained_on: Literal["measured", "computed", "theory"]
+    training_data: str
+    notice: str | None = Field(None, description="Said in every answer's message")
+    monotonic: bool = Field(
+        False, description="Discharge rises with opening, or length with flow, everywhere"
+    )
+    reference_n: float | None = Field(
+        None, description="Other roughnesses are evaluated at the grade S_L (reference_n / n)^2"
+    )
+    tested: dict[str, Range] = Field(
+        {}, description="Derived quantities; outside these ranges an answer is extrapolated"
+    )
+    parts: dict[str, Part] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        used = {name for part in self.parts.values() for name in (*part.inputs, *part.ranges)}
+        unknown = (
+            (self.parts.keys() - _PARTS[self.structure])
+            | (used - _INPUTS[self.structure])
+            | (self.tested.keys() - _TESTED[self.structure])
+        )
+        if unknown:
+            raise ValueError(f"unknown for a {self.structure} model: {', '.join(sorted(unknown))}")
+        return self

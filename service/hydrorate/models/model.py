@@ -1,0 +1,75 @@
+"""A loaded model: its manifest, and a function for each of its parts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hydrorate.hydraulics import Column
+from hydrorate.hydraulics.inlet import full_capture_length
+from hydrorate.models.formulas import Formula
+from hydrorate.models.manifest import Manifest, Part
+from hydrorate.models.onnx_graph import OnnxGraph
+
+
+class Estimate(NamedTuple):
+    """A prediction and its 90% interval, which is NaN for a part without one."""
+
+    value: Column
+    low: Column
+    high: Column
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """One part, evaluated on SI columns keyed by input name."""
+
+    part: Part
+    function: Formula | OnnxGraph
+
+    def predict(self, columns: Mapping[str, Column]) -> Column:
+        return self._finish(self.function([columns[name] for name in self.part.inputs]), columns)
+
+    def estimate(self, columns: Mapping[str, Column]) -> Estimate:
+        interval = self.part.interval
+        if interval is None:
+            value = self.predict(columns)
+            return Estimate(value, np.full_like(value, np.nan), np.full_like(value, np.nan))
+        reach: Column | float = interval.half_width
+        if isinstance(self.function, OnnxGraph) and self.function.has_deviation:
+            output, deviation = self.function.with_deviation(
+                [columns[name] for name in self.part.inputs]
+            )
+            value, reach = self._finish(output, columns), reach * deviation
+        else:
+            value = self.predict(columns)
+        if interval.scale == "log":
+            factor = np.exp(reach)
+            return Estimate(value, value / factor, value * factor)
+        return Estimate(value, np.maximum(value - reach, 0.0), value + reach)
+
+    def _finish(self, output: Column, columns: Mapping[str, Column]) -> Column:
+        if self.part.handover is None:
+            return output
+        baseline = full_capture_length(
+            columns["flow"],
+            columns["longitudinal_slope"],
+            columns["manning_n"],
+            columns["cross_slope"],
+        )
+        start, end = self.part.handover
+        past = np.clip(np.log(baseline / start) / np.log(end / start), 0.0, 1.0)
+        correction: Column = np.exp(output * (1 - past * past * (3 - 2 * past)))
+        return baseline * correction
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    manifest: Manifest
+    digest: str
+    parts: Mapping[str, Predictor]
+
+    @property
+    def id(self) -> str:
+        return self.manifest.id

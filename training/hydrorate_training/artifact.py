@@ -1,0 +1,90 @@
+"""A model on its way to disk: its files, its manifest, and an atomic write of both."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hydrorate.errors import HydrorateError
+from hydrorate.models.formulas import Formula
+from hydrorate.models.manifest import (
+    FORMAT_VERSION,
+    MANIFEST_FILE,
+    Errors,
+    Interval,
+    Manifest,
+    Part,
+    Range,
+    Record,
+)
+from hydrorate.models.model import Model
+from hydrorate.models.registry import digest_of, load_model
+
+
+@dataclass(frozen=True)
+class PartDraft:
+    """A part before it has a file. `content` is a formula, or the bytes of an ONNX graph."""
+
+    content: Formula | bytes
+    inputs: tuple[str, ...]
+    ranges: Mapping[str, Range]
+    errors: tuple[Errors, ...] = ()
+    interval: Interval | None = None
+    handover: Range | None = None
+
+
+@dataclass(frozen=True)
+class Artifact:
+    manifest: Manifest
+    files: Mapping[str, bytes]
+
+    @property
+    def place(self) -> str:
+        return f"{self.manifest.structure}/{self.manifest.id}"
+
+    def write(self, root: Path, *, overwrite: bool = False) -> Model:
+        """Put the artifact in ROOT/STRUCTURE/ID, whole or not at all, once it is seen to load."""
+        target = root / self.place
+        if target.exists() and not overwrite:
+            raise HydrorateError(f"{target} exists; choose another name, or pass --overwrite")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
+            staged = Path(scratch, self.place)
+            staged.mkdir(parents=True)
+            for name, content in {**self.files, MANIFEST_FILE: _json(self.manifest)}.items():
+                (staged / name).write_bytes(content)
+            model = load_model(staged)
+            replaced = Path(scratch, "replaced")
+            try:
+                if target.exists():
+                    target.rename(replaced)
+                staged.rename(target)
+            finally:
+                if replaced.exists() and not target.exists():
+                    shutil.move(replaced, target)
+        return model
+
+
+def assemble(parts: Mapping[str, PartDraft], **card: Any) -> Artifact:
+    """Name and checksum each part's file. `card` holds the manifest's other fields."""
+    files, described = {}, {}
+    for name, draft in parts.items():
+        content = draft.content
+        file = f"{name}.onnx" if isinstance(content, bytes) else f"{name}.json"
+        files[file] = content if isinstance(content, bytes) else _json(content)
+        described[name] = Part(
+            file=file,
+            sha256=digest_of(files[file]),
+            inputs=draft.inputs,
+            ranges=dict(draft.ranges),
+            errors=draft.errors,
+            interval=draft.interval,
+            handover=draft.handover,
+        )
+    return Artifact(Manifest(format_version=FORMAT_VERSION, parts=described, **card), files)
+
+
+def _json(record: Record) -> bytes:
+    return record.model_dump_json(indent=2, exclude_none=True).encode() + b"\n"
