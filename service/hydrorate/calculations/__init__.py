@@ -1,0 +1,1 @@
+"""Each calculation, declared once: its inputs, its results and a function over columns."""

@@ -1,0 +1,189 @@
+"""The one way that cases flow: convert to SI, check, predict, convert back."""
+
+import difflib
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hydrorate.calculations.cases import Cases, above, below, bound_text, range_text, with_unit
+from hydrorate.calculations.declaration import Calculation, Result
+from hydrorate.calculations.glossary import Category, Quantity
+from hydrorate.calculations.options import Options
+from hydrorate.calculations.verdicts import Coded, Verdicts
+from hydrorate.errors import Refused
+from hydrorate.hydraulics import Column, Mask, Rows
+from hydrorate.models.model import Model
+from hydrorate.models.registry import Registry
+
+# Rows per evaluation that keep every temporary column inside the processor's cache.
+BLOCK_ROWS = 16_384
+
+Scalar = float | str | bool | None
+
+
+@dataclass(frozen=True)
+class BadCells:
+    """The cells of one input that held something other than a number, as they were written."""
+
+    rows: Rows
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Result columns in the caller's units and the declared order. NaN and None mean null."""
+
+    columns: Mapping[str, Column | Coded[Any]]
+    model: Model
+    verdicts: Verdicts
+
+    def records(self) -> list[dict[str, Scalar]]:
+        lists = [
+            [column.values[code] for code in column.codes.tolist()]
+            if isinstance(column, Coded)
+            else [value if value == value else None for value in column.tolist()]
+            for column in self.columns.values()
+        ]
+        return [dict(zip(self.columns, row, strict=True)) for row in zip(*lists, strict=True)]
+
+    def refusal(self, row: int) -> Refused:
+        messages = self.columns["message"]
+        assert isinstance(messages, Coded)
+        return Refused(messages.values[messages.codes[row]], self.verdicts.field_at_fault(row))
+
+
+def choose_model(calculation: Calculation, options: Options, registry: Registry) -> Model:
+    model_id = calculation.default_model if options.model is None else options.model
+    model = registry.get(calculation.structure, model_id)
+    if calculation.only_default_model and model_id != calculation.default_model:
+        message = f"{calculation.name} has only model={calculation.default_model}, not {model_id}"
+        raise Refused(message, "model")
+    return model
+
+
+def unknown_name(name: str, known: Collection[str]) -> Refused:
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    advice = f"did you mean {close[0]}?" if close else f"the names here are {', '.join(known)}"
+    return Refused(f"{name!r} is not an input or option of this calculation; {advice}", name)
+
+
+def evaluate(
+    calculation: Calculation,
+    columns: Mapping[str, NDArray[Any]],
+    options: Options,
+    registry: Registry,
+    bad_cells: Mapping[str, BadCells] | None = None,
+) -> Answer:
+    """Answer equally long columns, given in `options.units` with NaN for a blank.
+
+    A bad row is reported in the answer. Raises `Refused` only for what no row could get past.
+    """
+    model = choose_model(calculation, options, registry)
+    for field, need in calculation.lacking(columns, options):
+        raise Refused(f"{need} is required", field)
+    count = len(next(iter(columns.values())))
+    in_si = dict(columns)
+    cases = Cases(in_si, np.arange(count), options, model, registry, Verdicts(count))
+    for name, cells in (bad_cells or {}).items():
+        fresh = ~cases.verdicts.refused[cells.rows]
+        texts = np.array([text[:60] for text in cells.texts], dtype=object)[fresh]
+        cases.verdicts.refuse(cells.rows[fresh], name, f"{name} is %r, not a number", [texts])
+
+    with np.errstate(all="ignore"):
+        blanks: dict[str, Mask] = {}
+        for name, item in calculation.inputs.items():
+            if isinstance(item, Quantity) and name in columns:
+                factor = cases.unit(item).in_si
+                in_si[name] = columns[name] * factor if factor != 1 else columns[name]
+                if not _plainly_possible(item, in_si[name]):
+                    blanks[name] = np.isnan(in_si[name])
+                    _check_limits(cases, item)
+        if blanks:
+            _check_blanks(cases, calculation, blanks)
+        for name, default in calculation.defaults.items():
+            if name in blanks:
+                in_si[name] = np.where(blanks[name], default, in_si[name])
+            elif name not in in_si:
+                in_si[name] = np.full(count, default)
+        results = _finish(cases, calculation.results, calculation.compute(cases))
+
+    if model.manifest.notice:
+        cases.verdicts.remark(cases.rows, model.manifest.notice, extrapolated=False)
+    everywhere = np.zeros(count, dtype=np.intp)
+    results["model"] = Coded(everywhere, (model.id,))
+    results["units"] = Coded(everywhere, (options.units,))
+    results["status"] = cases.verdicts.statuses()
+    results["message"] = cases.verdicts.messages()
+    return Answer(results, model, cases.verdicts)
+
+
+def _plainly_possible(quantity: Quantity, values: Column) -> bool:
+    """Whether a column is free of blanks and strictly inside its limits, as most are."""
+    limits = quantity.limits
+    inside = (values > limits.low) & (values < limits.high)
+    return not limits.whole and np.count_nonzero(inside) == len(values)
+
+
+def _check_limits(cases: Cases, quantity: Quantity) -> None:
+    name, limits, values = quantity.name, quantity.limits, cases[quantity]
+    unit = cases.unit(quantity)
+
+    def refuse(where: Mask, complaint: str, hint: str = "") -> None:
+        advice = f"; {hint}".replace("%", "%%") if hint else ""
+        template = f"{name} is {cases.shown(quantity)}, {complaint}{advice}"
+        cases.refuse(where, name, template, (quantity, values))
+
+    cases.refuse(np.isinf(values), name, f"{name} is infinite; it must be a finite number")
+    if limits.low >= 0:
+        refuse(values < 0, "but cannot be negative")
+    if limits.positive:
+        refuse(values == 0, "but must be above 0", limits.zero_hint)
+    if limits.whole:
+        refuse((values % 1 > 0) | (values < limits.low), "but must be a whole number from 1 up")
+    elif limits.low > 0:
+        beyond = below(values, limits.low) | above(values, limits.high)
+        refuse(beyond, f"outside the possible {range_text((limits.low, limits.high), unit)}")
+    elif limits.high < math.inf:
+        most = with_unit(bound_text(limits.high, unit, upper=True), unit)
+        refuse(above(values, limits.high), f"above the possible {most}", limits.high_hint)
+
+
+def _check_blanks(cases: Cases, calculation: Calculation, blanks: Mapping[str, Mask]) -> None:
+    for item in calculation.required:
+        if item.name in blanks:
+            cases.refuse(blanks[item.name], item.name, f"{item.name} is blank, but is required")
+    for need in calculation.either:
+        if need.applies(cases.options):
+            unmet = [np.isnan([cases[item] for item in way]).any(axis=0) for way in need.ways]
+            cases.refuse(
+                np.all(unmet, axis=0), need.ways[0][0].name, f"{need} is blank, but is required"
+            )
+
+
+def _finish(
+    cases: Cases, declared: tuple[Result, ...], computed: Mapping[str, NDArray[Any]]
+) -> dict[str, Column | Coded[Any]]:
+    """Refuse what could not be computed, convert the rest back, and blank the refused rows."""
+    numbers: dict[str, Column] = {}
+    for result in declared:
+        if isinstance(result, Quantity):
+            factor, values = cases.unit(result).in_si, computed[result.name]
+            numbers[result.name] = values = values / factor if factor != 1 else values
+            lost = np.isinf(values) if result.nullable else ~np.isfinite(values)
+            cases.refuse(lost, None, f"{result.name} cannot be computed for inputs of this size")
+
+    refused = cases.verdicts.refused
+    any_refused = np.count_nonzero(refused)
+    results: dict[str, Column | Coded[Any]] = {}
+    for result in declared:
+        if isinstance(result, Category):
+            codes = np.where(refused, len(result.values), computed[result.name])
+            results[result.name] = Coded(codes, (*result.values, None))
+        else:
+            values = numbers[result.name]
+            results[result.name] = np.where(refused, np.nan, values) if any_refused else values
+    return results

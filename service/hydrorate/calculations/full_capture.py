@@ -1,0 +1,170 @@
+"""What every on-grade calculation shares: a model's full-capture length, and the checks on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from hydrorate.calculations import glossary as g
+from hydrorate.calculations.cases import Cases, above, below, bound_text, with_unit
+from hydrorate.hydraulics import Column, Mask, Rows, gutter
+from hydrorate.models.manifest import Range
+from hydrorate.models.model import Model, Predictor
+
+# Measured depths imply somewhat more flow than was measured with them.
+_IMPLIED_FLOW_ALLOWANCE = 1.25
+
+
+@dataclass(frozen=True)
+class Road:
+    """An undepressed gutter on grade."""
+
+    grade: Column
+    cross_slope: Column
+    manning_n: Column
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return type(self)(self.grade[rows], self.cross_slope[rows], self.manning_n[rows])
+
+    @property
+    def factor(self) -> Column:
+        return gutter.conveyance_factor(self.grade, self.manning_n)
+
+    def depth_of(self, flow: Column) -> Column:
+        return gutter.triangle_depth(flow, self.factor, self.cross_slope)
+
+    def flow_of(self, depth: Column) -> Column:
+        return gutter.triangle_flow(depth, self.factor, self.cross_slope)
+
+    def as_seen_by(self, model: Model) -> Self:
+        """The road that carries the same water at the roughness that the model was fitted to."""
+        n = model.manifest.reference_n
+        if n is None:
+            return self
+        grade = self.grade * (n / self.manning_n) ** 2
+        return type(self)(grade, self.cross_slope, np.full_like(grade, n))
+
+
+def road_of(cases: Cases) -> Road:
+    return Road(cases[g.LONGITUDINAL_SLOPE], cases[g.CROSS_SLOPE], cases[g.MANNING_N])
+
+
+def flow_predictor(model: Model) -> Predictor:
+    """The part that answers when only the flow is known."""
+    return model.parts.get("flow") or model.parts["depth"]
+
+
+def model_inputs(
+    model: Model, road: Road, flow: Column, depth: Column | None = None
+) -> Mapping[str, Column]:
+    seen = road.as_seen_by(model)
+    if depth is None and "depth" in flow_predictor(model).part.inputs:
+        depth = road.depth_of(flow)
+    return {
+        "longitudinal_slope": seen.grade,
+        "cross_slope": seen.cross_slope,
+        "manning_n": seen.manning_n,
+        "flow": flow,
+        **({} if depth is None else {"depth": depth}),
+    }
+
+
+def unchecked_length(model: Model, road: Road, flow: Column) -> Column:
+    """The model's length with no verdict on it, for a solver's trials."""
+    return flow_predictor(model).predict(model_inputs(model, road, flow))
+
+
+def check_gutter_depth(cases: Cases, depth: Column, field: g.Quantity) -> None:
+    too_deep = above(depth, g.DEEPEST_GUTTER)
+    if np.count_nonzero(too_deep):
+        unit = cases.unit(g.DEPTH)
+        most = with_unit(bound_text(g.DEEPEST_GUTTER, unit, upper=True), unit)
+        cases.refuse(
+            too_deep,
+            field.name,
+            f"{field.name} puts {cases.shown(g.DEPTH, '%.4g')} of water at the curb, above the "
+            f"possible {most} for a gutter; check the inputs and their units",
+            (g.DEPTH, depth),
+        )
+
+
+def check_flow_driven(
+    cases: Cases, road: Road, flow: Column, wet: Mask, field: g.Quantity = g.GUTTER_FLOW
+) -> None:
+    """Hold rows whose flow is known to the model's ranges. `field` is the input behind the flow."""
+    part = flow_predictor(cases.model).part
+    _check_road(cases, road, part.ranges, wet)
+    if "flow" in part.ranges:
+        called = None if field is g.GUTTER_FLOW else f"the flow for this {field.name}"
+        cases.check_range(
+            g.GUTTER_FLOW, flow, part.ranges["flow"], where=wet, called=called, field=field
+        )
+    if "depth" in part.ranges and "depth" in part.inputs:
+        cases.check_range(
+            g.DEPTH,
+            road.depth_of(flow),
+            part.ranges["depth"],
+            where=wet,
+            called=f"the depth for this {field.name}",
+            field=field,
+        )
+
+
+def check_depth_driven(cases: Cases, road: Road, depth: Column, wet: Mask) -> None:
+    """Hold rows whose depth drives the model to its ranges."""
+    ranges = (cases.model.parts.get("depth") or cases.model.parts["flow"]).part.ranges
+    _check_road(cases, road, ranges, wet)
+    if "depth" in ranges:
+        cases.check_range(g.DEPTH, depth, ranges["depth"], where=wet)
+    if "flow" in ranges:
+        cases.check_range(
+            g.GUTTER_FLOW,
+            road.flow_of(depth),
+            (0.0, _IMPLIED_FLOW_ALLOWANCE * ranges["flow"][1]),
+            where=wet,
+            called="the flow for this depth",
+            field=g.DEPTH,
+        )
+
+
+def check_length(cases: Cases, road: Road, length: Column, wet: Mask) -> None:
+    """Refuse an impossible length, and mark one found away from the model's tests."""
+    model = cases.model
+    cases.refuse(
+        wet & np.isnan(length), "model", f"{model.id} gives no length here; use model=hec22"
+    )
+    cases.refuse(
+        wet & (length <= 0),
+        "model",
+        f"{model.id} gives an impossible length of {cases.shown(g.DEPTH, '%.4g')} here; "
+        "use model=hec22",
+        (g.DEPTH, length),
+    )
+    tested, grade = model.manifest.tested, road.as_seen_by(model).grade
+    if "length" in tested:
+        longest = tested["length"][1]
+        too_long = wet & above(length, longest)
+        if np.count_nonzero(too_long):
+            unit = cases.unit(g.DEPTH)
+            limit = with_unit(f"{longest / unit.in_si:.3g}", unit)
+            cases.extrapolated(too_long, f"the full-capture length is over the tested {limit}")
+    if "grade_ratio" in tested:
+        steepest = tested["grade_ratio"][1]
+        times = "" if steepest == 1 else f"{steepest:.3g} times "
+        cases.extrapolated(
+            wet & above(np.maximum(grade, road.grade), steepest * road.cross_slope),
+            f"the grade is above {times}the cross slope, which was not tested",
+        )
+    if "equivalent_grade" in tested:
+        flattest = tested["equivalent_grade"][0]
+        cases.extrapolated(
+            wet & below(grade, flattest),
+            f"the roughness-equivalent grade is under the tested {flattest:.3g}",
+        )
+
+
+def _check_road(cases: Cases, road: Road, ranges: Mapping[str, Range], wet: Mask) -> None:
+    for quantity, values in ((g.LONGITUDINAL_SLOPE, road.grade), (g.CROSS_SLOPE, road.cross_slope)):
+        if quantity.name in ranges:
+            cases.check_range(quantity, values, ranges[quantity.name], where=wet)

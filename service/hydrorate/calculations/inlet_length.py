@@ -1,0 +1,97 @@
+"""The length of curb opening that captures a gutter's whole flow."""
+
+import numpy as np
+
+from hydrorate.calculations import full_capture
+from hydrorate.calculations import glossary as g
+from hydrorate.calculations.cases import Cases
+from hydrorate.calculations.declaration import Calculation, Either
+from hydrorate.calculations.full_capture import Road
+from hydrorate.hydraulics import Column, Mask, inlet
+from hydrorate.models.model import Estimate
+
+# The measured runs differ from the gutter equation by up to four times in flow.
+_WORST_DISAGREEMENT = 5.0
+
+
+def _compute(cases: Cases) -> dict[str, Column]:
+    model = cases.model
+    cases.note(
+        np.isnan(cases[g.MANNING_N]),
+        f"manning_n is taken as the laboratory's {g.LABORATORY_N}, which gives the longest inlet",
+    )
+    road = Road(
+        cases[g.LONGITUDINAL_SLOPE], cases[g.CROSS_SLOPE], cases.filled(g.MANNING_N, g.LABORATORY_N)
+    )
+    flow, depth = cases[g.GUTTER_FLOW], cases[g.DEPTH]
+    has_flow, has_depth = ~np.isnan(flow), ~np.isnan(depth)
+    if cases.has(g.DEPTH):
+        implied_flow = road.flow_of(depth)
+        _check_agreement(cases, flow, implied_flow, has_flow & has_depth)
+        flow = np.where(has_flow, flow, implied_flow)
+    depth = np.where(has_depth, depth, road.depth_of(flow))
+    full_capture.check_gutter_depth(cases, depth, g.GUTTER_FLOW)
+
+    depth_drives = ~has_flow if "flow" in model.parts else has_depth
+    wet = np.where(depth_drives, depth, flow) > 0
+    length = Estimate(*np.zeros((3, len(wet))))
+    by_flow = full_capture.flow_predictor(model)
+    for predictor, check, driver, where in (
+        (by_flow, full_capture.check_flow_driven, flow, wet & ~depth_drives),
+        (
+            model.parts.get("depth", by_flow),
+            full_capture.check_depth_driven,
+            depth,
+            wet & depth_drives,
+        ),
+    ):
+        if np.count_nonzero(where):
+            check(cases, road, driver, where)
+            rows = np.flatnonzero(where & cases.answerable())
+            inputs = full_capture.model_inputs(model, road[rows], flow[rows], depth[rows])
+            for whole, part in zip(length, predictor.estimate(inputs), strict=True):
+                whole[rows] = part
+    if by_flow.part.interval is None:
+        length.low[:] = length.high[:] = np.nan
+    full_capture.check_length(cases, road, length.value, wet)
+    return {
+        "length": length.value,
+        "length_lo": length.low,
+        "length_hi": length.high,
+        "hec22_len": inlet.full_capture_length(flow, road.grade, road.manning_n, road.cross_slope),
+    }
+
+
+def _check_agreement(cases: Cases, flow: Column, implied_flow: Column, both: Mask) -> None:
+    """Refuse a flow and a depth that cannot both be right, if the model could take either."""
+    at_odds = both & (
+        np.maximum(flow, implied_flow) > _WORST_DISAGREEMENT * np.minimum(flow, implied_flow)
+    )
+    taken = {name for predictor in cases.model.parts.values() for name in predictor.part.inputs}
+    if {"flow", "depth"} <= taken:
+        cases.refuse(
+            at_odds,
+            g.DEPTH.name,
+            f"flow and depth disagree over fivefold: flow is {cases.shown(g.GUTTER_FLOW)}, but "
+            f"this depth carries {cases.shown(g.GUTTER_FLOW, '%.4g')}; check their units, "
+            "or give only one",
+            (g.GUTTER_FLOW, flow),
+            (g.GUTTER_FLOW, implied_flow),
+        )
+    else:
+        used = "flow" if "flow" in taken else "depth"
+        cases.note(at_odds, f"flow and depth disagree over fivefold; only {used} was used")
+
+
+LENGTH = Calculation(
+    structure="curb-inlet",
+    name="length",
+    summary="The length of undepressed curb opening that captures a gutter's whole flow",
+    required=(g.LONGITUDINAL_SLOPE, g.CROSS_SLOPE),
+    either=(Either(((g.GUTTER_FLOW,), (g.DEPTH,))),),
+    optional=(g.MANNING_N,),
+    results=(g.INLET_LENGTH_NEEDED, g.LENGTH_LO, g.LENGTH_HI, g.HEC22_LENGTH),
+    default_model="gp",
+    compute=_compute,
+    example={"longitudinal_slope": 0.01, "cross_slope": 0.04, "flow": 0.01, "manning_n": 0.013},
+)

@@ -1,0 +1,32 @@
+"""The two unit systems. Everything inside is in metres and seconds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Units = Literal["si", "us"]
+
+FOOT = 0.3048
+
+
+@dataclass(frozen=True)
+class Unit:
+    symbol: str
+    in_si: float
+
+
+@dataclass(frozen=True)
+class Dimension:
+    name: str
+    si: Unit
+    us: Unit
+
+    def unit(self, units: Units) -> Unit:
+        return self.si if units == "si" else self.us
+
+
+NUMBER = Dimension("number", Unit("", 1.0), Unit("", 1.0))
+RATIO = Dimension("ratio", Unit("", 1.0), Unit("", 1.0))
+LENGTH = Dimension("length", Unit("m", 1.0), Unit("ft", FOOT))
+FLOW = Dimension("flow", Unit("m3/s", 1.0), Unit("cfs", FOOT**3))
+INTENSITY = Dimension("intensity", Unit("mm/h", 0.001 / 3600), Unit("in/h", 0.0254 / 3600))
+AREA = Dimension("area", Unit("ha", 10_000.0), Unit("acres", 43_560 * FOOT**2))
