@@ -1,0 +1,119 @@
+"""A skl2onnx converter for `GaussianProcess`.
+
+Expanding |x - c|^2 turns the kernel's argument for every training point into one MatMul, which
+runs several times faster than the distances of the stock converter.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import TensorProto, helper
+from scipy.linalg import solve_triangular
+from skl2onnx import convert_sklearn, update_registered_converter
+from skl2onnx.common.data_types import DoubleTensorType
+
+if TYPE_CHECKING:
+    from hydrorate_training.learners.gp import GaussianProcess
+
+_ALIAS = "HydrorateGaussianProcess"
+_OPSET = 17
+
+
+def to_onnx(gp: "GaussianProcess", *, with_std: bool) -> bytes:
+    outputs = ["mean", "std"] if with_std else ["mean"]
+
+    def parse(scope: Any, model: Any, inputs: list[Any], custom_parsers: Any = None) -> Any:
+        operator = scope.declare_local_operator(_ALIAS, model)
+        operator.inputs = inputs
+        for name in outputs:
+            operator.outputs.append(scope.declare_local_variable(name, DoubleTensorType([None, 1])))
+        return operator.outputs
+
+    update_registered_converter(type(gp), _ALIAS, lambda operator: None, _convert)
+    graph = convert_sklearn(
+        gp,
+        "gaussian-process",
+        [("X", DoubleTensorType([None, gp.n_features_in_]))],
+        target_opset=_OPSET,
+        custom_parsers={type(gp): parse},
+    )
+    helper.set_model_props(graph, {"training_points": str(len(gp.stock_[-1].X_train_))})
+    return bytes(graph.SerializeToString())
+
+
+class _Nodes:
+    """Adds nodes to a graph. An operand is a value's name, or else a constant."""
+
+    def __init__(self, scope: Any, container: Any) -> None:
+        self._scope, self._container = scope, container
+
+    def __call__(self, op: str, *operands: ArrayLike, out: str = "", **attributes: Any) -> str:
+        out = out or self._scope.get_unique_variable_name(op.lower())
+        names = [item if isinstance(item, str) else self._constant(item) for item in operands]
+        self._container.add_node(op, names, [out], **attributes)
+        return out
+
+    def _constant(self, value: ArrayLike) -> str:
+        array = np.asarray(value, dtype=np.float64)
+        name: str = self._scope.get_unique_variable_name("constant")
+        self._container.add_initializer(name, TensorProto.DOUBLE, array.shape, array.ravel())
+        return name
+
+
+def _convert(scope: Any, operator: Any, container: Any) -> None:
+    gp: GaussianProcess = operator.raw_operator
+    node = _Nodes(scope, container)
+    mean, *deviation = (output.full_name for output in operator.outputs)
+    source = operator.inputs[0].full_name
+    centred = node("Sub", node("Log", source) if gp.log_inputs else source, gp.stock_[-2].mean_)
+    squares = node("Mul", centred, centred)
+    gram = _gram(node, gp, centred, squares)
+    # A column of weights takes a faster path than a vector does.
+    weights = gp.target_scale_ * gp.tuned_.variance * gp.stock_[-1].alpha_[:, None]
+    node("Add", node("MatMul", gram, weights), gp.target_mean_, out=mean)
+    if deviation:
+        latent = _latent_variance(node, gp, gram, squares)
+        variance = node("Add", latent, _noise_variance(node, gp, centred))
+        node("Mul", node("Sqrt", variance), gp.target_scale_, out=deviation[0])
+
+
+def _gram(node: _Nodes, gp: "GaussianProcess", centred: str, squares: str) -> str:
+    """The kernel between each row and each training point, at unit variance."""
+    kernel, scale, points = gp.kernel_, gp.stock_[-2].scale_, gp.stock_[-1].X_train_
+    products = (points / scale).T
+    if kernel.name == "polynomial":
+        return node("Pow", node("Add", node("MatMul", centred, products), 1.0), kernel.degree)
+
+    # Rows become (x, |x|^2, 1), so that no further pass over the large matrix is needed.
+    width = len(scale)
+    lift = np.zeros((2 * width, width + 2))
+    lift[:width, :width] = np.eye(width)
+    lift[width:, width] = scale**-2.0
+    both = node("Concat", centred, squares, axis=1)
+    lifted = node("Gemm", both, lift, np.eye(width + 2)[-1])
+    half_square = np.vstack([-products, np.full(len(points), 0.5), (points**2).sum(axis=1) / 2])
+    if kernel.name == "rbf":
+        return node("Exp", node("MatMul", lifted, -half_square))
+    to_base = half_square / kernel.shape
+    to_base[-1] += 1
+    base = node("MatMul", lifted, to_base)
+    return node("Reciprocal", base) if kernel.shape == 1 else node("Pow", base, -kernel.shape)
+
+
+def _latent_variance(node: _Nodes, gp: "GaussianProcess", gram: str, squares: str) -> str:
+    variance, factor = gp.tuned_.variance, gp.stock_[-1].L_
+    whitening = variance * solve_triangular(factor, np.eye(len(factor)), lower=True).T
+    whitened = node("MatMul", gram, whitening)
+    explained = node("MatMul", node("Mul", whitened, whitened), np.ones((len(factor), 1)))
+    prior: ArrayLike = variance
+    if gp.kernel_.name == "polynomial":
+        base = node("Add", node("MatMul", squares, gp.stock_[-2].scale_[:, None] ** -2.0), 1.0)
+        prior = node("Mul", node("Pow", base, gp.kernel_.degree), variance)
+    return node("Max", node("Sub", prior, explained), 0.0)
+
+
+def _noise_variance(node: _Nodes, gp: "GaussianProcess", centred: str) -> str:
+    trend = node("Clip", node("MatMul", centred, gp.trend_weights_[:, None]), *gp.trend_range_)
+    growth = node("Exp", node("Mul", trend, 2 * gp.tuned_.noise_slope))
+    return node("Mul", growth, gp.tuned_.noise**2)
