@@ -1,0 +1,1 @@
+"""The papers' learners, as scikit-learn estimators that export what the service evaluates."""
