@@ -145,7 +145,7 @@ class Cases:
         if self.options.extrapolate or lenient:
             self.extrapolated(beyond, f"{name} is outside the tested {span}")
             return
-        shown = self.shown(quantity, "%.6g" if called else "%.10g")
+        shown = self.shown(quantity, "%.10g" if name == quantity.name else "%.6g")
         way_on = "set extrapolate=true to answer anyway"
         if self.model.manifest.structure == "curb-inlet":
             way_on += ", or use model=hec22"

@@ -56,6 +56,14 @@ class Answer:
         return Refused(messages.values[messages.codes[row]], self.verdicts.field_at_fault(row))
 
 
+def bare_value(record: Mapping[str, Scalar], name: str) -> str:
+    """One result as text that any spreadsheet or shell reads."""
+    value = record[name]
+    if value is None:
+        raise Refused(f"{record['model']} has no {name}", "value")
+    return np.format_float_positional(value, trim="-") if isinstance(value, float) else str(value)
+
+
 def choose_model(calculation: Calculation, options: Options, registry: Registry) -> Model:
     model_id = calculation.default_model if options.model is None else options.model
     model = registry.get(calculation.structure, model_id)
@@ -154,7 +162,7 @@ def _check_limits(cases: Cases, quantity: Quantity) -> None:
 
 def _check_blanks(cases: Cases, calculation: Calculation, blanks: Mapping[str, Mask]) -> None:
     for item in calculation.required:
-        if item.name in blanks:
+        if item.name in blanks and isinstance(item, Quantity) and not item.nullable:
             cases.refuse(blanks[item.name], item.name, f"{item.name} is blank, but is required")
     for need in calculation.either:
         if need.applies(cases.options):

@@ -75,6 +75,12 @@ def unchecked_length(model: Model, road: Road, flow: Column) -> Column:
     return flow_predictor(model).predict(model_inputs(model, road, flow))
 
 
+def largest_tested_flow(model: Model, road: Road) -> Column:
+    ranges = flow_predictor(model).part.ranges
+    flow, depth = (ranges[name][1] if name in ranges else np.inf for name in ("flow", "depth"))
+    return np.minimum(flow, road.flow_of(np.full_like(road.grade, depth)))
+
+
 def check_gutter_depth(cases: Cases, depth: Column, field: g.Quantity) -> None:
     too_deep = above(depth, g.DEEPEST_GUTTER)
     if np.count_nonzero(too_deep):
@@ -96,7 +102,8 @@ def check_flow_driven(
     part = flow_predictor(cases.model).part
     _check_road(cases, road, part.ranges, wet)
     if "flow" in part.ranges:
-        called = None if field is g.GUTTER_FLOW else f"the flow for this {field.name}"
+        is_flow = field.dimension is g.GUTTER_FLOW.dimension
+        called = field.name if is_flow else f"the flow for this {field.name}"
         cases.check_range(
             g.GUTTER_FLOW, flow, part.ranges["flow"], where=wet, called=called, field=field
         )

@@ -69,8 +69,8 @@ def gate_flow(
     """
     fields = sources or RATIOS
     _check_geometry(cases, ratios, flowing, fields)
-    submerged = is_submerged(cases, ratios) & flowing
-    for regime, where in (("free", flowing & ~submerged), ("submerged", submerged)):
+    submerged = is_submerged(cases, ratios)
+    for regime, where in (("free", flowing & ~submerged), ("submerged", flowing & submerged)):
         if np.count_nonzero(where):
             _check_ranges(cases, ratios, regime, where, sources)
     _check_tested(cases, ratios, flowing)
@@ -94,6 +94,15 @@ def gate_flow(
     return GateFlow(cd._replace(high=np.minimum(cd.high, cd.value > 0)), submerged)
 
 
+def check_direction(cases: Cases, ratios: Ratios, flowing: Mask, tailwater: g.Quantity) -> None:
+    cases.refuse(
+        flowing & above(ratios["yt_y0"], 1.0),
+        tailwater.name,
+        f"{tailwater.name} gives reverse flow: the tailwater is %.6g times the upstream depth",
+        ratios["yt_y0"],
+    )
+
+
 def _by_regime(model: Model, submerged: Mask, wanted: Mask) -> Iterator[tuple[Predictor, Rows]]:
     for regime, predictor in model.parts.items():
         rows = np.flatnonzero((submerged if regime == "submerged" else ~submerged) & wanted)
@@ -104,14 +113,8 @@ def _by_regime(model: Model, submerged: Mask, wanted: Mask) -> Iterator[tuple[Pr
 def _check_geometry(
     cases: Cases, ratios: Ratios, flowing: Mask, fields: Mapping[str, g.Quantity]
 ) -> None:
-    opening, tailwater = fields["w_y0"].name, fields["yt_y0"].name
-    w_y0, yt_y0 = ratios["w_y0"], ratios["yt_y0"]
-    cases.refuse(
-        flowing & above(yt_y0, 1.0),
-        tailwater,
-        f"{tailwater} gives reverse flow: the tailwater is %.6g times the upstream depth",
-        yt_y0,
-    )
+    opening, w_y0 = fields["w_y0"].name, ratios["w_y0"]
+    check_direction(cases, ratios, flowing, fields["yt_y0"])
     cases.refuse(
         flowing & (w_y0 >= 1),
         opening,
@@ -147,7 +150,7 @@ def _check_ranges(
             (low, high),
             where=where & (ratios[name] > low) if waived else where,
             scope=f" for {regime} flow",
-            called=f"{name} ({sources[name].name} over the upstream depth)" if sources else None,
+            called=f"{name} (from {sources[name].name})" if sources else None,
             field=sources[name] if sources else None,
             lenient=lenient,
         )

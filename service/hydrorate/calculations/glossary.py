@@ -20,7 +20,10 @@ class Limits:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A number. `symbols` are other headers that mean it in a table."""
+    """A number. `symbols` are other headers that mean it in a table.
+
+    A `nullable` result may be null, and a `nullable` required input may be blank in some rows.
+    """
 
     name: str
     dimension: Dimension
@@ -51,9 +54,9 @@ class Label:
 
 _POSITIVE = Limits(positive=True)
 _ANY = Limits(low=-math.inf)
-_PERCENT = "it is a ratio, not a percent: write 2% as 0.02"
+PERCENT_HINT = "it is a ratio, not a percent: write 2% as 0.02"
 _INCHES = "if it is in inches or millimetres, convert it"
-_SHARE = Limits(high=1.0, high_hint=_PERCENT)
+_SHARE = Limits(high=1.0, high_hint=PERCENT_HINT)
 _DEPRESSION = Limits(high=0.2, high_hint=_INCHES)
 
 DEEPEST_GUTTER = 0.5
@@ -118,7 +121,7 @@ LONGITUDINAL_SLOPE = Quantity(
         high=0.25,
         positive=True,
         zero_hint="for an inlet at a low point, use the sag calculation",
-        high_hint=_PERCENT,
+        high_hint=PERCENT_HINT,
     ),
     ("SL",),
 )
@@ -130,7 +133,7 @@ CROSS_SLOPE = Quantity(
         high=0.25,
         positive=True,
         zero_hint="a level section holds no water against the curb, on grade or in a sag",
-        high_hint=_PERCENT,
+        high_hint=PERCENT_HINT,
     ),
     ("Sx",),
 )
@@ -148,7 +151,7 @@ DEPTH = Quantity(
     "Depth of the approaching flow at the curb",
     Limits(high=DEEPEST_GUTTER, high_hint=_INCHES),
 )
-INLET_LENGTH = Quantity("inlet_length", LENGTH, "Length of the curb opening", _POSITIVE, ("L",))
+INLET_LENGTH = Quantity("inlet_length", LENGTH, "Length of the curb opening", symbols=("L",))
 CLOGGING = Quantity("clogging", RATIO, "Share of the inlet's capture that debris takes", _SHARE)
 GUTTER_DEPRESSION = Quantity(
     "gutter_depression", LENGTH, "Depression at the curb that runs the gutter's length", _DEPRESSION

@@ -24,3 +24,10 @@ DESCRIPTIONS = {
     "extrapolate": "Answer outside the model's tested ranges, with status `extrapolated`",
     "regime": "`auto` finds the regime by the physical threshold; the other values force it",
 }
+
+TABLE_OPTIONS = {
+    "format": "The answer's format. Default: the table's own",
+    "columns": "Which columns hold which inputs, such as flow:Q10,cross_slope:XS",
+    "prefix": "Text to put before the name of every result column",
+    "sheet": "The worksheet or layer to read",
+}

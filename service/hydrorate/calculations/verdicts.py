@@ -60,6 +60,10 @@ class Verdicts:
     def field_at_fault(self, row: int) -> str | None:
         return self._fields[int(self._refusal_of[row])]
 
+    def counts(self) -> dict[str, int]:
+        counts = np.bincount(self.statuses().codes, minlength=len(STATUSES))
+        return dict(zip(STATUSES, counts.tolist(), strict=True))
+
     def statuses(self) -> Coded[str]:
         return Coded(np.where(self.refused, 2, self.extrapolated), STATUSES)
 

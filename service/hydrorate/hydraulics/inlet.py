@@ -4,6 +4,8 @@ import numpy as np
 
 from hydrorate.hydraulics import GRAVITY, Column
 
+FLOW_EXPONENT = 0.42
+
 _ROOT_2G = (2 * GRAVITY) ** 0.5
 _LONGEST_DEPRESSED_WEIR = 3.66
 # A weir capped at the whole of the first orifice flow would make depth jump at that flow.
@@ -12,7 +14,7 @@ _WEIR_SHARE_OF_ORIFICE = 0.95
 
 def full_capture_length(flow: Column, grade: Column, manning_n: Column, slope: Column) -> Column:
     """L_T, where `slope` is the cross slope or, with a depression, the equivalent one."""
-    return 0.817 * flow**0.42 * grade**0.3 * (manning_n * slope) ** -0.6
+    return 0.817 * flow**FLOW_EXPONENT * grade**0.3 * (manning_n * slope) ** -0.6
 
 
 def equivalent_slope(

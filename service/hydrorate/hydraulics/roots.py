@@ -50,11 +50,16 @@ def solve_rising(
     return roots
 
 
+def sampled(function: RowFunction, knots: Column) -> Column:
+    """The function at `knots`, which has one row per sample and one column per case."""
+    samples, cases = knots.shape
+    return function(knots.ravel(), np.tile(np.arange(cases), samples)).reshape(knots.shape)
+
+
 def sole_crossing(knots: Column, values: Column, target: Column) -> tuple[Column, Column]:
     """The pair of knots between which a sampled function rises through `target` for good.
 
-    `knots` and `values` have one row per sample and one column per case. Both ends are NaN where
-    the function rises through the target more than once, never, or falls back below it.
+    Both ends are NaN where it never rises through the target, or falls back below it afterwards.
     """
     reached = values >= target
     rising = ~reached[:-1] & reached[1:] & (values[:-1] >= 0)

@@ -1,0 +1,104 @@
+"""How much of a gutter's flow an inlet on grade captures."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from hydrorate.calculations import full_capture, inlet_section
+from hydrorate.calculations import glossary as g
+from hydrorate.calculations.cases import Cases
+from hydrorate.calculations.declaration import Calculation
+from hydrorate.calculations.full_capture import Road
+from hydrorate.calculations.inlet_section import HEC22, Section
+from hydrorate.hydraulics import Column, Rows, gutter, inlet
+from hydrorate.models.model import Model
+
+RESULTS = (g.EFFICIENCY, g.CAPTURED, g.BYPASS, g.SPREAD, g.CURB_DEPTH, g.FULL_LENGTH)
+STREET = (g.LONGITUDINAL_SLOPE, g.CROSS_SLOPE, g.MANNING_N)
+EXAMPLE_INLET = {
+    "longitudinal_slope": 0.01,
+    "cross_slope": 0.02,
+    "manning_n": 0.016,
+    "inlet_length": 3.0,
+}
+
+
+@dataclass(frozen=True)
+class GradeInlets:
+    """Inlets on grade, and what they do with a flow, with no verdict on it."""
+
+    model: Model
+    road: Road
+    section: Section
+    length: Column
+    clogging: Column
+
+    def __getitem__(self, rows: Rows) -> Self:
+        parts = (self.road[rows], self.section[rows], self.length[rows], self.clogging[rows])
+        return type(self)(self.model, *parts)
+
+    def depth(self, flow: Column) -> Column:
+        return gutter.flow_depth(flow, self.road.factor, *self.section.gutter)
+
+    def full_length(self, flow: Column, depth: Column) -> Column:
+        road, section = self.road, self.section
+        if np.count_nonzero(section.total_depression):
+            frontal, _ = gutter.split_flow(depth, road.factor, *section.gutter)
+            slope = inlet.equivalent_slope(
+                road.cross_slope, section.total_depression, section.width, frontal / flow
+            )
+            road = replace(road, cross_slope=slope)
+        return np.where(flow == 0, 0.0, full_capture.unchecked_length(self.model, road, flow))
+
+    def efficiency(self, full_length: Column) -> Column:
+        return inlet.efficiency(self.length, full_length) * (1 - self.clogging)
+
+
+def grade_inlets(cases: Cases) -> GradeInlets:
+    section = inlet_section.section_of(cases)
+    if cases.model.id != HEC22:
+        for depression in (g.GUTTER_DEPRESSION, g.LOCAL_DEPRESSION):
+            cases.refuse(
+                (cases[depression] > 0) & (cases[g.LONGITUDINAL_SLOPE] > 0),
+                depression.name,
+                f"{cases.model.id} was made for undepressed inlets and cannot take "
+                f"{depression.name}; use model={HEC22}",
+            )
+    road = full_capture.road_of(cases)
+    return GradeInlets(cases.model, road, section, cases[g.INLET_LENGTH], cases[g.CLOGGING])
+
+
+def capture(
+    cases: Cases, inlets: GradeInlets, flow: Column, field: g.Quantity
+) -> dict[str, Column]:
+    """Check and answer a flow, which is the input `field` or comes from it."""
+    wet, depth = flow > 0, inlets.depth(flow)
+    inlet_section.check_curb(cases, depth, field)
+    full_capture.check_flow_driven(cases, inlets.road, flow, wet, field)
+    full_length = inlets.full_length(flow, depth)
+    full_capture.check_length(cases, inlets.road, full_length, wet)
+    efficiency = inlets.efficiency(full_length)
+    captured = efficiency * flow
+    return {
+        "efficiency": efficiency,
+        "captured": captured,
+        "bypass": flow - captured,
+        "spread": gutter.spread_at(depth, *inlets.section.gutter),
+        "curb_depth": depth,
+        "full_length": full_length,
+    }
+
+
+CAPTURE = Calculation(
+    structure="curb-inlet",
+    name="capture",
+    summary="How much of a gutter's flow a curb inlet on grade captures",
+    required=(*STREET, g.GUTTER_FLOW, g.INLET_LENGTH),
+    optional=inlet_section.OPTIONAL,
+    defaults=inlet_section.DEFAULTS,
+    results=RESULTS,
+    default_model=HEC22,
+    compute=lambda cases: capture(cases, grade_inlets(cases), cases[g.GUTTER_FLOW], g.GUTTER_FLOW),
+    example={**EXAMPLE_INLET, "flow": 0.05},
+)

@@ -1,0 +1,78 @@
+"""Carrying bypass downhill through a forest of inlets. `target` is -1 at the end of a run."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from hydrorate.hydraulics import Column, Rows
+from hydrorate.hydraulics.roots import RowFunction
+
+# Fewer rows than this cost more in NumPy's overhead than in arithmetic.
+_LEAST_BLOCK = 512
+
+
+def hops_to_end(target: Rows) -> tuple[Rows, Rows]:
+    """How many inlets lie below each one, and rows that lie on a cycle, by repeated doubling."""
+    hops, ahead = (target >= 0).astype(np.intp), target.copy()
+    going = np.flatnonzero(ahead >= 0)
+    for _ in range(len(target).bit_length() + 1):
+        hops[going] += hops[ahead[going]]
+        ahead[going] = ahead[ahead[going]]
+        going = going[ahead[going] >= 0]
+    return hops, ahead[going]
+
+
+def total_flows(own: Column, target: Rows, hops: Rows, bypass: RowFunction) -> Column:
+    """Each inlet's own flow plus the bypass of the inlets that drain to it."""
+    total = own.copy()
+    place = np.full(len(own), -1)
+    for rows in _blocks(hops):
+        below = target[rows]
+        place[rows] = np.arange(len(rows))
+        within = np.where(below >= 0, place[below], -1)
+        if (within >= 0).any():
+            total[rows] = _settle(total[rows], rows, within, bypass)
+        leaving = rows[(below >= 0) & (within < 0)]
+        np.add.at(total, target[leaving], bypass(total[leaving], leaving))
+    return total
+
+
+def first_marked_above(marked: Rows, target: Rows, hops: Rows) -> Rows:
+    """For each inlet, a marked one upstream with none above it, or -1 if none is upstream."""
+    origin, below = [-1] * len(target), target.tolist()
+    for row in marked[np.argsort(-hops[marked], kind="stable")].tolist():
+        step = below[row]
+        while step >= 0 and origin[step] < 0:
+            origin[step], step = row, below[step]
+    return np.array(origin, dtype=np.intp)
+
+
+def _blocks(hops: Rows) -> Iterator[Rows]:
+    """Whole levels of the forest, from the top down, with thin ones taken together."""
+    order = np.argsort(-hops, kind="stable")
+    cuts = [0]
+    for end in np.cumsum(np.bincount(hops)[::-1]).tolist():
+        if end - cuts[-1] >= _LEAST_BLOCK or end == len(order):
+            cuts.append(end)
+    return (order[start:end] for start, end in pairwise(cuts))
+
+
+def _settle(inflow: Column, rows: Rows, within: Rows, bypass: RowFunction) -> Column:
+    """The flows in a block whose rows feed each other, by Newton's method.
+
+    Each round makes at least one more level exact, so the loop's bound always suffices.
+    """
+    links = [(row, below) for row, below in enumerate(within.tolist()) if below >= 0]
+    flow = inflow
+    for _ in rows:
+        nudge = flow * 1e-6 + 1e-15
+        passing = bypass(flow, rows)
+        slope = np.clip((bypass(flow + nudge, rows) - passing) / nudge, 0.0, 1.0)
+        old, base, rate, new = flow.tolist(), passing.tolist(), slope.tolist(), inflow.tolist()
+        for row, below in links:
+            new[below] += max(base[row] + rate[row] * (new[row] - old[row]), 0.0)
+        flow, before = np.array(new), flow
+        if not (np.abs(flow - before) > 1e-10 * flow).any():
+            break
+    return flow
