@@ -1,0 +1,1 @@
+"""Jobs that run a calculation many times and arrange the answers."""

@@ -1,0 +1,98 @@
+"""An EPA SWMM `.inp` file as lines of tokens, read as the 5.2 engine reads it."""
+
+import codecs
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from hydrorate.errors import Unreadable
+
+# The engine knows a section by how its name starts, so the longer of two such names comes first.
+_SECTIONS = (
+    *("OPTION", "JUNC", "OUTFALL", "STORAGE", "DIVIDER", "CONDUIT", "PUMP", "ORIFICE", "WEIR"),
+    *("OUTLET", "XSECT", "STREET", "INLET_USAGE", "INLET", "CURVE"),
+)
+_TOKEN = re.compile(rb'"([^"\r\n]*)"?|([^ \t\r\n]+)')
+_HEADER = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[([^\r\n]*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A data line. Text stays as bytes, since the engine knows no encodings."""
+
+    number: int
+    start: int
+    end: int
+    tokens: list[re.Match[bytes]]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def raw(self, index: int) -> bytes:
+        if index >= len(self):
+            raise Unreadable(f"line {self.number} has too few items")
+        return self.tokens[index][1] or self.tokens[index][2] or b""
+
+    def key(self, index: int) -> bytes:
+        """A name or a keyword. The engine ignores their letter case."""
+        return self.raw(index).upper()
+
+    def text(self, index: int) -> str:
+        return self.raw(index).decode(errors="replace")
+
+    def value(self, index: int, default: float | None = None) -> float:
+        if default is not None and index >= len(self):
+            return default
+        try:
+            number = float(self.raw(index))
+        except ValueError as error:
+            if isinstance(error, Unreadable):
+                raise
+            number = math.nan
+        if not math.isfinite(number):
+            raise Unreadable(f"line {self.number}: {self.text(index)[:40]!r} is not a number")
+        return number
+
+
+class InpFile:
+    def __init__(self, content: bytes) -> None:
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise Unreadable("the file is UTF-16, which SWMM cannot read; save it as UTF-8 or ANSI")
+        self.content = content
+        self.newline = b"\r\n" if b"\r\n" in content[:4096] else b"\n"
+        self.sections: dict[str, list[Line]] = defaultdict(list)
+        self.header_at: dict[str, int] = {}
+        headers = list(_HEADER.finditer(content))
+        number, counted = 1, 0
+        for index, header in enumerate(headers):
+            title = header[1].upper()
+            name = next((name for name in _SECTIONS if title.startswith(name.encode())), None)
+            if name:
+                number += content.count(b"\n", counted, header.end())
+                counted = header.end()
+                end = headers[index + 1].start() if index + 1 < len(headers) else len(content)
+                self.header_at[name] = header.start()
+                self._read_section(name, header.end(), end, number)
+        if "CONDUIT" not in self.header_at:
+            raise Unreadable("this is not a SWMM input file with streets: it has no [CONDUITS]")
+
+    def _read_section(self, name: str, start: int, end: int, first_number: int) -> None:
+        for number, text in enumerate(self.content[start:end].split(b"\n"), first_number):
+            tokens = list(_TOKEN.finditer(text.partition(b";")[0]))
+            after = min(start + len(text) + 1, end)
+            if tokens:
+                self.sections[name].append(Line(number, start, after, tokens))
+            start = after
+
+    def by_name(self, *sections: str) -> dict[bytes, Line]:
+        """Lines by their first item. As in the engine, the last of a name wins."""
+        return {line.key(0): line for section in sections for line in self.sections[section]}
+
+    def edited(self, edits: list[tuple[int, int, bytes]]) -> bytes:
+        """The file with each (start, end) span of bytes replaced."""
+        pieces, position = [], 0
+        for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+            pieces += [self.content[position:start], replacement]
+            position = end
+        return b"".join([*pieces, self.content[position:]])
