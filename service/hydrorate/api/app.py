@@ -1,0 +1,76 @@
+"""Assembling the application."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.requests import Request
+from starlette.responses import FileResponse
+
+from hydrorate.api.about import about_operations
+from hydrorate.api.cases import case_operations, compare_operations
+from hydrorate.api.files import rating_operations, swmm_operation, table_operation
+from hydrorate.api.job_queue import JobQueue
+from hydrorate.api.metrics import MetricsMiddleware
+from hydrorate.api.openapi import describe_service
+from hydrorate.api.routing import HEADERS, LeanRoute, Operation
+from hydrorate.calculations.catalog import CALCULATIONS
+from hydrorate.models.registry import Registry, default_registry
+from hydrorate.settings import Settings, read_settings
+from hydrorate.workflows.compare import COMPARED
+
+_WEB = Path(__file__).parents[1] / "web"
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'",
+    "Cache-Control": "no-cache",
+}
+
+
+def all_operations(registry: Registry, settings: Settings) -> list[Operation]:
+    queue, operations = JobQueue(settings), []
+    for calculation in CALCULATIONS.values():
+        if not calculation.whole_table:
+            operations += case_operations(calculation, registry, settings)
+        operations.append(table_operation(calculation, registry, queue))
+    for structure in COMPARED:
+        operations += compare_operations(structure, registry, settings)
+    return [
+        *operations,
+        *rating_operations(registry, queue),
+        swmm_operation(registry, queue),
+        *about_operations(registry),
+    ]
+
+
+def create_app() -> FastAPI:
+    """The service, as the HYDRORATE_* variables describe it."""
+    settings = read_settings()
+    operations = all_operations(default_registry(), settings)
+    app = FastAPIOffline(
+        title="hydrorate",
+        redoc_url=None,
+        root_path=settings.root_path,
+        # Swagger UI would otherwise send the document's address to a public validator.
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.router.routes[:0] = [LeanRoute(operation) for operation in operations]
+    app.openapi = cache(partial(describe_service, operations))  # type: ignore[method-assign]
+    app.add_route("/", _calculator, include_in_schema=False)
+    app.mount("/web", StaticFiles(directory=_WEB))
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=[*HEADERS, "Content-Disposition", "Retry-After"],
+        )
+    app.add_middleware(MetricsMiddleware)
+    return app
+
+
+async def _calculator(request: Request) -> FileResponse:
+    return FileResponse(_WEB / "index.html", headers=_PAGE_HEADERS)

@@ -1,0 +1,108 @@
+"""Heavy requests: admitted to a bounded queue, spooled to disk, and run in worker processes.
+
+Processes rather than threads, so that a long parse cannot hold up single calls on the GIL.
+"""
+
+import asyncio
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import anyio
+from anyio import to_process, to_thread
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hydrorate.api import jobs
+from hydrorate.api.metrics import count_cases
+from hydrorate.api.problems import Busy
+from hydrorate.api.reading import body_chunks, check_size
+from hydrorate.errors import Unreadable
+from hydrorate.settings import Settings
+
+_CHUNK = 256 * 1024
+
+
+@dataclass
+class JobQueue:
+    settings: Settings
+    _admitted: int = 0
+
+    def __post_init__(self) -> None:
+        self._workers = anyio.CapacityLimiter(self.settings.batch_workers)
+
+    def response(self, job: Callable[[jobs.Files], jobs.Reply], *, upload: bool) -> ASGIApp:
+        """A response that holds a place from before its upload until its last byte has left."""
+
+        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+            request = Request(scope, receive)
+            if upload:
+                check_size(int(request.headers.get("content-length", 0)), self.settings.max_bytes)
+            if self._admitted >= self.settings.batch_workers + self.settings.batch_queue:
+                raise Busy("the queue of batches is full; try again shortly")
+            files = jobs.Files(
+                Path(tempfile.mkdtemp(prefix="hydrorate-")), request.headers.get("content-type", "")
+            )
+            self._admitted += 1
+            try:
+                if upload:
+                    await self._spool(request, files.body)
+                reply = await self._run(job, files, receive)
+                count_cases(reply.calculation, reply.counts)
+                await self._send(reply, files.answer, send)
+            finally:
+                self._admitted -= 1
+                with anyio.CancelScope(shield=True):
+                    await to_thread.run_sync(shutil.rmtree, files.folder, True)
+
+        return respond
+
+    async def _spool(self, request: Request, path: Path) -> None:
+        if request.headers.get("content-encoding", "identity").lower() != "identity":
+            raise Unreadable("the body has a Content-Encoding; send it uncompressed")
+        with path.open("wb") as spool:
+            async for chunk in body_chunks(request, self.settings.max_bytes, self.settings):
+                spool.write(chunk)
+
+    async def _run(
+        self, job: Callable[[jobs.Files], jobs.Reply], files: jobs.Files, receive: Receive
+    ) -> jobs.Reply:
+        """Run the job, or abandon it as soon as its client hangs up."""
+
+        async def cancel_on_hang_up() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            scope.cancel()
+
+        with anyio.CancelScope() as scope:
+            watcher = asyncio.create_task(cancel_on_hang_up())
+            try:
+                return await to_process.run_sync(
+                    jobs.run, job, files, cancellable=True, limiter=self._workers
+                )
+            except anyio.BrokenWorkerProcess:
+                raise Busy("the process that ran this batch was stopped; try again") from None
+            finally:
+                watcher.cancel()
+        raise ClientDisconnect
+
+    async def _send(self, reply: jobs.Reply, path: Path, send: Send) -> None:
+        size = path.stat().st_size
+        head = Response(
+            headers={**reply.headers, "Content-Type": reply.media_type, "Content-Length": str(size)}
+        )
+        await send({"type": "http.response.start", "status": 200, "headers": head.raw_headers})
+        with path.open("rb") as answer, anyio.move_on_after(self.settings.transfer_seconds):
+            more = True
+            while more:
+                chunk = answer.read(_CHUNK)
+                more = answer.tell() < size
+                with anyio.move_on_after(self.settings.stall_seconds) as stall:
+                    await send({"type": "http.response.body", "body": chunk, "more_body": more})
+                    # A fast reader never makes `send` wait, which would starve other requests.
+                    await asyncio.sleep(0)
+                if stall.cancelled_caught:
+                    return

@@ -1,0 +1,125 @@
+"""What a worker process does for a heavy request. Only workers load polars."""
+
+import os
+import signal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from hydrorate.api.routing import COLUMNS_HEADER, DIGEST_HEADER, count_headers
+from hydrorate.api.upload import unwrap_upload
+from hydrorate.calculations.gate_discharge import DISCHARGE
+from hydrorate.models.registry import default_registry
+from hydrorate.tables.request import FORMATS, BatchRequest
+from hydrorate.workflows.swmm.patch import patch
+
+# Long enough to recognise a column, short enough for any proxy's buffer of headers.
+_LONGEST_COLUMN_HEADER = 120
+
+
+@dataclass(frozen=True)
+class Files:
+    """A request's scratch folder."""
+
+    folder: Path
+    content_type: str
+
+    @property
+    def body(self) -> Path:
+        return self.folder / "body"
+
+    @property
+    def answer(self) -> Path:
+        return self.folder / "answer"
+
+    @cached_property
+    def upload(self) -> Path:
+        """The caller's file, whether it was the whole body or a part of a form."""
+        return unwrap_upload(self.body, self.content_type, self.folder / "upload")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What goes with the bytes in `Files.answer`. `counts` are of cases, by status."""
+
+    media_type: str
+    headers: Mapping[str, str]
+    calculation: str = ""
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+
+def run(job: Callable[[Files], Reply], files: Files) -> Reply:
+    _defer_to_server()
+    return job(files)
+
+
+@cache
+def _defer_to_server() -> None:
+    """Yield the processor to single calls, and let the server alone decide when to stop."""
+    if hasattr(os, "nice"):
+        os.nice(5)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+
+
+def answer_table(request: BatchRequest, files: Files) -> Reply:
+    from hydrorate.tables.batch import answer_file
+
+    summary = answer_file(files.upload, files.answer, request, default_registry())
+    sources = ",".join(
+        f"{name}:{quote(column, safe='', errors='replace')[:_LONGEST_COLUMN_HEADER]}"
+        for name, column in summary.sources.items()
+    )
+    headers = {
+        DIGEST_HEADER: summary.digest,
+        COLUMNS_HEADER: sources,
+        **count_headers("Rows", summary.counts),
+        **_download(request.calculation.rpartition("/")[2], summary.format),
+    }
+    return Reply(summary.media_type, headers, request.calculation, summary.counts)
+
+
+def rate_gate(request: Mapping[str, Any], files: Files) -> Reply:
+    from hydrorate.tables.batch import write_frame
+    from hydrorate.workflows.rating import rate
+
+    rating = rate(request, default_registry())
+    write_frame(rating.table, files.answer, rating.format)
+    counts = rating.answer.verdicts.counts()
+    headers = {
+        DIGEST_HEADER: rating.answer.model.digest,
+        **count_headers("Rows", counts),
+        **_download("rating", rating.format),
+    }
+    return Reply(FORMATS[rating.format].media_type, headers, DISCHARGE.path, counts)
+
+
+def patch_swmm(model: str, as_file: bool, files: Files) -> Reply:
+    from charset_normalizer import from_bytes
+
+    patched = patch(files.upload.read_bytes(), model, default_registry())
+    headers = {DIGEST_HEADER: patched.model.digest, **count_headers("Inlets", patched.counts())}
+    if as_file:
+        files.answer.write_bytes(patched.inp)
+        headers["Content-Disposition"] = 'attachment; filename="patched.inp"'
+        return Reply("application/octet-stream", headers)
+    text = from_bytes(patched.inp, threshold=1.0, cp_isolation=["utf_8", "cp1252", "latin_1"])
+    report = {
+        "model": model,
+        "flow_units": patched.flow_units,
+        "inlets": patched.inlets,
+        "inp": str(text.best()),
+    }
+    files.answer.write_bytes(msgspec.json.encode(report))
+    return Reply("application/json", headers)
+
+
+def _download(stem: str, file_format: str) -> dict[str, str]:
+    """Text is shown where it lands; other formats are files to save."""
+    shown = "inline" if file_format in ("json", "geojson", "csv") else "attachment"
+    return {"Content-Disposition": f'{shown}; filename="{stem}{FORMATS[file_format].suffixes[0]}"'}

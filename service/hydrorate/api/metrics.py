@@ -1,0 +1,63 @@
+"""Prometheus metrics. With several workers they meet in PROMETHEUS_MULTIPROC_DIR."""
+
+import os
+import time
+from collections.abc import Mapping
+from functools import cache
+
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_REQUESTS = Counter("hydrorate_requests", "HTTP requests answered", ["path", "code"])
+_SECONDS = Histogram(
+    "hydrorate_request_seconds",
+    "Time from a request's headers to the end of its answer",
+    ["path"],
+    buckets=(0.001, 0.0025, 0.01, 0.05, 0.25, 1, 5, 30),
+)
+_CASES = Counter("hydrorate_cases", "Single cases and table rows", ["calculation", "status"])
+
+_requests, _seconds, _cases = cache(_REQUESTS.labels), cache(_SECONDS.labels), cache(_CASES.labels)
+
+
+def count_cases(calculation: str, counts: Mapping[str, int]) -> None:
+    for status, count in counts.items():
+        if count:
+            _cases(calculation, status).inc(count)
+
+
+def exposition() -> bytes:
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(REGISTRY)
+    everyone = CollectorRegistry()
+    MultiProcessCollector(everyone)  # type: ignore[no-untyped-call]
+    return generate_latest(everyone)
+
+
+class MetricsMiddleware:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        # 499 is nginx's code for a client that left before its answer.
+        code, started = 499, time.perf_counter()
+
+        async def noting_code(message: Message) -> None:
+            nonlocal code
+            code = message.get("status", code)
+            await send(message)
+
+        try:
+            await self._app(scope, receive, noting_code)
+        except Exception:
+            code = 500
+            raise
+        finally:
+            # The route's own path, never the caller's text, so that the labels stay few.
+            path = getattr(scope.get("route"), "path", "") or "other"
+            _requests(path, code).inc()
+            _seconds(path).observe(time.perf_counter() - started)

@@ -1,0 +1,77 @@
+"""Every failure as a response, in FastAPI's usual `detail` list."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NotRequired
+
+import msgspec
+from pydantic import ValidationError
+from starlette.responses import Response
+from typing_extensions import TypedDict
+
+from hydrorate.calculations.schemas import explain
+from hydrorate.errors import HydrorateError, Refused, TooLarge, Unreadable
+
+_MOST_CAUSES = 20
+
+
+class Cause(TypedDict):
+    type: str
+    loc: list[str | int]
+    msg: str
+    input: NotRequired[str | float | bool | None]
+
+
+class Problem(TypedDict):
+    detail: list[Cause]
+
+
+class Invalid(HydrorateError):
+    """A request that pydantic turned down."""
+
+    def __init__(self, error: ValidationError, place: str, known: Collection[str]) -> None:
+        self.causes = []
+        for each in error.errors()[:_MOST_CAUSES]:
+            cause = Cause(type=each["type"], loc=[place, *each["loc"]], msg=explain(each, known))
+            if each["loc"] and isinstance(each["input"], str | float | int | None):
+                cause["input"] = each["input"]
+            self.causes.append(cause)
+
+
+class BadQuery(Refused):
+    """A refusal that lies in the query string, whatever the method."""
+
+
+class Busy(HydrorateError):
+    """No place is free in the queue of batches."""
+
+
+class Stalled(HydrorateError):
+    """The client stopped sending."""
+
+
+_KINDS: Mapping[type[HydrorateError], tuple[int, str, dict[str, str]]] = {
+    Invalid: (422, "", {}),
+    Refused: (422, "refused", {}),
+    Unreadable: (422, "unreadable", {}),
+    TooLarge: (413, "too_large", {}),
+    Stalled: (408, "stalled", {"Connection": "close"}),
+    Busy: (503, "busy", {"Retry-After": "2"}),
+    HydrorateError: (503, "unavailable", {}),
+}
+
+
+def json_response(
+    content: Any, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(msgspec.json.encode(content), status, headers, "application/json")
+
+
+def problem_response(error: HydrorateError, method: str) -> Response:
+    status, kind, headers = next(row for kind, row in _KINDS.items() if isinstance(error, kind))
+    if isinstance(error, Invalid):
+        return json_response(Problem(detail=error.causes), status)
+    place: list[str | int] = ["query" if method == "GET" or isinstance(error, BadQuery) else "body"]
+    if isinstance(error, Refused) and error.field:
+        place.append(error.field)
+    cause = Cause(type=kind, loc=place, msg=str(error).encode(errors="replace").decode())
+    return json_response(Problem(detail=[cause]), status, headers)
