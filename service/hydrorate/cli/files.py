@@ -1,0 +1,83 @@
+"""Input that may be a pipe, and output that appears whole or not at all."""
+
+import errno
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hydrorate.errors import HydrorateError
+from hydrorate.tables.request import FORMATS
+
+# An older shapefile's projection or index would misdescribe the new one.
+_SHAPEFILE_COMPANIONS = (".prj", ".cpg", ".qix", ".sbn", ".sbx")
+
+
+@contextmanager
+def readable(name: str) -> Iterator[Path]:
+    """The named file, or a copy on disk of standard input (`-`) or of a pipe."""
+    if name != "-" and Path(name).is_file():
+        yield Path(name)
+        return
+    with tempfile.TemporaryDirectory(prefix="hydrorate-") as scratch:
+        copy = Path(scratch, "input")
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as pipe:  # noqa: SIM117
+            with copy.open("wb") as spool:
+                shutil.copyfileobj(pipe, spool)
+        yield copy
+
+
+def format_for(output: Path | None, chosen: str | None) -> str | None:
+    if chosen or output is None or not output.suffix:
+        return chosen
+    for name, file_format in FORMATS.items():
+        if output.suffix.lower() in file_format.suffixes:
+            return name
+    raise HydrorateError(f"{output}: no format ends in {output.suffix}; name one with --format")
+
+
+@contextmanager
+def staged(output: Path | None, source: Path | None = None) -> Iterator[Path]:
+    """A path to write to. Once that succeeds it becomes `output`, or goes to standard output."""
+    is_stream = output is None or (output.exists() and not output.is_file())
+    if output and not is_stream:
+        output = output.resolve()
+        _check_replaceable(output, source)
+    folder = output.parent if output and not is_stream else None
+    with tempfile.TemporaryDirectory(prefix=".hydrorate-", dir=folder) as scratch:
+        path = Path(scratch, output.name if output else "answer")
+        yield path
+        if output is None or is_stream:
+            _stream(path, output)
+            return
+        written = sorted(Path(scratch).iterdir(), key=lambda file: file == path)
+        if output.suffix.lower() == ".shp":
+            for suffix in _SHAPEFILE_COMPANIONS:
+                output.with_suffix(suffix).unlink(missing_ok=True)
+        for file in written:
+            file.replace(output.with_name(file.name))
+
+
+def _check_replaceable(output: Path, source: Path | None) -> None:
+    if not output.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(output.parent))
+    if source and output.exists() and output.samefile(source):
+        raise HydrorateError(f"{output} is the input; write the answer to another file")
+    if output.suffix.lower() == ".gpkg" and output.exists():
+        raise HydrorateError(f"{output} exists, and its layers would be lost; choose a new name")
+
+
+def _stream(path: Path, output: Path | None) -> None:
+    if [file.name for file in path.parent.iterdir()] != [path.name]:
+        raise HydrorateError("this format is several files; name the output with -o")
+    with path.open("rb") as answer:
+        if output is not None:
+            with output.open("wb") as stream:
+                shutil.copyfileobj(answer, stream)
+        elif sys.stdout.isatty() and b"\0" in answer.peek():
+            raise HydrorateError("the answer is not text; name a file for it with -o")
+        else:
+            shutil.copyfileobj(answer, sys.stdout.buffer)

@@ -1,0 +1,508 @@
+# Written by `make generate` from the declarations in hydrorate.calculations.
+
+from typing import Literal, overload, type_check_only
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hydrorate.python import workflows
+from hydrorate.python.functions import Result
+
+compare = workflows.compare_inlet_models
+swmm = workflows.swmm
+
+@type_check_only
+class _Length(Result):
+    length: float
+    length_lo: float | None
+    length_hi: float | None
+    hec22_len: float
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _LengthArrays(Result):
+    length: NDArray[np.float64]
+    length_lo: NDArray[np.float64]
+    length_hi: NDArray[np.float64]
+    hec22_len: NDArray[np.float64]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def length(
+    *,
+    longitudinal_slope: float,
+    cross_slope: float,
+    flow: float = ...,
+    depth: float = ...,
+    manning_n: float = ...,
+    model: str = "gp",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _Length:
+    """The length of undepressed curb opening that captures a gutter's whole flow.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`. Give flow or depth.
+
+    Args:
+        longitudinal_slope: Grade along the road, as a ratio
+        cross_slope: Slope across the pavement, as a ratio
+        flow: Flow that the gutter brings to the inlet (m3/s or cfs)
+        depth: Depth of the approaching flow at the curb (m or ft)
+        manning_n: Manning's roughness; pavement has 0.012 to 0.016
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        length: Length of opening that captures the whole flow (m or ft)
+        length_lo: Lower end of the 90% prediction interval of `length`; null if the model has
+            none (m or ft)
+        length_hi: Upper end of the 90% prediction interval of `length`; null if the model has
+            none (m or ft)
+        hec22_len: HEC-22's length for the same case, for comparison (m or ft)
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def length(
+    *,
+    longitudinal_slope: ArrayLike,
+    cross_slope: ArrayLike,
+    flow: ArrayLike = ...,
+    depth: ArrayLike = ...,
+    manning_n: ArrayLike = ...,
+    model: str = "gp",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _LengthArrays: ...
+
+@type_check_only
+class _Capacity(Result):
+    capacity: float
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _CapacityArrays(Result):
+    capacity: NDArray[np.float64]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def capacity(
+    *,
+    longitudinal_slope: float,
+    cross_slope: float,
+    manning_n: float,
+    inlet_length: float,
+    model: str = "gp",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _Capacity:
+    """The largest flow that an undepressed curb opening captures whole.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`.
+
+    Args:
+        longitudinal_slope: Grade along the road, as a ratio
+        cross_slope: Slope across the pavement, as a ratio
+        manning_n: Manning's roughness; pavement has 0.012 to 0.016
+        inlet_length: Length of the curb opening (m or ft)
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        capacity: Largest flow that the inlet captures whole (m3/s or cfs)
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def capacity(
+    *,
+    longitudinal_slope: ArrayLike,
+    cross_slope: ArrayLike,
+    manning_n: ArrayLike,
+    inlet_length: ArrayLike,
+    model: str = "gp",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _CapacityArrays: ...
+
+@type_check_only
+class _Capture(Result):
+    efficiency: float
+    captured: float
+    bypass: float
+    spread: float
+    curb_depth: float
+    full_length: float
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _CaptureArrays(Result):
+    efficiency: NDArray[np.float64]
+    captured: NDArray[np.float64]
+    bypass: NDArray[np.float64]
+    spread: NDArray[np.float64]
+    curb_depth: NDArray[np.float64]
+    full_length: NDArray[np.float64]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def capture(
+    *,
+    longitudinal_slope: float,
+    cross_slope: float,
+    manning_n: float,
+    flow: float,
+    inlet_length: float,
+    clogging: float = ...,
+    gutter_depression: float = ...,
+    local_depression: float = ...,
+    gutter_width: float = ...,
+    curb_height: float = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _Capture:
+    """How much of a gutter's flow a curb inlet on grade captures.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`.
+
+    Args:
+        longitudinal_slope: Grade along the road, as a ratio
+        cross_slope: Slope across the pavement, as a ratio
+        manning_n: Manning's roughness; pavement has 0.012 to 0.016
+        flow: Flow that the gutter brings to the inlet (m3/s or cfs)
+        inlet_length: Length of the curb opening (m or ft)
+        clogging: Share of the inlet's capture that debris takes. Default: 0
+        gutter_depression: Depression at the curb that runs the gutter's length (m or ft).
+            Default: 0
+        local_depression: Further depression at the inlet alone (m or ft). Default: 0
+        gutter_width: Width of either depression; required with one (m or ft)
+        curb_height: Height of the curb above the gutter; deeper water makes the answer
+            extrapolated (m or ft)
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        efficiency: Share of the flow captured, after clogging
+        captured: Flow that enters the inlet (m3/s or cfs)
+        bypass: Flow that passes the inlet (m3/s or cfs)
+        spread: Width of the water, from the curb (m or ft)
+        curb_depth: Depth in the gutter at the curb, a continuous depression included (m or
+            ft)
+        full_length: Length of clean opening that would capture the whole flow (m or ft)
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def capture(
+    *,
+    longitudinal_slope: ArrayLike,
+    cross_slope: ArrayLike,
+    manning_n: ArrayLike,
+    flow: ArrayLike,
+    inlet_length: ArrayLike,
+    clogging: ArrayLike = ...,
+    gutter_depression: ArrayLike = ...,
+    local_depression: ArrayLike = ...,
+    gutter_width: ArrayLike = ...,
+    curb_height: ArrayLike = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _CaptureArrays: ...
+
+@type_check_only
+class _Sag(Result):
+    curb_depth: float
+    spread: float
+    regime: str
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _SagArrays(Result):
+    curb_depth: NDArray[np.float64]
+    spread: NDArray[np.float64]
+    regime: NDArray[np.object_]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def sag(
+    *,
+    cross_slope: float,
+    flow: float,
+    inlet_length: float,
+    opening_height: float,
+    clogging: float = ...,
+    gutter_depression: float = ...,
+    local_depression: float = ...,
+    gutter_width: float = ...,
+    curb_height: float = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _Sag:
+    """The depth and spread of the pond at a curb inlet in a sag.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`.
+
+    Args:
+        cross_slope: Slope across the pavement, as a ratio
+        flow: Flow that the gutter brings to the inlet (m3/s or cfs)
+        inlet_length: Length of the curb opening (m or ft)
+        opening_height: Height of the curb opening (m or ft)
+        clogging: Share of the inlet's capture that debris takes. Default: 0
+        gutter_depression: Depression at the curb that runs the gutter's length (m or ft).
+            Default: 0
+        local_depression: Further depression at the inlet alone (m or ft). Default: 0
+        gutter_width: Width of either depression; required with one (m or ft)
+        curb_height: Height of the curb above the gutter; deeper water makes the answer
+            extrapolated (m or ft)
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        curb_depth: Depth in the gutter at the curb, a continuous depression included (m or
+            ft)
+        spread: Width of the water, from the curb (m or ft)
+        regime: How the opening takes water
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def sag(
+    *,
+    cross_slope: ArrayLike,
+    flow: ArrayLike,
+    inlet_length: ArrayLike,
+    opening_height: ArrayLike,
+    clogging: ArrayLike = ...,
+    gutter_depression: ArrayLike = ...,
+    local_depression: ArrayLike = ...,
+    gutter_width: ArrayLike = ...,
+    curb_height: ArrayLike = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _SagArrays: ...
+
+@type_check_only
+class _Spacing(Result):
+    first_spacing: float
+    spacing: float
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _SpacingArrays(Result):
+    first_spacing: NDArray[np.float64]
+    spacing: NDArray[np.float64]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def spacing(
+    *,
+    longitudinal_slope: float,
+    cross_slope: float,
+    manning_n: float,
+    inlet_length: float,
+    max_spread: float,
+    drained_width: float,
+    runoff_coefficient: float,
+    rainfall_intensity: float,
+    clogging: float = ...,
+    gutter_depression: float = ...,
+    local_depression: float = ...,
+    gutter_width: float = ...,
+    curb_height: float = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _Spacing:
+    """How far apart equal curb inlets may be without passing an allowed spread.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`.
+
+    Args:
+        longitudinal_slope: Grade along the road, as a ratio
+        cross_slope: Slope across the pavement, as a ratio
+        manning_n: Manning's roughness; pavement has 0.012 to 0.016
+        inlet_length: Length of the curb opening (m or ft)
+        max_spread: Widest spread of water allowed (m or ft)
+        drained_width: Width that drains to the gutter (m or ft)
+        runoff_coefficient: C of the rational method
+        rainfall_intensity: Design rainfall (mm/h or in/h)
+        clogging: Share of the inlet's capture that debris takes. Default: 0
+        gutter_depression: Depression at the curb that runs the gutter's length (m or ft).
+            Default: 0
+        local_depression: Further depression at the inlet alone (m or ft). Default: 0
+        gutter_width: Width of either depression; required with one (m or ft)
+        curb_height: Height of the curb above the gutter; deeper water makes the answer
+            extrapolated (m or ft)
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        first_spacing: Distance from the crest to the first inlet (m or ft)
+        spacing: Distance between the inlets after the first (m or ft)
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def spacing(
+    *,
+    longitudinal_slope: ArrayLike,
+    cross_slope: ArrayLike,
+    manning_n: ArrayLike,
+    inlet_length: ArrayLike,
+    max_spread: ArrayLike,
+    drained_width: ArrayLike,
+    runoff_coefficient: ArrayLike,
+    rainfall_intensity: ArrayLike,
+    clogging: ArrayLike = ...,
+    gutter_depression: ArrayLike = ...,
+    local_depression: ArrayLike = ...,
+    gutter_width: ArrayLike = ...,
+    curb_height: ArrayLike = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _SpacingArrays: ...
+
+@type_check_only
+class _RouteArrays(Result):
+    total_flow: NDArray[np.float64]
+    efficiency: NDArray[np.float64]
+    captured: NDArray[np.float64]
+    bypass: NDArray[np.float64]
+    spread: NDArray[np.float64]
+    curb_depth: NDArray[np.float64]
+    full_length: NDArray[np.float64]
+    spread_ok: NDArray[np.object_]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+def route(
+    *,
+    id: object,
+    bypass_to: object,
+    longitudinal_slope: ArrayLike,
+    cross_slope: ArrayLike,
+    manning_n: ArrayLike,
+    inlet_length: ArrayLike,
+    flow: ArrayLike = ...,
+    area: ArrayLike = ...,
+    runoff_coefficient: ArrayLike = ...,
+    rainfall_intensity: ArrayLike = ...,
+    clogging: ArrayLike = ...,
+    gutter_depression: ArrayLike = ...,
+    local_depression: ArrayLike = ...,
+    gutter_width: ArrayLike = ...,
+    curb_height: ArrayLike = ...,
+    opening_height: ArrayLike = ...,
+    max_spread: ArrayLike = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+) -> _RouteArrays:
+    """Capture and spread along whole streets, with each inlet's bypass carried downhill.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`. Give flow, or area with runoff_coefficient with
+    rainfall_intensity.
+
+    Args:
+        id: The inlet's name, unique in the table
+        bypass_to: `id` of the inlet that gets the bypass; empty at the end of a run
+        longitudinal_slope: Grade along the road, as a ratio; 0 for a sag, which ends a run
+        cross_slope: Slope across the pavement, as a ratio
+        manning_n: Manning's roughness; pavement has 0.012 to 0.016
+        inlet_length: Length of the curb opening (m or ft)
+        flow: The inlet's own runoff, without any bypass (m3/s or cfs)
+        area: Area that drains straight to this inlet (ha or acres)
+        runoff_coefficient: C of the rational method
+        rainfall_intensity: Design rainfall (mm/h or in/h)
+        clogging: Share of the inlet's capture that debris takes. Default: 0
+        gutter_depression: Depression at the curb that runs the gutter's length (m or ft).
+            Default: 0
+        local_depression: Further depression at the inlet alone (m or ft). Default: 0
+        gutter_width: Width of either depression; required with one (m or ft)
+        curb_height: Height of the curb above the gutter; deeper water makes the answer
+            extrapolated (m or ft)
+        opening_height: Height of the curb opening (m or ft)
+        max_spread: Widest spread of water allowed (m or ft)
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+
+    Returns:
+        total_flow: The inlet's own runoff plus the bypass that reaches it (m3/s or cfs)
+        efficiency: Share of the flow captured, after clogging
+        captured: Flow that enters the inlet (m3/s or cfs)
+        bypass: Flow that passes the inlet (m3/s or cfs)
+        spread: Width of the water, from the curb (m or ft)
+        curb_depth: Depth in the gutter at the curb, a continuous depression included (m or
+            ft)
+        full_length: Length of clean opening that would capture the whole flow; null in a sag
+            (m or ft)
+        spread_ok: Whether `spread` is within `max_spread`; null where that is not given
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """

@@ -1,0 +1,1 @@
+"""The Python door, behind `hydrorate.radial_gate` and `hydrorate.curb_inlet`."""

@@ -1,0 +1,276 @@
+# Written by `make generate` from the declarations in hydrorate.calculations.
+
+from typing import Literal, overload, type_check_only
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hydrorate.python import workflows
+from hydrorate.python.functions import Result
+
+compare = workflows.compare_gate_models
+rating = workflows.rating
+
+@type_check_only
+class _Cd(Result):
+    cd: float
+    cd_lo: float | None
+    cd_hi: float | None
+    regime: str
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _CdArrays(Result):
+    cd: NDArray[np.float64]
+    cd_lo: NDArray[np.float64]
+    cd_hi: NDArray[np.float64]
+    regime: NDArray[np.object_]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def cd(
+    *,
+    b_y0: float,
+    w_y0: float,
+    r_y0: float,
+    h_y0: float,
+    yt_y0: float = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _Cd:
+    """The discharge coefficient of a radial gate, from ratios to the upstream depth.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`.
+
+    Args:
+        b_y0: Gate width over upstream depth, B/Y0
+        w_y0: Vertical opening over upstream depth, W/Y0
+        r_y0: Gate radius over upstream depth, R/Y0
+        h_y0: Trunnion height over upstream depth, h/Y0
+        yt_y0: Tailwater depth over upstream depth, YT/Y0; 0 is a free outfall
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        regime: `auto` finds the regime by the physical threshold; the other values force it
+
+    Returns:
+        cd: Discharge coefficient, Q / (W B sqrt(2 g Y0)); 0 for a closed gate
+        cd_lo: Lower end of the 90% prediction interval of `cd`; null if the model has none
+        cd_hi: Upper end of the 90% prediction interval of `cd`; null if the model has none
+        regime: Whether the tailwater drowns the jet
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def cd(
+    *,
+    b_y0: ArrayLike,
+    w_y0: ArrayLike,
+    r_y0: ArrayLike,
+    h_y0: ArrayLike,
+    yt_y0: ArrayLike = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _CdArrays: ...
+
+@type_check_only
+class _Discharge(Result):
+    discharge: float
+    q_lo: float | None
+    q_hi: float | None
+    cd: float
+    regime: str
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _DischargeArrays(Result):
+    discharge: NDArray[np.float64]
+    q_lo: NDArray[np.float64]
+    q_hi: NDArray[np.float64]
+    cd: NDArray[np.float64]
+    regime: NDArray[np.object_]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def discharge(
+    *,
+    opening: float,
+    width: float,
+    radius: float,
+    trunnion_height: float,
+    upstream_depth: float = ...,
+    upstream_level: float = ...,
+    sill_elevation: float = ...,
+    tailwater_depth: float = ...,
+    tailwater_level: float = ...,
+    gates: float = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _Discharge:
+    """The flow through one radial gate, or several equal ones, at a given opening.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`. Give upstream_depth, or upstream_level with
+    sill_elevation. Give tailwater_depth, or tailwater_level with sill_elevation (0 depth
+    for a free outfall, or set regime=free).
+
+    Args:
+        opening: Vertical opening, from the sill to the lip (m or ft)
+        width: Width of one gate (m or ft)
+        radius: Radius of the gate's skin plate (m or ft)
+        trunnion_height: Height of the trunnion pin above the sill (m or ft)
+        upstream_depth: Upstream depth above the sill (m or ft)
+        upstream_level: Upstream water elevation (m or ft)
+        sill_elevation: Elevation of the gate's sill (m or ft)
+        tailwater_depth: Tailwater depth above the sill; 0 is a free outfall (m or ft)
+        tailwater_level: Tailwater elevation (m or ft)
+        gates: Number of equal gates, all at the same opening. Default: 1
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        regime: `auto` finds the regime by the physical threshold; the other values force it
+
+    Returns:
+        discharge: Flow through all the gates (m3/s or cfs)
+        q_lo: Lower end of the 90% prediction interval of `discharge`; null if the model has
+            none (m3/s or cfs)
+        q_hi: Upper end of the 90% prediction interval of `discharge`; null if the model has
+            none (m3/s or cfs)
+        cd: Discharge coefficient, Q / (W B sqrt(2 g Y0)); 0 for a closed gate
+        regime: Whether the tailwater drowns the jet
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def discharge(
+    *,
+    opening: ArrayLike,
+    width: ArrayLike,
+    radius: ArrayLike,
+    trunnion_height: ArrayLike,
+    upstream_depth: ArrayLike = ...,
+    upstream_level: ArrayLike = ...,
+    sill_elevation: ArrayLike = ...,
+    tailwater_depth: ArrayLike = ...,
+    tailwater_level: ArrayLike = ...,
+    gates: ArrayLike = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _DischargeArrays: ...
+
+@type_check_only
+class _Opening(Result):
+    opening: float
+    cd: float
+    regime: str
+    model: str
+    units: str
+    status: str
+    message: str
+
+@type_check_only
+class _OpeningArrays(Result):
+    opening: NDArray[np.float64]
+    cd: NDArray[np.float64]
+    regime: NDArray[np.object_]
+    model: NDArray[np.object_]
+    units: NDArray[np.object_]
+    status: NDArray[np.object_]
+    message: NDArray[np.object_]
+
+@overload
+def opening(
+    *,
+    discharge: float,
+    width: float,
+    radius: float,
+    trunnion_height: float,
+    upstream_depth: float = ...,
+    upstream_level: float = ...,
+    sill_elevation: float = ...,
+    tailwater_depth: float = ...,
+    tailwater_level: float = ...,
+    gates: float = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _Opening:
+    """The opening at which one radial gate, or several equal ones, pass a wanted discharge.
+
+    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
+    row in `status` and `message`. Give upstream_depth, or upstream_level with
+    sill_elevation. Give tailwater_depth, or tailwater_level with sill_elevation (0 depth
+    for a free outfall, or set regime=free).
+
+    Args:
+        discharge: Flow through all the gates (m3/s or cfs)
+        width: Width of one gate (m or ft)
+        radius: Radius of the gate's skin plate (m or ft)
+        trunnion_height: Height of the trunnion pin above the sill (m or ft)
+        upstream_depth: Upstream depth above the sill (m or ft)
+        upstream_level: Upstream water elevation (m or ft)
+        sill_elevation: Elevation of the gate's sill (m or ft)
+        tailwater_depth: Tailwater depth above the sill; 0 is a free outfall (m or ft)
+        tailwater_level: Tailwater elevation (m or ft)
+        gates: Number of equal gates, all at the same opening. Default: 1
+        model: The model that answers; `/models` describes each
+        units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and results
+        extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        regime: `auto` finds the regime by the physical threshold; the other values force it
+
+    Returns:
+        opening: Vertical opening, from the sill to the lip (m or ft)
+        cd: Discharge coefficient, Q / (W B sqrt(2 g Y0)); 0 for a closed gate
+        regime: Whether the tailwater drowns the jet
+        model: The model that answered
+        units: The unit system of the results
+        status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
+        message: Why the status is not `ok`, and anything assumed; otherwise empty
+    """
+
+@overload
+def opening(
+    *,
+    discharge: ArrayLike,
+    width: ArrayLike,
+    radius: ArrayLike,
+    trunnion_height: ArrayLike,
+    upstream_depth: ArrayLike = ...,
+    upstream_level: ArrayLike = ...,
+    sill_elevation: ArrayLike = ...,
+    tailwater_depth: ArrayLike = ...,
+    tailwater_level: ArrayLike = ...,
+    gates: ArrayLike = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+) -> _OpeningArrays: ...
