@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+
+.PHONY: serve test lint generate lock bench
+
+serve: .venv/.service
+	$(BIN)/hydrorate serve $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python tools/generate.py --check
+
+generate: .venv/.tools
+	$(BIN)/python tools/generate.py
+
+lock: .venv/.tools
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+bench: .venv/.tools .venv-peers/.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hydrorate needs Python 3.11 or later; try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.service: .venv/pyvenv.cfg pyproject.toml requirements.lock
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.tools: .venv/pyvenv.cfg pyproject.toml requirements.lock
+	$(INSTALL) --editable '.[test,lint]'
+	touch .venv/.service $@
+
+.venv-peers/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,59 @@
+import os
+import shutil
+
+import httpx
+import pytest
+from hypothesis import settings
+
+from support import running_server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings():
+    for name in [name for name in os.environ if name.startswith("HYDRORATE_")]:
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as connected:
+        yield connected
+
+
+def _program(purpose, *names):
+    """A program's path. Without it a developer's run skips the test, but CI fails."""
+    search = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    for name in names:
+        if path := shutil.which(name, path=search):
+            return path
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    return give_up(f"{names[0]} is not installed, so {purpose} cannot be tested")
+
+
+@pytest.fixture(scope="session")
+def gdal():
+    return _program("GIS round trips", "ogr2ogr")
+
+
+@pytest.fixture(scope="session")
+def nginx():
+    return _program("the proxy's configuration", "nginx")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return _program("the pages", "chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
+def curl():
+    return _program("the manual's shell examples", "curl")
