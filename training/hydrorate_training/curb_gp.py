@@ -1,5 +1,6 @@
 """The default curb model's recipe: a GP on log(length / HEC-22's length), and its evaluation."""
 
+import math
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -8,14 +9,15 @@ from scipy.stats import norm
 
 from hydrorate.calculations.full_capture import Road
 from hydrorate.calculations.glossary import LABORATORY_N
-from hydrorate.hydraulics import Column, Mask
+from hydrorate.hydraulics import Column, Mask, Rows
 from hydrorate.hydraulics.inlet import full_capture_length
-from hydrorate.models.manifest import Interval, Range
+from hydrorate.models.manifest import Interval
 from hydrorate.models.model import Estimate, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph
 from hydrorate_training.artifact import PartDraft, assemble
-from hydrorate_training.datasets import CurbRuns, curb_runs
+from hydrorate_training.datasets import CurbRuns, curb_runs, span
 from hydrorate_training.learners.gp import GaussianProcess
+from hydrorate_training.learners.gp_kernels import Matrix
 
 Driver = Literal["flow", "depth"]
 Evaluation = Literal["paper-test", "slope-pairs"]
@@ -26,7 +28,11 @@ REFERENCE_N = LABORATORY_N
 SUSPECT_RUNS = (13, 54)
 
 _HANDOVER = (4.3, 10.0)
-# HEC-22's exponents of grade, cross slope and the driver, so that noise can vary with length.
+_COVERAGE = 0.9
+_INTERVAL_FOLDS = 5
+# Short inlets are noisier: the noise goes as HEC-22's length to this power.
+_NOISE_POWER = -0.3
+# That length's exponents of grade, cross slope and the driver.
 _LENGTH_EXPONENTS = {"flow": (0.3, -0.6, 0.42), "depth": (0.51, -1.02, 1.12)}
 
 
@@ -72,7 +78,7 @@ def held_out(evaluation: Evaluation, driver: Driver) -> HeldOut:
         folds = [runs.paper_test]
     else:
         runs = runs[runs.number <= 53]
-        folds = _slope_pairs(runs.columns)
+        folds = _masks(_slope_pairs(runs.columns))
     estimates = np.empty((3, len(runs.length)))
     for fold in folds:
         seen = trusted(runs[~fold])
@@ -88,11 +94,30 @@ def _fit_part(columns: Columns, length: Column, driver: Driver) -> PartDraft:
     baseline = full_capture_length(
         seen["flow"], seen["longitudinal_slope"], seen["manning_n"], seen["cross_slope"]
     )
-    gp = GaussianProcess(log_inputs=True, noise_trend=_LENGTH_EXPONENTS[driver])
-    gp.fit(np.column_stack([seen[name] for name in inputs]), np.log(length / baseline))
-    interval = Interval(scale="log", half_width=float(norm.ppf(0.95)), basis="The GP's deviation")
-    ranges = {name: _span(columns[name]) for name in inputs}
-    return PartDraft(gp.export(with_std=True), inputs, ranges, (), interval, _HANDOVER)
+    rows, correction = np.column_stack([seen[name] for name in inputs]), np.log(length / baseline)
+    noise_trend = tuple(_NOISE_POWER * exponent for exponent in _LENGTH_EXPONENTS[driver])
+    gp = GaussianProcess(log_inputs=True, noise_trend=noise_trend)
+    interval = _interval(gp, rows, correction, _slope_pairs(columns))
+    graph = gp.fit(rows, correction).export(with_std=True)
+    ranges = {name: span(columns[name]) for name in inputs}
+    return PartDraft(graph, inputs, ranges, (), interval, _HANDOVER)
+
+
+def _interval(gp: GaussianProcess, rows: Matrix, correction: Column, pairs: Rows) -> Interval:
+    """The GP's own interval is too narrow, as it takes its hyperparameters to be exact."""
+    misses = []
+    for left_out in _masks(pairs % _INTERVAL_FOLDS):
+        gp.fit(rows[~left_out], correction[~left_out])
+        mean, deviation = gp.predict(rows[left_out], return_std=True)
+        misses.extend(np.abs(mean - correction[left_out]) / deviation)
+    # The conformal rank, which allows for the small number of runs.
+    rank = min(math.ceil(_COVERAGE * (len(misses) + 1)), len(misses))
+    return Interval(
+        scale="log",
+        half_width=round(float(max(sorted(misses)[rank - 1], norm.ppf((1 + _COVERAGE) / 2))), 3),
+        basis="The GP's deviation, which grows away from the runs, widened to cover 90% of the "
+        "training runs when their slopes are left out of the fit",
+    )
 
 
 def _at_reference_n(columns: Columns, driver: Driver) -> dict[str, Column]:
@@ -109,10 +134,11 @@ def _at_reference_n(columns: Columns, driver: Driver) -> dict[str, Column]:
     }
 
 
-def _slope_pairs(columns: Columns) -> list[Mask]:
+def _slope_pairs(columns: Columns) -> Rows:
+    """A number for each row's pair of grade and cross slope."""
     pairs = np.column_stack([columns["longitudinal_slope"], columns["cross_slope"]])
-    return [(pairs == pair).all(axis=1) for pair in np.unique(pairs, axis=0)]
+    return np.unique(pairs, axis=0, return_inverse=True)[1].ravel()
 
 
-def _span(column: Column) -> Range:
-    return float(column.min()), float(column.max())
+def _masks(groups: Rows) -> list[Mask]:
+    return [groups == group for group in np.unique(groups)]

@@ -10,6 +10,7 @@ import polars as pl
 
 from hydrorate.calculations.glossary import LABORATORY_N
 from hydrorate.hydraulics import Column, Mask, Rows
+from hydrorate.models.manifest import Range
 
 Regime = Literal["free", "submerged"]
 
@@ -74,6 +75,10 @@ def computed_gate_grid(regime: Regime) -> ComputedGatePoints:
     table = pl.read_csv(_FOLDER / "gate_grid_computed.csv").filter(flow_regime=regime)
     ratios = {name: _column(table, name) for name in GATE_RATIOS[regime]}
     return ComputedGatePoints(ratios, _column(table, "computed_mars_cd"))
+
+
+def span(column: Column) -> Range:
+    return float(column.min()), float(column.max())
 
 
 def _curb_columns(table: pl.DataFrame) -> dict[str, Column]:

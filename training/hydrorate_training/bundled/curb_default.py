@@ -9,6 +9,7 @@ from hydrorate_training import curb_gp
 from hydrorate_training.artifact import Artifact, assemble
 from hydrorate_training.bundled import curb_paper
 from hydrorate_training.datasets import curb_runs
+from hydrorate_training.metrics import scores
 
 _EVALUATIONS: dict[curb_gp.Evaluation, str] = {
     "paper-test": "On the curb paper's 21 test runs, refitted without them",
@@ -46,12 +47,12 @@ def artifact() -> Artifact:
 
 def _errors(evaluation: curb_gp.Evaluation, driver: curb_gp.Driver) -> Errors:
     runs, (value, low, high) = curb_gp.held_out(evaluation, driver)
-    misses = value - runs.length
+    measures = scores(runs.length, value)
     return Errors(
         basis=f"{_EVALUATIONS[evaluation]}. The recipe was chosen with such scores in view",
         metrics={
-            "rmse": round(float(np.sqrt(np.mean(misses**2))), 3),
-            "mape": round(100 * float(np.mean(np.abs(misses) / runs.length)), 2),
+            "RMSE": round(measures["RMSE"], 3),
+            "MAPE": round(measures["MAPE"], 2),
             "coverage": round(float(np.mean((low <= runs.length) & (runs.length <= high))), 3),
         },
     )

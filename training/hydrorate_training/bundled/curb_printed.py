@@ -145,7 +145,7 @@ def _anfis() -> Artifact:
     errors = Errors(
         basis="As the curb paper reports them on its 21 test runs (Table 10), which also chose "
         "its architecture",
-        metrics={"rmse": 0.18, "mape": 10.45},
+        metrics={"RMSE": 0.18, "MAPE": 10.45},
     )
     inputs = ("longitudinal_slope", "cross_slope", "depth")
     return assemble(
@@ -166,7 +166,7 @@ def _anfis() -> Artifact:
 def _design_equation(equation: _DesignEquation) -> Artifact:
     errors = Errors(
         basis="As the curb paper reports them (Table 6); they reproduce on its runs 1 to 53",
-        metrics={"rmse": equation.rmse, "mape": equation.mape},
+        metrics={"RMSE": equation.rmse, "MAPE": equation.mape},
     )
     driver = "depth" if "depth" in equation.inputs else "flow"
     return assemble(

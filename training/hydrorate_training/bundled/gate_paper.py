@@ -1,11 +1,16 @@
-"""What the gate paper says of its data and of its models' errors."""
+"""What the gate paper says of its data and its models' errors, and what ours borrow from them."""
 
+import math
 from collections.abc import Mapping
 
 from scipy.stats import norm
 
+from hydrorate.models.formulas import Formula
 from hydrorate.models.manifest import Errors, Interval, Range
-from hydrorate_training.datasets import Regime
+from hydrorate.models.onnx_graph import OnnxGraph
+from hydrorate_training.artifact import PartDraft
+from hydrorate_training.datasets import Regime, computed_gate_grid
+from hydrorate_training.metrics import scores
 
 SOURCE = (
     "Approximation of the Discharge Coefficient of Radial Gates Using Metaheuristic Regression "
@@ -28,14 +33,14 @@ TABLE_1: Mapping[Regime, Mapping[str, Range]] = {
     },
 }
 
-# The laboratory's one gate, in metres.
-WIDTH, RADIUS, TRUNNION_HEIGHTS = 0.711, 0.702, (0.409, 0.461, 0.511)
+# The laboratory's one gate, in metres, with its lowest and highest trunnion.
+WIDTH, RADIUS, TRUNNION_HEIGHTS = 0.711, 0.702, (0.409, 0.511)
 LIP_ANGLES = (45.0, 90.0)
 TESTED_BY_REGRESSIONS = {"lip_angle": LIP_ANGLES, "h_r": (0.58, 0.73), "b_r": (0.9, 1.1)}
 
 TRAINING_RUNS: Mapping[Regime, int] = {"free": 263, "submerged": 1495}
 
-_METRICS = ("cc", "rmse", "wi", "ns", "lmi", "nrmse", "mae", "rmsre")
+_METRICS = ("CC", "RMSE", "WI", "NS", "LMI", "NRMSE", "MAE", "RMSRE")
 _TEST_RUNS = {"free": "137 test runs (Table 5)", "submerged": "641 test runs (Table 9)"}
 _TEST_ERRORS = {
     "free": {
@@ -60,19 +65,20 @@ def reported_errors(model_id: str, regime: Regime) -> Errors:
     )
 
 
-def agreement(distance: float) -> Errors:
-    return Errors(
+def unmeasured_part(regime: Regime, content: Formula | bytes, inputs: tuple[str, ...]) -> PartDraft:
+    """A part of ours. With no measurements to hand, it is judged by its distance from MARS."""
+    grid = computed_gate_grid(regime)
+    function = OnnxGraph(content) if isinstance(content, bytes) else content
+    distance = scores(grid.cd, function([grid.ratios[name] for name in inputs]))["RMSE"]
+    agreement = Errors(
         basis="Agreement with the printed MARS on a grid of computed points; not accuracy",
-        metrics={"rms_from_mars": round(distance, 4)},
+        metrics={"RMS from MARS": round(distance, 4)},
     )
-
-
-def borrowed_interval(regime: Regime, distance: float) -> Interval:
-    """The interval of a model that lies `distance` RMS from the printed MARS."""
-    reported = reported_errors("mars", regime).metrics["rmse"]
-    return Interval(
+    reported = reported_errors("mars", regime).metrics["RMSE"]
+    interval = Interval(
         scale="linear",
-        half_width=round(float(norm.ppf(0.95) * (reported**2 + distance**2) ** 0.5), 4),
+        half_width=round(float(norm.ppf(0.95)) * math.hypot(reported, distance), 4),
         basis=f"From the gate paper's reported errors: its MARS's test RMSE of {reported}, in "
         "quadrature with this model's distance from that MARS. Not checked against measurements",
     )
+    return PartDraft(content, inputs, TABLE_1[regime], (agreement,), interval)

@@ -12,7 +12,7 @@ from hydrorate_training.artifact import Artifact, PartDraft, assemble
 from hydrorate_training.bundled import gate_paper
 from hydrorate_training.datasets import GATE_RATIOS, Regime, computed_gate_grid
 
-INPUTS = {regime: tuple(n for n in names if n != "b_y0") for regime, names in GATE_RATIOS.items()}
+_INPUTS = {regime: tuple(n for n in names if n != "b_y0") for regime, names in GATE_RATIOS.items()}
 
 _START = GateLaw(1.0, 1.0, 1.0, 0.0, 1.0, 0.0, 1.0)
 _CONSTANTS: dict[Regime, tuple[str, ...]] = {
@@ -33,7 +33,7 @@ def fitted_law() -> GateLaw:
 
 def _fit(law: GateLaw, regime: Regime) -> GateLaw:
     names, grid = _CONSTANTS[regime], computed_gate_grid(regime)
-    inputs = [grid.ratios[name] for name in INPUTS[regime]]
+    inputs = [grid.ratios[name] for name in _INPUTS[regime]]
 
     def changed(values: Column) -> GateLaw:
         return replace(law, **dict(zip(names, values.tolist(), strict=True)))
@@ -47,18 +47,10 @@ def _fit(law: GateLaw, regime: Regime) -> GateLaw:
 
 def artifact() -> Artifact:
     physics = GatePhysics(law=fitted_law())
-    parts: dict[str, PartDraft] = {}
-    for regime, inputs in INPUTS.items():
-        grid = computed_gate_grid(regime)
-        misses = physics([grid.ratios[name] for name in inputs]) - grid.cd
-        distance = float(np.sqrt(np.mean(misses**2)))
-        parts[regime] = PartDraft(
-            physics,
-            inputs,
-            gate_paper.TABLE_1[regime],
-            (gate_paper.agreement(distance),),
-            gate_paper.borrowed_interval(regime, distance),
-        )
+    parts: dict[str, PartDraft] = {
+        regime: gate_paper.unmeasured_part(regime, physics, inputs)
+        for regime, inputs in _INPUTS.items()
+    }
     return assemble(
         parts,
         id="physics",

@@ -112,7 +112,8 @@ def artifacts() -> list[Artifact]:
             GMDH,
             "Group method of data handling",
             "The weights of Tables 3 and 7. The paper does not print the network's wiring; it is "
-            "inferred here by matching the paper's MARS.",
+            "inferred here by matching the paper's MARS. Submerged, it is far too low at "
+            "shallow upstream depths with small openings.",
         ),
         _printed(
             "nlr",

@@ -21,9 +21,9 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """A GP with one length scale per input, tuned by marginal likelihood.
 
     `shape` is Pearson VII's w; at 1 its graph needs only a reciprocal. `degree` is the
-    polynomial's. With `log_inputs` the kernel sees the inputs' logarithms. `noise_trend` weights
-    those inputs into one index, along which the noise's logarithm may rise or fall at a tuned
-    rate. Tuning takes a random `tuning_rows` of a larger set; the fit takes every row.
+    polynomial's. With `log_inputs` the kernel sees the inputs' logarithms. `noise_trend` is
+    the slope of the noise's logarithm along each of those inputs; without it the noise is even.
+    Tuning takes a random `tuning_rows` of a larger set, and the fit takes every row.
 
     Once fitted, `stock_` is the same regression in scikit-learn's own classes: a pipeline that
     scales the inputs for a `GaussianProcessRegressor`.
@@ -72,12 +72,12 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                 self.kernel_,
                 scaler.transform(features)[rows],
                 (target[rows] - self.target_mean_) / self.target_scale_,
-                trend[rows],
+                np.exp(trend[rows]),
             )
             scaler.scale_ = scaler.scale_ * self.tuned_.length_scales
             regressor = GaussianProcessRegressor(
                 ConstantKernel(self.tuned_.variance, "fixed") * self.kernel_.stock(),
-                alpha=self.tuned_.noise_at(trend) ** 2,
+                alpha=(self.tuned_.noise * np.exp(trend)) ** 2,
                 optimizer=None,
                 normalize_y=True,
             ).fit(scaler.transform(features), target)
@@ -102,4 +102,5 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The noise's deviation, held level past the ends of the trend that were seen."""
         centred = self.stock_[:-1].transform(inputs) * self.stock_[-2].scale_
         trend = np.clip(centred @ self.trend_weights_, *self.trend_range_)
-        return self.target_scale_ * self.tuned_.noise_at(trend)
+        noise: Column = self.target_scale_ * self.tuned_.noise * np.exp(trend)
+        return noise

@@ -23,7 +23,6 @@ KernelName = Literal["rbf", "pearson7", "polynomial"]
 _LENGTH_SCALES = (0.05, 100.0)
 _VARIANCES = (1e-4, 100.0)
 _NOISES = (3e-3, 2.0)
-_NOISE_SLOPES = (-1.0, 1.0)
 _STARTING_LENGTH_SCALES = (1.0, 4.0)
 
 
@@ -58,26 +57,23 @@ class Kernel:
 
 
 class Hyperparameters(NamedTuple):
-    """The noise's deviation is `noise` exp(`noise_slope` t), at position t along its trend."""
-
     length_scales: Column
     variance: float
     noise: float
-    noise_slope: float
-
-    def noise_at(self, trend: Column) -> Column:
-        return self.noise * np.exp(self.noise_slope * trend)
 
 
-def tune(kernel: Kernel, inputs: Matrix, target: Column, trend: Column) -> Hyperparameters:
-    """The most likely hyperparameters for standardised inputs and target."""
+def tune(kernel: Kernel, inputs: Matrix, target: Column, noisiness: Column) -> Hyperparameters:
+    """The most likely hyperparameters for standardised inputs and target.
+
+    A row's noise has the deviation `noise` times its `noisiness`.
+    """
     width = inputs.shape[1]
-    bounds = [*np.log([*[_LENGTH_SCALES] * width, _VARIANCES, _NOISES]), _NOISE_SLOPES]
+    bounds = np.log([*[_LENGTH_SCALES] * width, _VARIANCES, _NOISES])
     searches = [
         minimize(
             _surprise,
-            np.array([*[np.log(length_scale)] * width, 0.0, np.log(0.3), 0.0]),
-            args=(kernel, inputs, target, trend),
+            np.log([*[length_scale] * width, 1.0, 0.3]),
+            args=(kernel, inputs, target, noisiness),
             method="L-BFGS-B",
             jac=True,
             bounds=bounds,
@@ -89,18 +85,17 @@ def tune(kernel: Kernel, inputs: Matrix, target: Column, trend: Column) -> Hyper
 
 
 def _unpack(trial: Column) -> Hyperparameters:
-    variance, noise = np.exp(trial[-3:-1]).tolist()
-    return Hyperparameters(np.exp(trial[:-3]), variance, noise, float(trial[-1]))
+    return Hyperparameters(np.exp(trial[:-2]), *np.exp(trial[-2:]).tolist())
 
 
 def _surprise(
-    trial: Column, kernel: Kernel, inputs: Matrix, target: Column, trend: Column
+    trial: Column, kernel: Kernel, inputs: Matrix, target: Column, noisiness: Column
 ) -> tuple[float, Column]:
     """The negative log marginal likelihood per row, less a constant, and its gradient."""
     chosen = _unpack(trial)
     points = inputs / chosen.length_scales
     gram, slope = kernel.with_slope(points)
-    noise_variance = chosen.noise_at(trend) ** 2
+    noise_variance = (chosen.noise * noisiness) ** 2
     try:
         factor = cho_factor(chosen.variance * gram + np.diag(noise_variance), check_finite=False)
     except np.linalg.LinAlgError:
@@ -115,6 +110,6 @@ def _surprise(
     if kernel.name != "polynomial":
         by_scale += 2 * by_argument.sum(axis=1) @ points**2
     by_variance = chosen.variance * (by_covariance * gram).sum()
-    by_noise = 2 * np.diag(by_covariance) * noise_variance
-    gradient = np.array([*by_scale, by_variance, by_noise.sum(), by_noise @ trend])
+    by_noise = 2 * np.diag(by_covariance) @ noise_variance
+    gradient = np.array([*by_scale, by_variance, by_noise])
     return float(surprise) / len(target), gradient / len(target)

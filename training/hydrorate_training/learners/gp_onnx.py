@@ -115,5 +115,5 @@ def _latent_variance(node: _Nodes, gp: "GaussianProcess", gram: str, squares: st
 
 def _noise_variance(node: _Nodes, gp: "GaussianProcess", centred: str) -> str:
     trend = node("Clip", node("MatMul", centred, gp.trend_weights_[:, None]), *gp.trend_range_)
-    growth = node("Exp", node("Mul", trend, 2 * gp.tuned_.noise_slope))
+    growth = node("Exp", node("Mul", trend, 2.0))
     return node("Mul", growth, gp.tuned_.noise**2)
