@@ -9,6 +9,8 @@ import numpy as np
 
 from hydrorate.hydraulics import Column
 
+NAMES = ("CC", "RMSE", "WI", "NS", "LMI", "NRMSE", "MAE", "RMSRE", "MAPE")
+
 
 def scores(observed: Column, predicted: Column) -> dict[str, float]:
     """Every measure, by name. MAPE is in percent. One that would divide by 0 is not finite."""
@@ -30,4 +32,4 @@ def scores(observed: Column, predicted: Column) -> dict[str, float]:
             "RMSRE": np.sqrt(np.mean((miss / observed) ** 2)),
             "MAPE": 100 * np.mean(np.abs(miss / observed)),
         }
-    return {name: float(value) for name, value in measures.items()}
+    return {name: float(measures[name]) for name in NAMES}

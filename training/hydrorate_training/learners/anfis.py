@@ -10,6 +10,9 @@ from hydrorate.hydraulics import Column
 from hydrorate.models.formulas import Anfis, membership
 from hydrorate_training.learners.base import FormulaRegressor, Matrix
 
+# The curb paper's Table 5: triangles on grade, cross slope and depth.
+PAPER_MEMBERSHIPS = (2, 2, 3)
+
 # The least distance between a triangle's corners, and the least overlap of neighbours, as a share
 # of the input's range.
 _MARGIN = 1e-3

@@ -1,0 +1,1 @@
+"""Fitting a model to a user's own measurements."""

@@ -1,0 +1,1 @@
+"""The papers' comparisons, as one self-contained HTML page."""
