@@ -27,7 +27,9 @@ DRIVERS: tuple[Driver, ...] = ("flow", "depth")
 REFERENCE_N = LABORATORY_N
 SUSPECT_RUNS = (13, 54)
 
+# Both are HEC-22's lengths, in metres.
 _HANDOVER = (4.3, 10.0)
+_LONGEST_IN_LABORATORY = 4.4
 _COVERAGE = 0.9
 _INTERVAL_FOLDS = 5
 # Short inlets are noisier: the noise goes as HEC-22's length to this power.
@@ -100,7 +102,10 @@ def _fit_part(columns: Columns, length: Column, driver: Driver) -> PartDraft:
     interval = _interval(gp, rows, correction, _slope_pairs(columns))
     graph = gp.fit(rows, correction).export(with_std=True)
     ranges = {name: span(columns[name]) for name in inputs}
-    return PartDraft(graph, inputs, ranges, (), interval, _HANDOVER)
+    # Runs longer than the laboratory's put the handover off, so that it never overrules them.
+    delay = max(1.0, float(baseline.max()) / _LONGEST_IN_LABORATORY)
+    start, end = _HANDOVER
+    return PartDraft(graph, inputs, ranges, (), interval, (delay * start, delay * end))
 
 
 def _interval(gp: GaussianProcess, rows: Matrix, correction: Column, pairs: Rows) -> Interval:

@@ -56,6 +56,7 @@ class GateLaw:
 
     def submerged_cd(self, jet: Jet, yt_y0: Column) -> Column:
         """The free Cd up to the drowning depth, falling continuously to 0 at equal levels."""
-        x = np.clip((yt_y0 - jet.drowning_y0) / (1 - jet.drowning_y0), 0.0, 1.0)
+        # Found from the drop in level, so that it keeps its digits when the levels nearly meet.
+        head = np.clip((1 - yt_y0) / (1 - jet.drowning_y0), 0.0, 1.0)
         loss = self.submerged_loss + self.submerged_jet_loss * jet.depth_y0
-        return jet.cd * np.sqrt((1 - x) / (1 - x + loss * x**self.submerged_power))
+        return jet.cd * np.sqrt(head / (head + loss * (1 - head) ** self.submerged_power))

@@ -12,8 +12,9 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
-# A GP builds a matrix of rows by training points; blocks keep it inside the processor's cache.
-_BLOCK_CELLS = 48_000
+# A GP builds a matrix of rows by training points. At 4 MB it stays in the processor's last cache,
+# and the fixed cost of a run, about 20 microseconds, is spread over enough rows.
+_BLOCK_CELLS = 500_000
 
 
 class OnnxGraph:

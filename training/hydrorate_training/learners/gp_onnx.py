@@ -13,6 +13,9 @@ from scipy.linalg import solve_triangular
 from skl2onnx import convert_sklearn, update_registered_converter
 from skl2onnx.common.data_types import DoubleTensorType
 
+from hydrorate.hydraulics import Column
+from hydrorate_training.learners.gp_kernels import Matrix
+
 if TYPE_CHECKING:
     from hydrorate_training.learners.gp import GaussianProcess
 
@@ -85,20 +88,26 @@ def _gram(node: _Nodes, gp: "GaussianProcess", centred: str, squares: str) -> st
     if kernel.name == "polynomial":
         return node("Pow", node("Add", node("MatMul", centred, products), 1.0), kernel.degree)
 
-    # Rows become (x, |x|^2, 1), so that no further pass over the large matrix is needed.
-    width = len(scale)
-    lift = np.zeros((2 * width, width + 2))
-    lift[:width, :width] = np.eye(width)
-    lift[width:, width] = scale**-2.0
-    both = node("Concat", centred, squares, axis=1)
-    lifted = node("Gemm", both, lift, np.eye(width + 2)[-1])
     half_square = np.vstack([-products, np.full(len(points), 0.5), (points**2).sum(axis=1) / 2])
     if kernel.name == "rbf":
-        return node("Exp", node("MatMul", lifted, -half_square))
+        return node("Exp", _lifted_product(node, centred, squares, scale, -half_square))
     to_base = half_square / kernel.shape
     to_base[-1] += 1
-    base = node("MatMul", lifted, to_base)
+    base = _lifted_product(node, centred, squares, scale, to_base)
     return node("Reciprocal", base) if kernel.shape == 1 else node("Pow", base, -kernel.shape)
+
+
+def _lifted_product(node: _Nodes, centred: str, squares: str, scale: Column, matrix: Matrix) -> str:
+    """Rows (x, |x / scale|^2, 1) times `matrix`, in one pass over the large result.
+
+    Collinear inputs, such as the ratios of a single gate, lower the matrix's rank and its cost.
+    """
+    left, sizes, right = np.linalg.svd(matrix, full_matrices=False)
+    kept = sizes > 1e-14 * sizes[0]
+    narrow = left[:, kept] * sizes[kept]
+    lift = np.vstack([narrow[:-2], np.outer(scale**-2.0, narrow[-2])])
+    lifted = node("Gemm", node("Concat", centred, squares, axis=1), lift, narrow[-1])
+    return node("MatMul", lifted, right[kept])
 
 
 def _latent_variance(node: _Nodes, gp: "GaussianProcess", gram: str, squares: str) -> str:
