@@ -1,0 +1,50 @@
+// Calls to the service that serves this page.
+
+const MOST_TRIES = 5;
+
+/** Why there is no answer. `field` is the input or option at fault, if one is. */
+export class Problem extends Error {
+  constructor(message, field) {
+    super(message);
+    this.field = field;
+  }
+}
+
+export function urlOf(path, query = {}) {
+  const url = new URL(`.${path}`, document.baseURI);
+  url.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
+  return url;
+}
+
+export const get = async (path, query) => (await accepted(await send(urlOf(path, query)))).json();
+
+/**
+ * Post a table, and try again while the queue is full and the answer `isWanted`.
+ * It is never aborted: hanging up on a batch costs the service a worker process.
+ */
+export async function postTable(path, query, body, isWanted) {
+  for (let tries = 1; ; tries++) {
+    const response = await send(urlOf(path, query), { method: "POST", body });
+    const seconds = response.status === 503 && Number(response.headers.get("Retry-After"));
+    if (!seconds || tries === MOST_TRIES) return accepted(response);
+    await new Promise((resume) => setTimeout(resume, 1000 * seconds));
+    if (!isWanted()) return accepted(response);
+  }
+}
+
+async function send(url, details) {
+  try {
+    return await fetch(url, details);
+  } catch {
+    throw new Problem("the service could not be reached");
+  }
+}
+
+async function accepted(response) {
+  if (response.ok) return response;
+  const cause = (await response.json().catch(() => null))?.detail?.[0];
+  throw new Problem(
+    cause?.msg ?? `the service answered with status ${response.status}`,
+    cause?.loc?.[1],
+  );
+}

@@ -1,0 +1,50 @@
+// A worker that reads a JSON array of rows of any size, and keeps the first few of each status.
+
+const MOST_ROWS = 100;
+const MOST_CHARACTERS = 300;
+
+onmessage = async ({ data: { blob, counts } }) => {
+  const samples = { all: [], extrapolated: [], error: [] };
+  const isFull = (kind) => samples[kind].length === Math.min(counts[kind], MOST_ROWS);
+  let headers = [];
+  let number = 0;
+  for await (const row of rowsOf(blob)) {
+    const cells = Object.values(row);
+    if (++number === 1) headers = Object.keys(row);
+    // The status is found by its place, because a name clash renames it.
+    const status = cells.at(-2);
+    for (const kind of ["all", status]) {
+      if (kind in samples && !isFull(kind))
+        samples[kind].push({ number, cells: cells.map(shortened) });
+    }
+    if (Object.keys(samples).every(isFull)) break;
+  }
+  postMessage({ headers, samples });
+};
+
+// Without this the page would wait for ever, as a rejection does not reach it.
+onunhandledrejection = ({ reason }) => reportError(reason);
+
+function shortened(cell) {
+  if (cell === null || typeof cell === "number") return cell;
+  const text = typeof cell === "string" ? cell : JSON.stringify(cell);
+  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+}
+
+async function* rowsOf(blob) {
+  const reader = blob.stream().pipeThrough(new TextDecoderStream()).getReader();
+  let [begun, depth, quoted, escaped] = ["", 0, false, false];
+  for (let chunk; (chunk = (await reader.read()).value);) {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const character = chunk[at];
+      if (escaped) escaped = false;
+      else if (character === '"') quoted = !quoted;
+      else if (quoted) escaped = character === "\\";
+      else if (character === "{" && ++depth === 1) [begun, start] = ["", at];
+      else if (character === "}" && --depth === 0)
+        yield JSON.parse(begun + chunk.slice(start, at + 1));
+    }
+    if (depth) begun += chunk.slice(start);
+  }
+}

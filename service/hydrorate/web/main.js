@@ -1,0 +1,112 @@
+// Wires the parts of the page together.
+
+import { readAddress, writeAddress } from "./address.js";
+import { showAnswer, showNoAnswer } from "./answer.js";
+import { get } from "./api.js";
+import { loadCatalog } from "./catalog.js";
+import { comparison } from "./comparison.js";
+import { byId, fill, radios } from "./dom.js";
+import { FilePanel } from "./file/panel.js";
+import { Form } from "./form.js";
+import { latestOnly } from "./latest.js";
+import { createPlot } from "./plot/plot.js";
+import { showRecord } from "./record.js";
+import { STRUCTURES } from "./views.js";
+
+function start(catalog) {
+  const { draft, misread } = readAddress(catalog);
+  const form = new Form(draft, update);
+  const plot = createPlot(catalog);
+  const files = new FilePanel(catalog, draft, setUnits);
+  const calculationsOf = (structure) =>
+    [...catalog.calculations.values()].filter((each) => each.structure === structure);
+
+  const answer = latestOnly({
+    region: byId("answer"),
+    delay: 80,
+    load({ calculation, inputs, options, problem }) {
+      writeAddress(draft);
+      if (problem) throw problem;
+      return get(calculation.path, { ...inputs, ...options });
+    },
+    show(question, results) {
+      form.clearRefusal();
+      showAnswer(question, results);
+      draw(question, results);
+    },
+    fail(question, problem) {
+      form.clearRefusal();
+      form.showRefusal(problem);
+      showNoAnswer(question, problem);
+      draw(question, null);
+    },
+  });
+
+  function draw(question, results) {
+    fill(byId("sketch"), question.calculation.sketch(question, results));
+    byId("sketch").setAttribute("aria-busy", "false");
+    plot.ask({ ...question, results });
+  }
+
+  function update() {
+    const question = draft.question();
+    byId("sketch").setAttribute("aria-busy", "true");
+    plot.hold();
+    answer.ask(question);
+    comparison.ask(question);
+    showRecord(question, catalog.version);
+    files.follow();
+  }
+
+  function rebuild() {
+    const { structure, tab, summary } = draft.calculation;
+    document.title = `${STRUCTURES[structure]}: ${tab.toLowerCase()} · hydrorate`;
+    fill(byId("summary"), summary);
+    form.build();
+    update();
+  }
+
+  function turnTo(path) {
+    draft.turnTo(catalog.calculations.get(path));
+    rebuild();
+  }
+
+  function setUnits(units) {
+    draft.units = units;
+    byId("units").querySelector(`[value=${units}]`).checked = true;
+    rebuild();
+  }
+
+  function showTabs() {
+    const { structure, path } = draft.calculation;
+    const tabs = Object.fromEntries(calculationsOf(structure).map((each) => [each.path, each.tab]));
+    fill(byId("calculations"), radios("calculation", tabs, path, turnTo));
+  }
+
+  function setStructure(structure) {
+    turnTo(calculationsOf(structure)[0].path);
+    showTabs();
+  }
+
+  fill(
+    byId("structures"),
+    radios("structure", STRUCTURES, draft.calculation.structure, setStructure),
+  );
+  fill(byId("units"), radios("units", { si: "SI", us: "US" }, draft.units, setUnits));
+  byId("print").onclick = () => print();
+  if (misread)
+    showNotice(
+      `The address has “${misread}”, which this page cannot use, so it opened the example instead.`,
+    );
+  showTabs();
+  rebuild();
+  document.querySelector("main").hidden = false;
+}
+
+function showNotice(text) {
+  fill(byId("notice"), text).hidden = false;
+}
+
+loadCatalog().then(start, (problem) =>
+  showNotice(`The calculator could not start: ${problem.message}.`),
+);

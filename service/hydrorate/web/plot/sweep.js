@@ -1,0 +1,31 @@
+// The case computed again and again, with one input varied.
+
+import { postTable } from "../api.js";
+import { nearbyRuns } from "./runs.js";
+
+const STEPS = 120;
+
+/** The rows of the curve and the case's own `point` on it, or null for a case with no extent. */
+export async function sweep(catalog, { calculation, model, inputs, options, results }, isWanted) {
+  const { plot } = calculation;
+  const swept = catalog.calculations.get(plot.path ?? calculation.path);
+  const x = variedInput(plot, model, inputs);
+  const values = { ...inputs, ...results };
+  const point = (plot.point ?? [x, swept.answer]).map((name) => values[name]);
+  const end = plot.end?.(values) ?? 2 * point[0];
+  if (!(end > 0)) return null;
+
+  const held = swept.inputs.filter(({ name }) => ![plot.x, "depth"].includes(name));
+  const constants = Object.fromEntries(held.map(({ name }) => [name, inputs[name]]));
+  const table = Array.from({ length: STEPS + 1 }, (_, step) => ({ [x]: (end * step) / STEPS }));
+  const query = { ...constants, ...options, extrapolate: true };
+  const rows = await (
+    await postTable(swept.table.path, query, JSON.stringify(table), isWanted)
+  ).json();
+  return { swept, x, end, point, rows, measured: plot.runs ? await nearbyRuns(inputs) : null };
+}
+
+/** Where the answer came from a depth and not from a flow, so must the curve. */
+function variedInput(plot, model, inputs) {
+  return "depth" in inputs && !("flow" in inputs && "flow" in model.parts) ? "depth" : plot.x;
+}

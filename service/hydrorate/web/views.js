@@ -1,0 +1,61 @@
+// What the page chooses to show of each calculation. Everything else comes from the service.
+
+import { gateSketch } from "./sketch/gate.js";
+import { inletSketch } from "./sketch/inlet.js";
+
+export const STRUCTURES = { "curb-inlet": "Curb inlet", "radial-gate": "Radial gate" };
+
+const GATE = {
+  sketch: gateSketch,
+  caveat: "No gate model has been checked against measurements here.",
+  // The form takes depths only, so the API's other ways to give the water do not apply.
+  without: ["upstream_level", "tailwater_level", "sill_elevation"],
+  alsoRequired: ["upstream_depth", "tailwater_depth"],
+  plot: {
+    path: "/radial-gate/discharge",
+    x: "opening",
+    end: (values) => Math.min(values.upstream_depth, values.trunnion_height + values.radius),
+  },
+};
+const INLET = { sketch: inletSketch };
+const LENGTH_PLOT = { path: "/curb-inlet/length", x: "flow", reference: "hec22_len", runs: true };
+
+// `answer` is the headline result. A plot shows its calculation's `answer` against `x`.
+export const VIEWS = {
+  "/curb-inlet/length": {
+    ...INLET,
+    tab: "Length",
+    answer: "length",
+    interval: ["length_lo", "length_hi"],
+    compare: "/curb-inlet/compare",
+    plot: LENGTH_PLOT,
+  },
+  "/curb-inlet/capture": {
+    ...INLET,
+    tab: "Capture",
+    answer: "efficiency",
+    routable: true,
+    plot: { x: "inlet_length" },
+  },
+  "/curb-inlet/capacity": {
+    ...INLET,
+    tab: "Capacity",
+    answer: "capacity",
+    plot: { ...LENGTH_PLOT, point: ["capacity", "inlet_length"] },
+  },
+  "/curb-inlet/sag": { ...INLET, tab: "Sag", answer: "curb_depth", plot: { x: "flow" } },
+  "/curb-inlet/spacing": {
+    ...INLET,
+    tab: "Spacing",
+    answer: "spacing",
+    plot: { x: "inlet_length" },
+  },
+  "/radial-gate/discharge": {
+    ...GATE,
+    tab: "Discharge",
+    answer: "discharge",
+    interval: ["q_lo", "q_hi"],
+    compare: "/radial-gate/compare",
+  },
+  "/radial-gate/opening": { ...GATE, tab: "Opening for a flow", answer: "opening" },
+};
