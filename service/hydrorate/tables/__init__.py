@@ -1,0 +1,1 @@
+"""Tables of cases, from a file to a file."""

@@ -1,0 +1,122 @@
+"""Blocks of cells in, result columns out, with a tally of what happened."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hydrorate.calculations.declaration import Calculation
+from hydrorate.calculations.evaluation import BLOCK_ROWS, BadCells, evaluate
+from hydrorate.calculations.glossary import Label
+from hydrorate.calculations.verdicts import STATUSES
+from hydrorate.models.registry import Registry
+from hydrorate.tables.cells import read_labels, read_numbers
+from hydrorate.tables.checks import check_no_units_row
+from hydrorate.tables.request import BatchRequest
+from hydrorate.tables.results import no_results, result_names, results_frame
+from hydrorate.tables.sources import Source
+from hydrorate.tables.table import Block, Table, joined, spans
+
+
+@dataclass
+class _Inputs:
+    """What `evaluate` takes, and the rows whose reason for failing is better told here."""
+
+    columns: dict[str, NDArray[Any]]
+    bad_cells: dict[str, BadCells] = field(default_factory=dict)
+    reasons: dict[int, str] = field(default_factory=dict)
+
+
+class TableAnswerer:
+    def __init__(
+        self,
+        table: Table,
+        sources: Mapping[str, Source],
+        calculation: Calculation,
+        request: BatchRequest,
+        registry: Registry,
+        progress: Callable[[int], None] | None,
+    ) -> None:
+        self.positions: Sequence[int] = sorted({source.position for source in sources.values()})
+        self.names: Sequence[str] = result_names(calculation, table.headers, request.prefix)
+        self.counts = dict.fromkeys(STATUSES, 0)
+        self.first_error: str | None = None
+        self._comma = table.comma
+        self._sources = sources
+        self._calculation = calculation
+        self._request = request
+        self._registry = registry
+        self._progress = progress
+        self._done = 0
+        self._whole = self._whole_results(table.blocks(self.positions))
+
+    def __call__(self, block: Block) -> pl.DataFrame:
+        self._request.limits.check_rows(self._done + len(block))
+        if self._whole is None:
+            results = self._results(block, BLOCK_ROWS)
+        else:
+            results = self._whole.slice(self._done, len(block))
+        self._done += len(block)
+        if self._progress:
+            self._progress(len(block))
+        return results
+
+    def _whole_results(self, blocks: Iterable[Block]) -> pl.DataFrame | None:
+        if not self._calculation.whole_table:
+            return None
+        kept, rows = [], 0
+        for block in blocks:
+            rows += len(block)
+            self._request.limits.check_rows(rows)
+            kept.append(block)
+        return self._results(joined(kept), rows)
+
+    def _results(self, block: Block, step: int) -> pl.DataFrame:
+        if not len(block):
+            return no_results(self._calculation)
+        if not self._done:
+            check_no_units_row(block, self._sources)
+        inputs = self._read(block)
+        results = pl.concat(self._evaluate(inputs, *span) for span in spans(len(block), step))
+        if inputs.reasons:
+            rows, reasons = zip(*sorted(inputs.reasons.items()), strict=True)
+            results = results.with_columns(results["message"].scatter(rows, reasons))
+        if self.counts["error"] and self.first_error is None:
+            row = (results["status"] == "error").arg_true()[0]
+            self.first_error = f"row {block.row_numbers[row]}: {results['message'][row]}"
+        return results
+
+    def _read(self, block: Block) -> _Inputs:
+        constants = self._request.constants
+        inputs = _Inputs({name: np.full(len(block), float(constants[name])) for name in constants})
+        for name, source in self._sources.items():
+            if isinstance(source.item, Label):
+                inputs.columns[name] = read_labels(block.cells[source.position])
+                continue
+            unit = source.item.dimension.unit(self._request.options.units)
+            numbers = read_numbers(block, source, self._comma, unit, unit)
+            inputs.columns[name] = numbers.values
+            inputs.reasons = numbers.doubts | inputs.reasons
+            if numbers.bad.texts:
+                inputs.bad_cells[name] = numbers.bad
+        if block.faults:
+            inputs.reasons |= block.faults
+            rows = np.array(sorted(block.faults), dtype=np.intp)
+            inputs.bad_cells["row"] = BadCells(rows, [""] * len(rows))
+        return inputs
+
+    def _evaluate(self, inputs: _Inputs, start: int, end: int) -> pl.DataFrame:
+        columns = {name: column[start:end] for name, column in inputs.columns.items()}
+        bad_cells = {}
+        for name, cells in inputs.bad_cells.items():
+            first, last = np.searchsorted(cells.rows, (start, end))
+            bad_cells[name] = BadCells(cells.rows[first:last] - start, cells.texts[first:last])
+        options = self._request.options
+        answer = evaluate(self._calculation, columns, options, self._registry, bad_cells)
+        tally = np.bincount(answer.verdicts.statuses().codes, minlength=len(STATUSES))
+        for status, rows in zip(STATUSES, tally.tolist(), strict=True):
+            self.counts[status] += rows
+        return results_frame(answer)

@@ -1,0 +1,88 @@
+"""Answer a table in a file, or write one of our own."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from hydrorate.calculations.catalog import CALCULATIONS
+from hydrorate.calculations.evaluation import choose_model
+from hydrorate.errors import Refused
+from hydrorate.models.registry import Registry
+from hydrorate.tables.answerer import TableAnswerer
+from hydrorate.tables.checks import check_table
+from hydrorate.tables.files import blaming_the_file, open_table, writer_of
+from hydrorate.tables.request import FORMATS, BatchRequest, Summary
+from hydrorate.tables.results import distinct, results_frame
+from hydrorate.tables.sources import Wanted
+from hydrorate.tables.table import Answerer, Heading, Reading, Table, by_position
+
+__all__ = ["answer_file", "results_frame", "write_frame"]
+
+_LONGEST_PREFIX = 64
+
+
+def answer_file(
+    source: Path,
+    target: Path,
+    request: BatchRequest,
+    registry: Registry,
+    progress: Callable[[int], None] | None = None,
+) -> Summary:
+    """Write the table in `source` to `target`, with the results beside each row.
+
+    `progress` is told the count of rows just done. Raises `Refused`, `Unreadable` or `TooLarge`,
+    after which `target` may hold part of an answer.
+    """
+    calculation = CALCULATIONS[request.calculation]
+    model = choose_model(calculation, request.options, registry)
+    _check_request(request)
+    wanted = Wanted(calculation.inputs, request.columns)
+    with blaming_the_file(request.file_name):
+        table = open_table(source, Reading(request.limits, request.sheet, wanted.score))
+        sources = wanted.find(table.headers)
+        check_table(table, sources, wanted, calculation, request)
+        answerer = TableAnswerer(table, sources, calculation, request, registry, progress)
+        format = request.output_format or table.format
+        if table.keeps_layout(request.output_format):
+            media_type = table.write_back(target, answerer) or FORMATS[format].media_type
+        else:
+            _convert(table, answerer, target, format)
+            media_type = FORMATS[format].media_type + ("; charset=utf-8" if format == "csv" else "")
+    headers = {name: found.header for name, found in sources.items()}
+    return Summary(format, media_type, answerer.counts, headers, model.digest, answerer.first_error)
+
+
+def write_frame(frame: pl.DataFrame, target: Path, format: str) -> None:
+    writer_of(format)(Heading(frame.columns), [by_position(frame)], target)
+
+
+def _check_request(request: BatchRequest) -> None:
+    if request.output_format not in (None, *FORMATS):
+        message = f"format {request.output_format!r} is not one of {', '.join(FORMATS)}"
+        raise Refused(message, "format")
+    if len(request.prefix) > _LONGEST_PREFIX or not request.prefix.isprintable():
+        raise Refused(f"prefix must be at most {_LONGEST_PREFIX} printable characters", "prefix")
+
+
+def _convert(table: Table, answer: Answerer, target: Path, format: str) -> None:
+    own = [header or f"column_{at + 1}" for at, header in enumerate(table.headers)]
+    heading = Heading(
+        [*_unrepeated(own, answer.names), *answer.names],
+        table.geometry,
+        len(own) if table.untyped else 0,
+    )
+    positions = range(len(own))
+    frames = (
+        by_position([*(block.cells[at] for at in positions), *answer(block)])
+        for block in table.blocks(positions)
+    )
+    writer_of(format)(heading, frames, target)
+
+
+def _unrepeated(names: list[str], reserved: Sequence[str]) -> list[str]:
+    """Number a header's repeats, which most formats cannot hold."""
+    first = {name: at for at, name in reversed(list(enumerate(names)))}
+    repeats = [name for at, name in enumerate(names) if first[name] != at]
+    numbered = iter(distinct(repeats, [*names, *reserved]))
+    return [name if first[name] == at else next(numbered) for at, name in enumerate(names)]

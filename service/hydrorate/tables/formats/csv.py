@@ -1,0 +1,206 @@
+"""Delimited text, read in pieces and answered in the dialect that it came in."""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from hydrorate.errors import Unreadable
+from hydrorate.tables.cells import EITHER_COMMA, EITHER_POINT
+from hydrorate.tables.encoding import BOM, TextFile
+from hydrorate.tables.formats.csv_dialect import Dialect, candidates, unquoted
+from hydrorate.tables.request import FORMATS
+from hydrorate.tables.table import (
+    HEADER_SEARCH_ROWS,
+    Answerer,
+    Block,
+    Comma,
+    Heading,
+    Reading,
+    Table,
+    by_position,
+    spans,
+)
+from hydrorate.tables.texts import as_text
+
+_SAMPLE_CHARACTERS = 2**16
+_PIECE_CHARACTERS = 2**21
+_LONGEST_RECORD = 2**24
+
+
+class CsvTable(Table):
+    format = "csv"
+    untyped = True
+
+    def __init__(self, text: TextFile, reading: Reading) -> None:
+        self._text, self._limits = text, reading.limits
+        with text.open() as file:
+            sample = file.read(_SAMPLE_CHARACTERS)
+        self._bom = BOM if sample.startswith(BOM) else ""
+        readings = [self._try(dialect, reading) for dialect in candidates(sample.removeprefix(BOM))]
+        _, self._dialect, self._top, below = max(readings, key=lambda reading: reading[0])
+        self.headers = self._dialect.rows(self._top.tail(1))[0]
+        self._limits.check_shape(0, len(self.headers))
+        self.comma = self._comma_in(below)
+
+    def _try(
+        self, dialect: Dialect, reading: Reading
+    ) -> tuple[tuple[int, ...], Dialect, pl.Series, pl.Series]:
+        """A dialect's merit, its records down to the header, and some of those below."""
+        records = next(self._pieces(dialect, _SAMPLE_CHARACTERS))
+        top = records.head(HEADER_SEARCH_ROWS)
+        self._limits.check_shape(0, dialect.split(top).list.len().to_numpy().max())
+        index, merit = reading.header_among(dialect.rows(top))
+        return merit, dialect, records.head(index + 1), records.slice(index + 1)
+
+    def _comma_in(self, records: pl.Series) -> Comma:
+        """The numbers that can be read only one way show how to read the others."""
+        cells = self._dialect.split(records).explode().str.strip_chars(' "%')
+        commas, points = (
+            (cells.str.contains(rf"^[+-]?[0-9]*{mark}[0-9]+$") & ~cells.str.contains(either)).any()
+            for mark, either in ((",", EITHER_COMMA), (r"\.", EITHER_POINT))
+        )
+        separator = self._dialect.separator
+        if points:
+            return "thousands" if separator == "," and not commas else None
+        if commas or (separator == ";" and not cells.str.contains(EITHER_POINT).any()):
+            return "decimal"
+        return None
+
+    def _pieces(self, dialect: Dialect, size: int) -> Iterator[pl.Series]:
+        """The file's records, some at a time."""
+        rest, count = "", 0
+        with self._text.open() as file:
+            file.read(len(self._bom))
+            while text := file.read(max(size, len(rest))):
+                while text.endswith("\r") and len(text) < 2 * size and (more := file.read(1)):
+                    text += more
+                if len(text) < size:
+                    text = text.removesuffix("\x1a")
+                    text += "" if text.endswith(("\n", "\r")) else "\n"
+                records = dialect.records(rest + text)
+                rest, count = records[-1], count + len(records) - 1
+                if len(rest) > _LONGEST_RECORD:
+                    break
+                if len(records) > 1:
+                    yield records.head(-1)
+        if rest:
+            records = dialect.records(rest + "\n")
+            if records[-1] or len(rest) > _LONGEST_RECORD:
+                raise Unreadable(f"row {count + 1} never ends; is a quotation mark left open?")
+            yield records.head(-1)
+
+    def _body(self) -> Iterator[tuple[int, pl.Series]]:
+        """The records below the header, with the first one's row number."""
+        seen = 0
+        step = max(1, 4 * _PIECE_CHARACTERS // max(64, len(self.headers)))
+        for piece in self._pieces(self._dialect, _PIECE_CHARACTERS):
+            skipped = min(len(piece), max(0, len(self._top) - seen))
+            for start, end in spans(len(piece) - skipped, step):
+                yield seen + skipped + start + 1, piece.slice(skipped + start, end - start)
+            seen += len(piece)
+            self._limits.check_shape(seen - len(self._top), len(self.headers))
+
+    def _parse(self, first: int, records: pl.Series, positions: Sequence[int]) -> "_Parsed":
+        width = len(self.headers)
+        filled = records.str.contains(f'[^\\s"\\x{ord(self._dialect.separator):02x}]')
+        kept = records if filled.all() else records.filter(filled)
+        lists = self._dialect.split(kept)
+        lengths = lists.list.len().cast(pl.Int64)
+        frame = lists.to_frame("cells").select(
+            pl.col("cells").list.get(at, null_on_oob=True).alias(str(at)) for at in positions
+        )
+        if kept.str.contains('"', literal=True).any():
+            frame = frame.select(unquoted(pl.col(name)) for name in frame.columns)
+        faults, extra = {}, None
+        if (lengths > width).any():
+            extra = lists.list.slice(width).list.join(self._dialect.separator)
+            spilt = extra.str.contains(f'[^\\s"\\x{ord(self._dialect.separator):02x}]').arg_true()
+            faults = {
+                index: f"the row has {length} cells but the header has {width}; look for a "
+                f"{self._dialect.separator!r} in a number or in unquoted text"
+                for index, length in zip(spilt, lengths.gather(spilt), strict=True)
+            }
+        numbers = first + np.flatnonzero(filled.to_numpy())
+        block = Block(dict(zip(positions, frame, strict=True)), numbers, faults)
+        return _Parsed(block, filled, kept, lists, lengths, extra)
+
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        return (self._parse(first, records, positions).block for first, records in self._body())
+
+    def write_back(self, target: Path, answer: Answerer) -> str:
+        dialect = self._dialect
+        encoder = codecs.getincrementalencoder(self._text.codec)("replace")
+        names = dialect.separator.join(dialect.quoted(pl.Series(answer.names)))
+        top = self._bom + dialect.line_end.join(self._top) + dialect.separator + names
+        with target.open("wb") as file:
+            file.write(encoder.encode(top + dialect.line_end))
+            for first, records in self._body():
+                parsed = self._parse(first, records, answer.positions)
+                lines = self._lines(records, parsed, answer(parsed.block))
+                file.write(lines if self._text.codec == "utf_8" else encoder.encode(lines.decode()))
+        return f"{FORMATS['csv'].media_type}; charset={self._text.charset}"
+
+    def _lines(self, records: pl.Series, parsed: "_Parsed", results: pl.DataFrame) -> bytes:
+        """Short rows are padded and surplus cells moved to the end, so that results line up."""
+        dialect, width = self._dialect, len(self.headers)
+        own = parsed.records
+        if parsed.surplus is not None:
+            own = parsed.cells.list.head(width).list.join(dialect.separator)
+        if (parsed.lengths < width).any():
+            missing = (width - parsed.lengths).clip(0)
+            own = own + pl.select(pl.lit("").str.pad_end(missing, dialect.separator)).to_series()
+        columns = [own, *(_written(column, dialect, self.comma) for column in results)]
+        if parsed.block.faults:
+            spilt = list(parsed.block.faults)
+            assert parsed.surplus is not None
+            tails = columns[-1].gather(spilt) + dialect.separator + parsed.surplus.gather(spilt)
+            columns[-1] = columns[-1].clone().scatter(spilt, tails)
+        if parsed.filled.all():
+            return _joined(columns, dialect)
+        places = (parsed.filled.cum_sum() - 1).set(~parsed.filled, None)
+        columns = [column.gather(places) for column in columns]
+        columns[0] = columns[0].fill_null(dialect.separator * (width - 1))
+        return _joined(columns, dialect)
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    """`filled` marks the records that are not empty, and all else here is about those."""
+
+    block: Block
+    filled: pl.Series
+    records: pl.Series
+    cells: pl.Series
+    lengths: pl.Series
+    surplus: pl.Series | None
+
+
+def _written(column: pl.Series, dialect: Dialect, comma: Comma = None) -> pl.Series:
+    if column.dtype.is_float() and comma == "decimal":
+        return dialect.quoted(as_text(column).str.replace(".", ",", literal=True))
+    return column if column.dtype.is_numeric() else dialect.quoted(as_text(column))
+
+
+def _joined(columns: Iterable[pl.Series], dialect: Dialect) -> bytes:
+    buffer = io.BytesIO()
+    by_position(columns).write_csv(
+        buffer,
+        include_header=False,
+        separator=dialect.separator,
+        line_terminator=dialect.line_end,
+        quote_style="never",
+    )
+    return buffer.getvalue()
+
+
+def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> None:
+    dialect = Dialect()
+    with target.open("wb") as file:
+        file.write((",".join(dialect.quoted(pl.Series(heading.names))) + "\n").encode())
+        for frame in frames:
+            file.write(_joined((_written(column, dialect) for column in frame), dialect))

@@ -1,0 +1,91 @@
+"""JSON: an array of objects, or an object of arrays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import polars as pl
+from msgspec import Raw
+
+from hydrorate.calculations.evaluation import BLOCK_ROWS
+from hydrorate.errors import Unreadable
+from hydrorate.tables.formats.json_objects import Objects
+from hydrorate.tables.formats.json_text import column_of, items, member_parts, opening, write_items
+from hydrorate.tables.request import Limits
+from hydrorate.tables.table import Answerer, Block, Heading, Table, spans
+from hydrorate.tables.texts import as_json
+
+
+class RowsTable(Table):
+    format = "json"
+
+    def __init__(self, content: bytes, limits: Limits) -> None:
+        self._rows = items(content, limits)
+        keys: dict[str, None] = {}
+        for objects in self._objects():
+            objects.add_keys(keys, limits)
+        limits.check_shape(len(self._rows), len(keys))
+        self.headers = list(keys)
+
+    def _objects(self) -> Iterator[Objects]:
+        for start, end in spans(len(self._rows), BLOCK_ROWS):
+            yield Objects(self._rows[start:end], start + 1)
+
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        return (objects.block(self.headers, positions) for objects in self._objects())
+
+    def write_back(self, target: Path, answer: Answerer) -> None:
+        with target.open("wb") as file:
+            write_items(
+                file, (objects.answered(self.headers, answer) for objects in self._objects())
+            )
+
+
+class ColumnsTable(Table):
+    format = "json"
+
+    def __init__(self, arrays: dict[str, Raw], limits: Limits) -> None:
+        self._arrays = arrays
+        self.headers = list(arrays)
+        self._count = 0
+        self._columns: list[pl.Series] = []
+        for name, array in arrays.items():
+            if opening(array) != "[":
+                raise Unreadable(
+                    f"{name[:60]!r} is not an array; a JSON table is an array of objects, an "
+                    "object of arrays, or a GeoJSON FeatureCollection"
+                )
+            self._columns.append(column_of(items(array, limits)))
+            self._count = len(self._columns[0])
+            limits.check_shape(self._count, len(arrays))
+            if len(self._columns[-1]) != self._count:
+                raise Unreadable(
+                    f"the arrays differ in length: {self.headers[0][:60]!r} has {self._count} "
+                    f"values and {name[:60]!r} has {len(self._columns[-1])}"
+                )
+
+    def keeps_layout(self, output_format: str | None) -> bool:
+        return output_format is None
+
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        for start, end in spans(self._count, 4 * BLOCK_ROWS):
+            cells = {at: self._columns[at][start:end] for at in positions}
+            yield Block(cells, np.arange(start, end) + 1)
+
+    def write_back(self, target: Path, answer: Answerer) -> None:
+        results = [answer(block) for block in self.blocks(answer.positions)]
+        with target.open("wb") as file:
+            file.write(b"{")
+            for name, array in self._arrays.items():
+                file.writelines([msgspec.json.encode(name), b":", array, b",\n"])
+            for at, name in enumerate(answer.names):
+                file.writelines([b",\n" if at else b"", msgspec.json.encode(name), b":"])
+                blocks = ([as_json(frame.to_series(at)).fill_null("null")] for frame in results)
+                write_items(file, blocks, ",")
+            file.write(b"}")
+
+
+def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> None:
+    with target.open("wb") as file:
+        write_items(file, (["{", *member_parts(heading.names, frame), "}"] for frame in frames))

@@ -1,0 +1,122 @@
+"""JSON taken apart one level at a time, so that whatever is inside stays as it was written."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+from msgspec import Raw
+
+from hydrorate.errors import Unreadable
+from hydrorate.tables import verbatim
+from hydrorate.tables.encoding import BOM, TextFile
+from hydrorate.tables.request import Limits
+from hydrorate.tables.texts import as_json
+
+NULL = Raw(b"null")
+
+_ITEMS = msgspec.json.Decoder(list[Raw])
+_MEMBERS = msgspec.json.Decoder(dict[str, Raw])
+
+# Up to this size, a value's children fit in memory however small and many they are.
+_SAFE_BYTES = 2**23
+_SCAN_BYTES = 2**20
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},'))
+_DEPTH_STEP = np.zeros(256, dtype=np.int8)
+_DEPTH_STEP[list(b"[{")], _DEPTH_STEP[list(b"]}")] = 1, -1
+
+
+def load(text: TextFile) -> bytes:
+    """The document in UTF-8, on one line."""
+    if text.codec == "utf_8":
+        content = text.path.read_bytes().removeprefix(BOM.encode())
+    else:
+        with text.open() as file:
+            content = file.read().encode()
+    content = content.strip()
+    if b"\n" in content or b"\r" in content:
+        try:
+            msgspec.json.decode(content, type=Raw)
+        except msgspec.DecodeError as error:
+            raise malformed(content, error) from None
+        content = content.translate(None, b"\r\n")
+    return content
+
+
+def malformed(content: bytes, error: msgspec.DecodeError) -> Unreadable:
+    place = re.search(r"\(byte (\d+)\)", str(error))
+    if not place:
+        return Unreadable(f"this is not valid JSON: {error}")
+    at = int(place[1])
+    line, near = content.count(b"\n", 0, at) + 1, content[max(0, at - 20) : at + 20]
+    return Unreadable(f"{error}, on line {line} near {near.decode(errors='replace')!r}")
+
+
+def opening(value: bytes | Raw, length: int = 1) -> str:
+    return bytes(memoryview(value)[:length]).decode(errors="replace")
+
+
+def items(array: bytes | Raw, limits: Limits) -> list[Raw]:
+    if len(array) > _SAFE_BYTES and limits.max_rows is not None:
+        limits.check_rows(_children(array, 4 * limits.max_rows))
+    found = _ITEMS.decode(array)
+    limits.check_rows(len(found))
+    return found
+
+
+def members(value: bytes | Raw, limits: Limits) -> dict[str, Raw]:
+    if len(value) > _SAFE_BYTES:
+        limits.check_shape(0, _children(value, _SAFE_BYTES // 8, b":"))
+    return _MEMBERS.decode(value)
+
+
+def _children(value: bytes | Raw, harmless: int, mark: bytes = b",") -> int:
+    """Count an array's or object's children without making them; 0 if they are plainly few."""
+    view = memoryview(value)
+    pieces = range(0, len(view), _SCAN_BYTES)
+    marks = (np.frombuffer(view[at : at + _SCAN_BYTES], np.uint8) == mark[0] for at in pieces)
+    if sum(map(np.count_nonzero, marks)) <= harmless:
+        return 0
+    count, depth, in_string, escape = 1, 0, False, b""
+    for at in pieces:
+        piece = (escape + view[at : at + _SCAN_BYTES]).replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if piece.endswith(b"\\") else b""
+        signs = np.frombuffer(piece.translate(None, _NOT_STRUCTURE) + b" ", np.uint8)
+        inside = np.logical_xor.accumulate(signs == ord('"')) ^ in_string
+        signs = signs[~inside]
+        depths = depth + np.cumsum(_DEPTH_STEP[signs])
+        count += int(np.count_nonzero((signs == ord(",")) & (depths == 1)))
+        depth, in_string = depths[-1] if len(depths) else depth, inside[-1]
+    return count
+
+
+def column_of(values: Iterable[Any]) -> pl.Series:
+    return verbatim.from_tokens(verbatim.json_lines(values))
+
+
+def member_parts(names: Sequence[str], columns: Iterable[pl.Series]) -> list[pl.Series | str]:
+    """The pieces of `"a":1,"b":2` for each row."""
+    parts: list[pl.Series | str] = []
+    for name, column in zip(names, columns, strict=True):
+        key = msgspec.json.encode(name).decode()
+        parts += [f",{key}:" if parts else f"{key}:", as_json(column).fill_null("null")]
+    return parts
+
+
+def write_items(
+    file: io.BufferedWriter, rows: Iterable[Sequence[pl.Series | str]], between: str = ",\n"
+) -> None:
+    """Write an array, from blocks of items that each come in pieces."""
+    file.write(b"[")
+    written = False
+    for parts in rows:
+        columns = [pl.lit(part) for part in parts]
+        lines = pl.select(pl.concat_str(columns)).to_series()
+        if len(lines):
+            file.write(between.encode() if written else b"")
+            file.write(lines.str.join(between).cast(pl.Binary).item())
+            written = True
+    file.write(b"]")

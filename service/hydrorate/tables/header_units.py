@@ -1,0 +1,66 @@
+"""The units that a header may carry."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from hydrorate.calculations.units import AREA, FLOW, FOOT, INTENSITY, LENGTH, NUMBER, RATIO
+
+
+@dataclass(frozen=True)
+class HeaderUnit:
+    """`per_si` of this unit make one SI unit. Dividing by it turns 2% into exactly 0.02."""
+
+    symbol: str
+    per_si: float
+    us: bool = False
+
+
+_INCH = 0.0254
+_GALLON = 231 * _INCH**3
+_HOURLY = "{0}/h, {0}/hr, {0}/hour, {0} per hour, {0} h-1"
+_PER_SECOND = "{0}/s, {0}/sec, {0} per s, {0} per second, {0} s-1"
+_PLAIN = "-, ratio, fraction, decimal, dimensionless, unitless"
+
+# Each unit's spellings, the usual one first, and its size in SI.
+_METRIC = {
+    LENGTH: {"m, metre, metres, meter, meters": 1.0, "cm": 0.01, "mm": 0.001},
+    FLOW: {
+        _PER_SECOND.format("m3") + ", cms, cumec, cumecs": 1.0,
+        _PER_SECOND.format("L") + ", lps": 0.001,
+        "L/min, lpm": 0.001 / 60,
+        _HOURLY.format("m3"): 1 / 3600,
+    },
+    RATIO: {_PLAIN + ", m/m": 1.0, "%, pct, percent, per cent, perc": 0.01, "‰, permille": 0.001},
+    NUMBER: {_PLAIN + ", count, s/m1/3": 1.0},
+    INTENSITY: {_HOURLY.format("mm"): INTENSITY.si.in_si, "L/s/ha": 1e-7},
+    AREA: {"ha, hectare, hectares": AREA.si.in_si, "m2, sqm": 1.0, "km2": 1e6},
+}
+_US = {
+    LENGTH: {"ft, feet, foot": FOOT, "in, inch, inches": _INCH},
+    FLOW: {"cfs, cusec, cusecs, " + _PER_SECOND.format("ft3"): FLOW.us.in_si, "gpm": _GALLON / 60},
+    RATIO: {"ft/ft": 1.0},
+    INTENSITY: {_HOURLY.format("in") + ", iph": INTENSITY.us.in_si},
+    AREA: {"acres, acre, ac": AREA.us.in_si, "ft2, sqft, sf": FOOT**2},
+}
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words, whether spaces, punctuation or capitals set them apart."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", text))
+    return re.findall(r"[^\W_]+|[%‰]", spaced.casefold())
+
+
+def key_of(text: str) -> str:
+    return "".join(words_of(text))
+
+
+UNITS = {
+    dimension: {
+        key_of(spelling): HeaderUnit(spellings.split(", ")[0], 1 / size, system is _US)
+        for system in (_METRIC, _US)
+        for spellings, size in system.get(dimension, {}).items()
+        for spelling in spellings.split(", ")
+    }
+    for dimension in _METRIC
+}

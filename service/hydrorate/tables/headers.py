@@ -1,0 +1,118 @@
+"""Whether one header means one input, in which unit, or merely looks as if it might."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from hydrorate.calculations.declaration import Input
+from hydrorate.calculations.glossary import Quantity
+from hydrorate.errors import Refused
+from hydrorate.tables.header_units import UNITS, HeaderUnit, key_of, words_of
+
+SHAPEFILE_NAME_LENGTH = 10
+_LONGEST_HEADER = 200
+_BRACKETED = re.compile(r"[(\[{](.*?)[)\]}]+(?![^(\[{]*[)\]}])")
+_RETURN_PERIOD = re.compile(r"\d+(y|yr|yrs|year|years)")
+
+# Words that suggest an input which, if overlooked, would be replaced by a default.
+_SUGGESTIVE = {
+    "manning_n": r"man+ing|rough|\bn ?(val|coef)|\b(gutter|road|street|pavement) n\b",
+    "yt_y0": r"tail|\b(yt|tw)",
+    "clogging": r"clog|block(age|ed|ing)|debris",
+    "gates": r"\b(n|no|num|number|count) ?(of )?(gates|bays)|\bgates? ?count|\bbays\b",
+    "gutter_depression": r"depr",
+    "local_depression": r"depr",
+    "curb_height": r"[ck][ue]rb ?(h|ht|hgt|height)\b",
+    "max_spread": r"(max|allow|permi).*spread|spread.*(max|allow|limit)",
+    "bypass_to": r"bypass ?(to|id|target|inlet)|downstream|\bnext\b",
+}
+
+
+@dataclass(frozen=True)
+class _Parts:
+    words: tuple[str, ...]
+    bracketed: tuple[str, ...]
+
+
+@lru_cache(maxsize=4096)
+def _parts(header: str) -> _Parts:
+    text = header[:_LONGEST_HEADER]
+    return _Parts(tuple(words_of(_BRACKETED.sub(" ", text))), tuple(_BRACKETED.findall(text)))
+
+
+@cache
+def _spellings(item: Input) -> frozenset[str]:
+    names = [key_of(name) for name in (item.name, *item.symbols)]
+    return frozenset([*names, *(first + second for first in names for second in names[1:])])
+
+
+def _units(item: Input) -> dict[str, HeaderUnit]:
+    return UNITS[item.dimension] if isinstance(item, Quantity) else {}
+
+
+def _split_unit(header: str, item: Input) -> tuple[str, HeaderUnit | None]:
+    """The header's name, and the longest unit that its last words spell."""
+    words, units = _parts(header).words, _units(item)
+    for start in range(max(1, len(words) - 4), len(words)):
+        if unit := units.get("".join(words[start:])):
+            name = words[: start - 1] if words[start - 1] == "in" else words[:start]
+            return "".join(name), unit
+    return "".join(words), None
+
+
+def is_cut_short(header: str) -> bool:
+    return len(header.strip()) == SHAPEFILE_NAME_LENGTH
+
+
+def means(header: str, item: Input) -> bool:
+    if is_cut_short(header):
+        cut = header.strip().casefold().replace(" ", "_")
+        if item.name.startswith(cut):
+            return True
+    spellings = _spellings(item)
+    return "".join(_parts(header).words) in spellings or _split_unit(header, item)[0] in spellings
+
+
+def unit_in(header: str, item: Input) -> HeaderUnit | None:
+    """The unit of a header that feeds `item`. Refuses one that is unknown or of another kind."""
+    units, parts = _units(item), _parts(header)
+    if not units:
+        return None
+    notes = [
+        note
+        for note in parts.bracketed
+        if key_of(note) not in {"", *_spellings(item)} or note.strip() == '"'
+        if not _RETURN_PERIOD.fullmatch(key_of(note))
+    ]
+    suffix = _split_unit(header, item)[1]
+    if suffix is None and len(parts.words) > 1 and is_unit(parts.words[-1]):
+        notes.append(parts.words[-1])
+    found = {units.get(key_of(note) or note) for note in notes} | ({suffix} if suffix else set())
+    if None in found or len(found) > 1:
+        known = ", ".join(dict.fromkeys(unit.symbol for unit in units.values()))
+        raise Refused(
+            f"column {header!r} has the unit {' '.join(notes)!r}, which is not one for "
+            f"{item.name}; rename it, with one of {known} or with no unit",
+            item.name,
+        )
+    return found.pop() if found else None
+
+
+def is_unit(text: str) -> bool:
+    key = key_of(text[:_LONGEST_HEADER])
+    return bool(key) and any(key in units for units in UNITS.values())
+
+
+def resembles(header: str, item: Input) -> bool:
+    """Whether a header that does not mean `item` could be a slip for it, or another word for it."""
+    words = _parts(header).words
+    if item.name in _SUGGESTIVE and re.search(_SUGGESTIVE[item.name], " ".join(words)):
+        return True
+    name, wanted = _split_unit(header, item)[0], key_of(item.name)
+    return (
+        any(key_of(note) in _spellings(item) and len(note) > 1 for note in _parts(header).bracketed)
+        or any("".join(words[:end]) == wanted for end in range(1, len(words)))
+        or sorted(name) == sorted(wanted)
+        or difflib.SequenceMatcher(None, name, wanted).ratio() >= 0.8
+    )

@@ -1,0 +1,85 @@
+"""What is asked of a table, and what is reported back. Light to import: no polars here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hydrorate.calculations.options import Options
+from hydrorate.errors import TooLarge
+
+# A worksheet's width, which no real table in any format exceeds.
+MAX_COLUMNS = 16_384
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    suffixes: tuple[str, ...]
+    over_http: bool = True
+
+
+FORMATS: Mapping[str, Format] = {
+    "json": Format("application/json", (".json",)),
+    "csv": Format("text/csv", (".csv", ".tsv", ".txt")),
+    "geojson": Format("application/geo+json", (".geojson",)),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", (".xlsx",)),
+    "parquet": Format("application/vnd.apache.parquet", (".parquet", ".geoparquet")),
+    "arrow": Format("application/vnd.apache.arrow.file", (".arrow", ".arrows", ".feather", ".ipc")),
+    "gpkg": Format("application/geopackage+sqlite3", (".gpkg",), over_http=False),
+    "shp": Format("application/vnd.shp", (".shp",), over_http=False),
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """None is no limit. `max_bytes` holds for a file's size, and for its size once unpacked."""
+
+    max_rows: int | None = 2_000_000
+    max_bytes: int | None = 256 * 2**20
+
+    def check_rows(self, count: int) -> None:
+        if self.max_rows is not None and count > self.max_rows:
+            raise TooLarge(f"the table has over {self.max_rows:,} rows; split it, or use the CLI")
+
+    def check_bytes(self, count: int, what: str = "the table, once unpacked,") -> None:
+        if self.max_bytes is not None and count > self.max_bytes:
+            raise TooLarge(f"{what} is over {self.max_bytes:,} bytes; split it, or use the CLI")
+
+    def check_shape(self, rows: int, columns: int) -> None:
+        """An empty cell counts as a byte, or a sparse table could unpack without bound."""
+        if columns > MAX_COLUMNS:
+            raise TooLarge(f"the table has over {MAX_COLUMNS:,} columns")
+        self.check_rows(rows)
+        self.check_bytes(rows * columns)
+
+
+@dataclass(frozen=True)
+class BatchRequest:
+    """`calculation` is a path in the catalog, and `constants` are in `options.units`.
+
+    `columns` is the caller's text, such as `flow:Q10,cross_slope:XS`. `sheet` names a worksheet or
+    a layer. A GeoPackage or a shapefile is read only from a path that has its suffix, so an upload
+    spooled without one never reaches GDAL.
+    """
+
+    calculation: str
+    options: Options = field(default_factory=Options)
+    units_stated: bool = False
+    constants: Mapping[str, float] = field(default_factory=dict)
+    columns: str | None = None
+    prefix: str = ""
+    output_format: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    file_name: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`counts` are rows by status, `sources` the column of each input, `digest` the model's."""
+
+    format: str
+    media_type: str
+    counts: dict[str, int]
+    sources: dict[str, str]
+    digest: str
+    first_error: str | None

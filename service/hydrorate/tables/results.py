@@ -1,0 +1,55 @@
+"""The result columns, and names for them that leave the caller's own alone."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import polars as pl
+
+from hydrorate.calculations.declaration import COMMON_RESULTS, Calculation
+from hydrorate.calculations.evaluation import Answer
+from hydrorate.calculations.glossary import Quantity
+from hydrorate.calculations.verdicts import Coded
+from hydrorate.tables.headers import SHAPEFILE_NAME_LENGTH
+
+
+def results_frame(answer: Answer) -> pl.DataFrame:
+    return pl.DataFrame(
+        [
+            pl.Series(name, column.values).gather(column.codes)
+            if isinstance(column, Coded)
+            else pl.Series(name, column, nan_to_null=True)
+            for name, column in answer.columns.items()
+        ]
+    )
+
+
+def no_results(calculation: Calculation) -> pl.DataFrame:
+    own = {
+        result.name: float if isinstance(result, Quantity) else type(result.values[0])
+        for result in calculation.results
+    }
+    return pl.DataFrame(schema=own | dict.fromkeys(COMMON_RESULTS, str))
+
+
+def result_names(calculation: Calculation, headers: Sequence[str], prefix: str) -> list[str]:
+    """A prefix may leave no room in a shapefile's ten characters, so such names are kept whole."""
+    names = [prefix + name for name in calculation.result_names]
+    return distinct(names, headers, None if prefix else SHAPEFILE_NAME_LENGTH)
+
+
+def distinct(names: Iterable[str], taken: Iterable[str], width: int | None = None) -> list[str]:
+    """`names`, numbered where they match another in their first `width` characters, in any case."""
+
+    def key(name: str) -> str:
+        return name.strip().casefold()[:width]
+
+    used, chosen = set(map(key, taken)), []
+    numbers: dict[str, count[int]] = {}
+    for name in names:
+        free = name
+        while key(free) in used:
+            suffix = f"_{next(numbers.setdefault(key(name), count(1)))}"
+            free = name[: width and width - len(suffix)] + suffix
+        used.add(key(free))
+        chosen.append(free)
+    return chosen

@@ -1,0 +1,132 @@
+"""Which column feeds which input. Whatever could be read two ways is refused."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from hydrorate.calculations.declaration import Input
+from hydrorate.calculations.evaluation import unknown_name
+from hydrorate.calculations.glossary import Quantity
+from hydrorate.errors import Refused
+from hydrorate.tables.header_units import HeaderUnit, key_of
+from hydrorate.tables.headers import is_cut_short, means, unit_in
+
+_MOST_LISTED = 40
+
+
+@dataclass(frozen=True)
+class Source:
+    item: Input
+    position: int
+    header: str
+    unit: HeaderUnit | None
+
+
+def listed(headers: Sequence[str]) -> str:
+    shown = ", ".join(repr(header[:60]) for header in headers[:_MOST_LISTED]) or "none"
+    more = len(headers) - _MOST_LISTED
+    return f"{shown} and {more} more" if more > 0 else shown
+
+
+class Wanted:
+    """The inputs sought, and the caller's `columns=`, in which `flow:` means no column at all."""
+
+    def __init__(self, inputs: Mapping[str, Input], columns: str | None) -> None:
+        self.inputs = inputs
+        self.mapped = _parse_mapping(columns or "", inputs)
+
+    def score(self, cells: Sequence[str]) -> int:
+        texts = {cell for cell in cells if any(map(str.isalpha, cell[:20]))}
+        named = {cell.strip().casefold() for cell in cells} - {""}
+        return sum(
+            self.mapped[name].casefold() in named
+            if self.mapped.get(name)
+            else any(means(text, item) for text in texts)
+            for name, item in self.inputs.items()
+        )
+
+    def find(self, headers: Sequence[str]) -> dict[str, Source]:
+        chosen = {
+            name: _position_of(header, headers, name)
+            for name, header in self.mapped.items()
+            if header
+        }
+        free = [position for position in range(len(headers)) if position not in chosen.values()]
+        claimed: dict[int, str] = {}
+        for name, item in self.inputs.items():
+            found = [] if name in self.mapped else [at for at in free if means(headers[at], item)]
+            if len(found) > 1:
+                raise Refused(
+                    f"columns {listed([headers[at] for at in found])} could each be {name}; "
+                    f"rename all but one, or choose with columns={name}:{headers[found[0]]}",
+                    name,
+                )
+            for at in found:
+                if claimed.setdefault(at, name) != name:
+                    raise Refused(
+                        f"column {headers[at]!r} could be {claimed[at]} or {name}; "
+                        f"say which, as in columns={claimed[at]}:{headers[at]}",
+                        name,
+                    )
+                chosen[name] = at
+        return {
+            name: Source(item, place, headers[place], unit_in(headers[place], item))
+            for name, item in self.inputs.items()
+            if (place := chosen.get(name)) is not None
+        }
+
+
+def check_units_are_plain(sources: Collection[Source], constants: Iterable[Input] = ()) -> None:
+    """With `units` unstated, refuse to take SI for granted where the headers suggest otherwise."""
+    bare = [source for source in sources if source.unit is None and _has_unit(source.item)]
+    for source in bare:
+        if is_cut_short(source.header) and source.header.strip() == f"{source.item.name}_":
+            raise Refused(
+                f"column {source.header!r} seems to have lost its unit to a shapefile's "
+                "10 characters; state units=si or units=us",
+                "units",
+            )
+    unsure = [source.header for source in bare] + [it.name for it in constants if _has_unit(it)]
+    for source in sources:
+        if unsure and source.unit and source.unit.us:
+            raise Refused(
+                f"column {source.header!r} is in US units, but no unit is given for "
+                f"{listed(unsure)}; state units=us or units=si",
+                "units",
+            )
+
+
+def _has_unit(item: Input) -> bool:
+    return isinstance(item, Quantity) and item.dimension.si != item.dimension.us
+
+
+def _parse_mapping(text: str, inputs: Collection[str]) -> dict[str, str]:
+    pairs: list[list[str]] = []
+    for piece in text.strip(", ").split(",") if text.strip(", ") else ():
+        if ":" in piece:
+            pairs.append(piece.split(":", 1))
+        elif pairs:
+            pairs[-1][1] += f",{piece}"
+        else:
+            message = f"columns is {text!r}; write INPUT:COLUMN pairs, as in columns=flow:Q10"
+            raise Refused(message, "columns")
+    mapped: dict[str, str] = {}
+    for written, header in pairs:
+        name = written.strip()
+        if name not in inputs:
+            raise Refused(f"in columns, {unknown_name(name, inputs)}", "columns")
+        if name in mapped:
+            raise Refused(f"columns maps {name} twice", "columns")
+        mapped[name] = header.strip()
+    return mapped
+
+
+def _position_of(wanted: str, headers: Sequence[str], name: str) -> int:
+    for form in (str.strip, lambda text: key_of(text) or text):
+        found = [at for at, header in enumerate(headers) if form(header) == form(wanted)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refused(f"{len(found)} columns are named {wanted!r}; rename all but one", name)
+    raise Refused(
+        f"columns maps {name} to {wanted!r}, but the columns found are {listed(headers)}", name
+    )

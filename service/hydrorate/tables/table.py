@@ -1,0 +1,130 @@
+"""What every format offers: blocks of polars columns, and a way to write the file back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import numpy as np
+import polars as pl
+
+from hydrorate.hydraulics import Mask, Rows
+from hydrorate.tables.request import Limits
+
+# Rows of title and notes that may stand above a header.
+HEADER_SEARCH_ROWS = 100
+
+# What a comma is in `1,234`, where the file settles it.
+Comma = Literal["decimal", "thousands"] | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. `score` counts the wanted inputs among a row's cells."""
+
+    limits: Limits
+    sheet: str | None
+    score: Callable[[Sequence[str]], int]
+
+    def header_among(self, rows: Sequence[Sequence[str]]) -> tuple[int, tuple[int, bool, int]]:
+        """The index of the row most like a header, and its merit against other readings."""
+        merits = [
+            (self.score(row), sum(1 for cell in row if cell.strip()))
+            for row in rows[:HEADER_SEARCH_ROWS]
+        ]
+        ranks = [(score, filled > 1, filled > 0) for score, filled in merits]
+        best = ranks.index(max(ranks))
+        return best, (merits[best][0], merits[best][1] > 1, merits[best][1])
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows. Columns go by position, since headers may be repeated or empty.
+
+    `row_numbers` are as the caller would count them. `faults` says, by index in the block, why a
+    row cannot be trusted. `percents` marks numbers that are ratios already, shown as percentages.
+    """
+
+    cells: Mapping[int, pl.Series]
+    row_numbers: Rows
+    faults: Mapping[int, str] = field(default_factory=dict)
+    percents: Mapping[int, Mask] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The column of shapes, as WKB or as GeoJSON. `crs` is a name, WKT, PROJJSON or unknown."""
+
+    position: int
+    crs: str | dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a writer needs besides the frames, whose columns are named by position.
+
+    `untyped` counts the leading columns that come from a format in which all is text.
+    """
+
+    names: Sequence[str]
+    geometry: Geometry | None = None
+    untyped: int = 0
+
+
+Writer = Callable[[Heading, Iterable[pl.DataFrame], Path], None]
+
+
+class Answerer(Protocol):
+    """Gives the results of each block in turn, from the columns at `positions`."""
+
+    positions: Sequence[int]
+    names: Sequence[str]
+
+    def __call__(self, block: Block) -> pl.DataFrame: ...
+
+
+class Table(ABC):
+    format: str
+    headers: Sequence[str]
+    comma: Comma = None
+    geometry: Geometry | None = None
+    untyped = False
+
+    def keeps_layout(self, output_format: str | None) -> bool:
+        return output_format in (None, self.format)
+
+    @abstractmethod
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        """Every row from the start, in at least one block, however empty."""
+
+    @abstractmethod
+    def write_back(self, target: Path, answer: Answerer) -> str | None:
+        """Write the file as it came, plus the results. Returns its media type, if unusual."""
+
+
+def by_position(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """polars reads some names as patterns, so the caller's own never go into a frame."""
+    return pl.DataFrame([column.alias(str(index)) for index, column in enumerate(columns)])
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    starts = np.cumsum([0, *map(len, blocks)]).tolist()
+    return Block(
+        {at: pl.concat(block.cells[at] for block in blocks) for at in blocks[0].cells},
+        np.concatenate([block.row_numbers for block in blocks]),
+        {
+            start + index: fault
+            for start, block in zip(starts, blocks, strict=False)
+            for index, fault in block.faults.items()
+        },
+        {at: np.concatenate([block.percents[at] for block in blocks]) for at in blocks[0].percents},
+    )
+
+
+def spans(count: int, step: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each block. No rows make one empty block."""
+    return ((start, min(start + step, count)) for start in range(0, max(count, 1), step))

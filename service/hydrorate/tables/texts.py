@@ -1,0 +1,36 @@
+"""Any column as plain text or as JSON, for the formats that cannot hold its own type."""
+
+import msgspec
+import polars as pl
+
+from hydrorate.tables import verbatim
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    dtype = column.dtype
+    if dtype == pl.String:
+        return column
+    if dtype == verbatim.VERBATIM:
+        return verbatim.unquoted(verbatim.tokens_of(column))
+    if dtype.is_nested():
+        return as_json(column)
+    if dtype == pl.Binary:
+        return column.bin.encode("hex")
+    if dtype.is_temporal():
+        return column.dt.to_string("iso:strict" if dtype != pl.Duration else "iso")
+    return column.cast(pl.String)
+
+
+def as_json(column: pl.Series) -> pl.Series:
+    """Null stays null, and so does a number that JSON cannot write."""
+    dtype = column.dtype
+    if dtype == verbatim.VERBATIM:
+        return verbatim.tokens_of(column)
+    if dtype.is_nested():
+        values = msgspec.to_builtins(column.to_list(), str_keys=True)
+        return verbatim.json_lines(values).set(column.is_null(), None)
+    if dtype.is_float():
+        return column.cast(pl.String).set(~column.is_finite(), None)
+    if dtype.is_numeric() or dtype == pl.Boolean:
+        return column.cast(pl.String)
+    return verbatim.quoted(as_text(column))

@@ -1,0 +1,60 @@
+"""Columns whose cells each have their own type, as in JSON or a worksheet, held as JSON text."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+import polars as pl
+
+_FIELD = "verbatim JSON"
+VERBATIM = pl.Struct({_FIELD: pl.String})
+
+_ENCODER = msgspec.json.Encoder()
+
+
+def from_tokens(tokens: pl.Series) -> pl.Series:
+    return tokens.set(tokens == "null", None).alias(_FIELD).to_frame().to_struct()
+
+
+def tokens_of(column: pl.Series) -> pl.Series:
+    return column.struct.field(_FIELD)
+
+
+def json_lines(values: Iterable[Any]) -> pl.Series:
+    """Each value as JSON. A `msgspec.Raw` stays as it is, and must hold no line break."""
+    return pl.read_lines(_ENCODER.encode_lines(values)).to_series()
+
+
+def quoted(texts: pl.Series) -> pl.Series:
+    """Text as JSON strings."""
+    tokens = '"' + texts + '"'
+    special = texts.str.contains(r'["\\\x00-\x1f]').arg_true()
+    if len(special):
+        tokens = tokens.scatter(special, json_lines(texts.gather(special).to_list()))
+    return tokens
+
+
+def unquoted(tokens: pl.Series) -> pl.Series:
+    """Strings without their quotes and escapes, and any other value as it was written."""
+    is_string = tokens.str.starts_with('"')
+    texts = tokens.str.strip_prefix('"').str.strip_suffix('"')
+    escaped = (is_string & tokens.str.contains("\\", literal=True)).arg_true()
+    if len(escaped):
+        array = f"[{','.join(tokens.gather(escaped))}]"
+        texts = texts.scatter(escaped, msgspec.json.decode(array))
+    return texts
+
+
+def settled(column: pl.Series) -> pl.Series:
+    """The column in the one type that holds all its cells exactly, which is text at worst."""
+    tokens = tokens_of(column)
+    if tokens.null_count() == len(tokens):
+        return tokens
+    if tokens.is_in(["true", "false"]).all():
+        return tokens == "true"
+    whole = tokens.cast(pl.Int64, strict=False)
+    if whole.null_count() == tokens.null_count():
+        return whole
+    numbers = tokens.cast(pl.Float64, strict=False)
+    exact = numbers.is_finite().all() and not tokens.str.contains(r"^-?\d{16,}$").any()
+    return numbers if exact and numbers.null_count() == tokens.null_count() else unquoted(tokens)
