@@ -11,13 +11,13 @@ from hydrorate_training.fitting.sample import Sample
 _SUSPECT_FACTOR = 1.5
 
 
-def against_default(part: str, held: HeldOut, *, fair: bool) -> Iterator[str]:
+def against_default(part: str, held: HeldOut) -> Iterator[str]:
     sample = held.sample
     factor = np.median(sample.observed / sample.default)
     if not 1 / _SUSPECT_FACTOR < factor < _SUSPECT_FACTOR:
         yield f"{part}: the rows are typically {factor:.3g} times the default; check their units."
     ours, theirs = (np.linalg.norm(p - sample.observed) for p in (held.predicted, sample.default))
-    if fair and ours > theirs:
+    if ours > theirs:
         yield f"{part}: the default model has the lower RMSE on these rows."
 
 

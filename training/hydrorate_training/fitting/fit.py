@@ -59,7 +59,7 @@ def fit(dataset: Dataset, choice: Choice, name: str) -> Fit:
     for label, sample in samples.items():
         trained, held = train(choice, label, sample), cross_validate(choice, label, sample)
         errors[label] = _errors(dataset, held)
-        notes += cautions.against_default(label, held, fair=not dataset.known_to_default)
+        notes += cautions.against_default(label, held)
         if not is_gate and (share := cautions.falling_share(sample, trained)):
             notices.append(
                 f"given {label}, {name} gives a shorter inlet for more water over {share:.1%} of "

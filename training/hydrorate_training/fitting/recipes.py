@@ -33,15 +33,21 @@ class Trained(NamedTuple):
 def train(choice: Choice, part: str, sample: Sample) -> Trained:
     if choice.learner == "calibrate":
         return _calibrated(sample)
+    try:
+        return _learned(choice, part, sample)
+    except ValueError as error:
+        raise Refused(
+            f"{part}: {choice.learner} cannot be fitted to these rows: {error}"
+        ) from error
+
+
+def _learned(choice: Choice, part: str, sample: Sample) -> Trained:
     ranges = curb_ranges(sample) if _is_curb(sample) else sample.spans()
     if _corrects_hec22(choice, sample):
         draft = replace(curb_gp.fit_parts(sample.columns, sample.observed)[part], ranges=ranges)
         return Trained({part: draft}, lambda columns: curb_gp.estimate(draft, columns).value)
     inputs, estimator = informative(sample), _estimator(choice, sample)
-    try:
-        estimator.fit(matrix(sample.columns, inputs), sample.observed)
-    except ValueError as error:
-        raise Refused(f"{choice.learner} cannot be fitted to these rows: {error}") from error
+    estimator.fit(matrix(sample.columns, inputs), sample.observed)
     return Trained(
         {part: PartDraft(estimator.export(), inputs, ranges)},
         lambda columns: estimator.predict(matrix(columns, inputs)),
