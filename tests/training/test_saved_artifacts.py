@@ -1,0 +1,47 @@
+"""Artifacts that users trained must open, whole, in every later release. See fixtures/README.md."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from hydrorate.models.formulas import Formula
+from hydrorate.models.onnx_graph import OnnxGraph
+from hydrorate.models.registry import load_registry
+
+FOLDER = Path(__file__).parent / "fixtures" / "format-1"
+RECORDED = [json.loads(line) for line in (FOLDER / "answers.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def registry():
+    return load_registry(FOLDER)
+
+
+@pytest.mark.parametrize("recorded", RECORDED, ids=lambda recorded: recorded["model"])
+def test_answers_are_the_recorded_ones(registry, answer, recorded):
+    (found,) = answer(
+        recorded["path"], recorded["case"], registry, model=recorded["model"]
+    ).to_dicts()
+    for name, value in recorded["answer"].items():
+        assert found[name] == (pytest.approx(value, rel=1e-8) if type(value) is float else value)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FOLDER.glob("*/*/manifest.json")), ids=lambda p: p.parent.name
+)
+def test_nothing_in_a_card_is_lost(registry, path):
+    saved = json.loads(path.read_bytes())
+    card = registry.get(saved["structure"], saved["id"]).manifest
+    assert card.model_dump(mode="json", exclude_unset=True) == saved
+
+
+def test_every_kind_of_file_has_a_recorded_answer(registry):
+    answered = {
+        registry.get(recorded["path"].split("/")[1], recorded["model"])
+        for recorded in RECORDED
+        if recorded["answer"]["status"] != "error"
+    }
+    kinds = {type(part.function) for model in answered for part in model.parts.values()}
+    assert kinds == {OnnxGraph, *get_args(get_args(Formula)[0])}
