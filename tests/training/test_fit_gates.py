@@ -159,9 +159,11 @@ def test_a_missing_tailwater_is_free_flow_only_when_the_user_says_so(fit, simula
     assert "is blank" in fit(blank.with_columns(regime=pl.lit("submerged")), "lr").err
 
 
-def test_free_flow_does_not_hide_a_tailwater_under_another_name(fit, simulated_gate):
-    rows = simulated_gate(30).rename({"tailwater_depth": "TW stage"})
-    assert "'TW stage' looks like" in fit(rows, "lr", "--regime", "free").err
+@pytest.mark.parametrize("header", ["TW stage", "yt_y0"])
+def test_free_flow_does_not_hide_a_tailwater_under_another_name(fit, simulated_gate, header):
+    rows = simulated_gate(30).rename({"tailwater_depth": header})
+    assert f"{header!r} looks like tailwater_depth" in fit(rows, "lr", "--regime", "free").err
+    assert fit(rows, "lr", "--regime", "free", "--columns", "tailwater_depth:").code == 0
 
 
 def test_computed_points_are_called_so(fit, simulated_gate, gate_grid):

@@ -17,6 +17,7 @@ from hydrorate_training.fitting.source import (
     Source,
     bundled_models,
     by_default_model,
+    check_not_overlooked,
     read,
     refuse_rows,
 )
@@ -30,8 +31,8 @@ _RUN = replace(LENGTH, required=(*LENGTH.required, _LENGTH))
 
 
 def read_curb(source: Source) -> Dataset:
-    wanted = [item for item in _RUN.inputs.values() if isinstance(item, g.Quantity)]
-    file = read(source, wanted, (g.MANNING_N,))
+    file = read(source, _RUN.inputs.values())
+    check_not_overlooked(source, file, _RUN, g.MANNING_N.name, g.MANNING_N)
     by_default_model(_RUN, file)
     drivers = [driver for driver in curb_gp.DRIVERS if driver in file.columns]
     for name in (*drivers, _LENGTH.name):

@@ -19,7 +19,13 @@ from hydrorate.models.manifest import Range
 from hydrorate.tables.measurements import Measurements
 from hydrorate_training.datasets import GATE_RATIOS, span
 from hydrorate_training.fitting.sample import Dataset, Sample
-from hydrorate_training.fitting.source import Source, by_default_model, missing, read
+from hydrorate_training.fitting.source import (
+    Source,
+    by_default_model,
+    check_not_overlooked,
+    missing,
+    read,
+)
 
 # Ratios of one gate's fixed lengths may differ by this share from row to row, through rounding.
 SAME_SHAPE = 0.01
@@ -34,15 +40,18 @@ _RESULTS: tuple[Result, ...] = (*RATIOS.values(), g.CD, _DEFAULT_CD, g.GATE_REGI
 
 
 def read_gate(source: Source) -> Dataset:
-    inputs = {**_BY_RATIOS.inputs, **_BY_DIMENSIONS.inputs}.values()
-    wanted = [item for item in (*inputs, _STATED_REGIME) if isinstance(item, g.Quantity)]
-    file = read(source, wanted, (g.GATES, g.YT_Y0) if source.free_flow else (g.GATES,))
+    file = read(
+        source, [*_BY_RATIOS.inputs.values(), *_BY_DIMENSIONS.inputs.values(), _STATED_REGIME]
+    )
     if {g.OPENING.name, g.DISCHARGE.name} <= file.columns.keys():
         calculation, tailwater = _BY_DIMENSIONS, g.TAILWATER_DEPTH
+        check_not_overlooked(source, file, calculation, g.GATES.name, g.GATES)
     elif g.W_Y0.name in file.columns:
         calculation, tailwater = _BY_RATIOS, g.YT_Y0
     else:
         raise missing(file, "opening and discharge, nor w_y0 and cd")
+    if source.free_flow:
+        check_not_overlooked(source, file, calculation, tailwater.name, g.YT_Y0)
     columns = {**file.columns, **_free_outfalls(file, tailwater, source.free_flow)}
     found = by_default_model(calculation, file, columns)
 

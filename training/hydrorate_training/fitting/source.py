@@ -1,6 +1,6 @@
 """Reading a user's file, and holding its rows to the service's own checks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.calculations.declaration import Calculation
+from hydrorate.calculations.declaration import Calculation, Input
 from hydrorate.calculations.evaluation import evaluate
 from hydrorate.calculations.glossary import Quantity
 from hydrorate.calculations.options import Options
@@ -20,7 +20,7 @@ from hydrorate.hydraulics import Column, Mask
 from hydrorate.models.registry import Registry, load_registry
 from hydrorate.tables.headers import resembles
 from hydrorate.tables.measurements import Measurements, read_columns
-from hydrorate.tables.sources import Wanted, listed
+from hydrorate.tables.sources import listed
 
 
 @dataclass(frozen=True)
@@ -40,21 +40,27 @@ def bundled_models() -> Registry:
     return load_registry()
 
 
-def read(source: Source, wanted: Sequence[Quantity], defaulted: Sequence[Quantity]) -> Measurements:
-    """The file's columns. One that may be meant for a `defaulted` input is not passed over."""
-    file = read_columns(source.path, wanted, source.units, source.columns, source.sheet)
+def read(source: Source, wanted: Iterable[Input]) -> Measurements:
+    quantities = [item for item in wanted if isinstance(item, Quantity)]
+    file = read_columns(source.path, quantities, source.units, source.columns, source.sheet)
     if file.columns and not len(file.row_numbers):
         raise Refused(f"{source.path.name} has a header but no rows")
-    settled = {*file.sources, *Wanted({item.name: item for item in wanted}, source.columns).mapped}
-    for item in defaulted:
-        for header in file.headers:
-            unused = header not in file.sources.values()
-            if unused and item.name not in settled and resembles(header, item):
-                raise Refused(
-                    f"column {header!r} looks like {item.name}; use it with --columns "
-                    f"'{item.name}:{header}', or do without with --columns {item.name}:"
-                )
     return file
+
+
+def check_not_overlooked(
+    source: Source, file: Measurements, calculation: Calculation, name: str, like: Quantity
+) -> None:
+    """Refuse to default the input `name` while an unused column looks `like` it."""
+    if name in file.sources or f"{name}:" in (source.columns or ""):
+        return
+    used = {file.sources.get(taken) for taken in calculation.inputs}
+    for header in file.headers:
+        if header not in used and resembles(header, like):
+            raise Refused(
+                f"column {header!r} looks like {name}; use it with --columns '{name}:{header}', "
+                f"or do without with --columns {name}:"
+            )
 
 
 def missing(file: Measurements, needs: str) -> Refused:
