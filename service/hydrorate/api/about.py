@@ -14,6 +14,7 @@ from hydrorate.api.problems import json_response
 from hydrorate.api.routing import Content, Operation
 from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.models.manifest import Manifest
+from hydrorate.models.measured_runs import MeasuredRun
 from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
 
@@ -48,6 +49,9 @@ def about_operations(registry: Registry) -> list[Operation]:
     async def models(request: Request) -> Response:
         return json_response(cards)
 
+    async def runs(request: Request) -> Response:
+        return Response(registry.measured_runs, media_type="application/json")
+
     async def health(request: Request) -> Response:
         return json_response(state)
 
@@ -62,6 +66,14 @@ def about_operations(registry: Registry) -> list[Operation]:
             "A card for each model: its source, ranges and evidence",
             models,
             lambda: {"application/json": Content(list[ModelCard])},
+        ),
+        Operation(
+            "GET",
+            "/curb-inlet/runs",
+            "curb_inlet_runs",
+            "The measured laboratory runs behind the fitted curb models",
+            runs,
+            lambda: {"application/json": Content(list[MeasuredRun])},
         ),
         Operation(
             "GET",

@@ -13,21 +13,28 @@ from pydantic import TypeAdapter, ValidationError
 
 from hydrorate.errors import ArtifactError, Refused
 from hydrorate.models.formulas import Formula
-from hydrorate.models.manifest import MANIFEST_FILE, Manifest, Part, Structure
+from hydrorate.models.manifest import MANIFEST_FILE, Manifest, Part, Record, Structure
+from hydrorate.models.measured_runs import RUNS_FILE
 from hydrorate.models.model import Model, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph
 
-# The bundled folder's list of models and their digests, by which a lost or edited one is noticed.
 INDEX_FILE = "index.json"
 
 _FORMULA: TypeAdapter[Formula] = TypeAdapter(Formula)
-_INDEX = TypeAdapter(dict[str, str])
+
+
+class Index(Record):
+    """The bundled files' digests, by which a lost or edited one is noticed."""
+
+    models: dict[str, str]
+    measured_runs: str
 
 
 class Registry:
-    """The models on offer, by structure and id."""
+    """The models on offer, by structure and id, and the measured runs as JSON."""
 
-    def __init__(self, models: Iterable[Model]) -> None:
+    def __init__(self, models: Iterable[Model], measured_runs: bytes = b"[]") -> None:
+        self.measured_runs = measured_runs
         self._models = {(model.manifest.structure, model.id): model for model in models}
 
     def __iter__(self) -> Iterator[Model]:
@@ -57,14 +64,19 @@ def bundled_folder() -> Path:
 
 def load_registry(user_folder: Path | None = None, bundled: Path | None = None) -> Registry:
     """The bundled models and a user's. Raises `ArtifactError`, naming the file, at any fault."""
-    models = _load_bundled(bundled or bundled_folder())
+    bundled = bundled or bundled_folder()
+    with _blaming(bundled / INDEX_FILE):
+        index = Index.model_validate_json((bundled / INDEX_FILE).read_bytes())
+    with _blaming(bundled / RUNS_FILE):
+        runs = _read_verified(bundled / RUNS_FILE, index.measured_runs)
+    models = [load_model(bundled / place, digest) for place, digest in index.models.items()]
     if user_folder is not None:
         taken = {(model.manifest.structure, model.id) for model in models}
         for folder in _user_model_folders(user_folder):
             if (folder.parent.name, folder.name) in taken:
                 raise ArtifactError(f"{folder}: a bundled model has this id; fit it under another")
             models.append(load_model(folder))
-    return Registry(models)
+    return Registry(models, runs)
 
 
 def default_registry() -> Registry:
@@ -86,12 +98,6 @@ def load_model(folder: Path, digest: str | None = None) -> Model:
             raise ValueError(f"it belongs in a folder named {manifest.structure}/{manifest.id}")
     parts = {name: _load_part(folder, part) for name, part in manifest.parts.items()}
     return Model(manifest, digest_of(content), parts)
-
-
-def _load_bundled(folder: Path) -> list[Model]:
-    with _blaming(folder / INDEX_FILE):
-        index = _INDEX.validate_json((folder / INDEX_FILE).read_bytes())
-    return [load_model(folder / place, digest) for place, digest in index.items()]
 
 
 def _user_model_folders(root: Path) -> list[Path]:

@@ -1,15 +1,16 @@
 """The models that ship with the service, and the build that writes them."""
 
-import json
 from pathlib import Path
 
-from hydrorate.models.registry import INDEX_FILE
+from hydrorate.models.measured_runs import RUNS_FILE
+from hydrorate.models.registry import INDEX_FILE, Index, digest_of
 from hydrorate_training.bundled import (
     curb_default,
     curb_printed,
     gate_gp,
     gate_physics,
     gate_printed,
+    measured_runs,
 )
 
 
@@ -22,5 +23,8 @@ def build(out: Path) -> None:
         curb_default.artifact(),
         *curb_printed.artifacts(),
     ]
-    index = {artifact.place: artifact.write(out, overwrite=True).digest for artifact in artifacts}
-    (out / INDEX_FILE).write_bytes(json.dumps(index, indent=2).encode() + b"\n")
+    models = {each.place: each.write(out, overwrite=True).digest for each in artifacts}
+    runs = measured_runs.content()
+    (out / RUNS_FILE).write_bytes(runs)
+    index = Index(models=models, measured_runs=digest_of(runs))
+    (out / INDEX_FILE).write_bytes(index.model_dump_json(indent=2).encode() + b"\n")

@@ -10,7 +10,7 @@ from sklearn.gaussian_process.kernels import ConstantKernel
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped,unused-ignore]
+from threadpoolctl import threadpool_limits
 
 from hydrorate.hydraulics import Column
 from hydrorate_training.learners.gp_kernels import Kernel, KernelName, Matrix, tune
