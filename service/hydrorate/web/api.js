@@ -16,7 +16,11 @@ export function urlOf(path, query = {}) {
   return url;
 }
 
-export const get = async (path, query) => (await accepted(await send(urlOf(path, query)))).json();
+export async function get(path, query) {
+  const response = await send(urlOf(path, query));
+  if (!response.ok) throw await problemOf(response);
+  return response.json();
+}
 
 /**
  * Post a table, and try again while the queue is full and the answer `isWanted`.
@@ -25,10 +29,12 @@ export const get = async (path, query) => (await accepted(await send(urlOf(path,
 export async function postTable(path, query, body, isWanted) {
   for (let tries = 1; ; tries++) {
     const response = await send(urlOf(path, query), { method: "POST", body });
+    if (response.ok) return response;
+    const problem = await problemOf(response);
     const seconds = response.status === 503 && Number(response.headers.get("Retry-After"));
-    if (!seconds || tries === MOST_TRIES) return accepted(response);
+    if (!seconds || tries === MOST_TRIES) throw problem;
     await new Promise((resume) => setTimeout(resume, 1000 * seconds));
-    if (!isWanted()) return accepted(response);
+    if (!isWanted()) throw problem;
   }
 }
 
@@ -40,10 +46,9 @@ async function send(url, details) {
   }
 }
 
-async function accepted(response) {
-  if (response.ok) return response;
+async function problemOf(response) {
   const cause = (await response.json().catch(() => null))?.detail?.[0];
-  throw new Problem(
+  return new Problem(
     cause?.msg ?? `the service answered with status ${response.status}`,
     cause?.loc?.[1],
   );

@@ -7,6 +7,8 @@ import { isPercent, parseNumber } from "../quantities.js";
 import { countsInWords, loadPreview, previewOf } from "./preview.js";
 import { questionFor } from "./questions.js";
 
+const ADVICE_FOR_THE_API = /; [^;]*(columns|units|sheet)=.*$/;
+
 const nothingTold = () => ({
   columns: new Map(),
   constants: new Map(),
@@ -30,9 +32,11 @@ export class FilePanel {
       fill(byId("file-result"), previewOf(job, preview), save);
     },
     fail: (job, problem) => {
-      showStatus(job, `${problem.message}.`, "error");
+      const question = questionFor(job, problem, this.#answers());
+      const cause = question ? problem.message.replace(ADVICE_FOR_THE_API, "") : problem.message;
+      showStatus(job, `${cause}.`, "error");
       const tryAgain = !problem.field && button("Try again", () => this.#ask(job));
-      fill(byId("file-result"), questionFor(job, problem, this.#answers()), tryAgain);
+      fill(byId("file-result"), question, tryAgain);
     },
   });
 
@@ -146,7 +150,7 @@ function showColumns(table) {
   fill(
     byId("file-columns"),
     `Columns for ${table.name}: ${names.join(", ")}. `,
-    "The units and the model chosen above apply. ",
+    "The units, model and extrapolation chosen above apply, but not the numbers in the form. ",
     names.some(isPercent) && [
       html("strong", {}, "Slopes in a file are ratios"),
       ", unless the header says otherwise, as in “cross_slope (%)”.",

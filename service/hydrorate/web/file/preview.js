@@ -75,7 +75,7 @@ function tableOf(table, { headers }, sample) {
   const own = places.slice(0, Math.min(firstResult, MOST_OWN_COLUMNS));
   const text = (cell) => String(cell ?? "");
   const headings = [
-    html("th", { class: "number" }, "Row"),
+    html("th", { class: "number" }, "No."),
     html("th", {}, "Status"),
     results.map((at) => html("th", { class: "number result" }, headers[at])),
     own.map((at) => html("th", {}, headers[at])),

@@ -6,6 +6,7 @@ import { tidy } from "../quantities.js";
 const [WIDTH, HEIGHT] = [480, 310];
 const [LEFT, RIGHT, TOP, BOTTOM] = [60, 458, 20, 264];
 const MOST_STEPS = 6;
+const WORD_WIDTH = 40;
 
 export class Chart {
   /** Each axis has a `title`, and the `most` that it must show. */
@@ -46,7 +47,7 @@ export class Chart {
       "g",
       { class: "divider" },
       svg("line", { x1: x, x2: x, y1: TOP - 16, y2: BOTTOM }),
-      svg("text", { x: x - 6, y: TOP - 6, "text-anchor": "end" }, before),
+      x > LEFT + WORD_WIDTH && svg("text", { x: x - 6, y: TOP - 6, "text-anchor": "end" }, before),
       svg("text", { x: x + 6, y: TOP - 6 }, after),
     );
   }

@@ -35,35 +35,39 @@ export function gateSketch(question, results) {
   if (!drawable)
     return html("p", { class: "absent computed" }, "These inputs give no gate to draw.");
 
-  const top = Math.min(Math.max(FREEBOARD * upstream, opening + 0.3 * radius), pin + radius);
-  const scale = Math.min(TALLEST / Math.max(top, upstream, tailwater, pin), LONGEST_ARM / radius);
+  const deepest = Math.max(upstream, tailwater);
+  const wanted = Math.max(
+    Math.min(FREEBOARD * deepest, pin + 0.6 * radius),
+    opening + 0.3 * radius,
+  );
+  const top = Math.min(wanted, pin + radius);
+  const scale = Math.min(TALLEST / Math.max(top, FREEBOARD * deepest, pin), LONGEST_ARM / radius);
   const y = (height) => FLOOR - scale * height;
   const pivot = [FACE + scale * radius, y(pin)];
   const onSkin = (height) => [
-    pivot[0] - scale * Math.sqrt(Math.max(radius ** 2 - (height - pin) ** 2, 0)),
+    pivot[0] - scale * radius * Math.sqrt(Math.max(1 - ((height - pin) / radius) ** 2, 0)),
     y(height),
   ];
   const skin = (from, to) =>
     Array.from({ length: ARC_STEPS + 1 }, (_, step) =>
-      onSkin(from + ((to - from) * step) / ARC_STEPS),
+      onSkin(from + (to - from) * (step / ARC_STEPS)),
     );
-  const wetted = (depth) => (depth > opening ? skin(opening, Math.min(depth, top)) : []);
-  const lip = onSkin(opening);
+  const [lip, crest] = [onSkin(opening), onSkin(top)];
 
-  const headwater = [
-    [0, y(upstream)],
-    [onSkin(Math.min(upstream, top))[0], y(upstream)],
-    ...wetted(upstream).reverse(),
-  ];
+  /** The water's edge from the lip to its surface: up the skin, and up the wall above it. */
+  function wetted(depth) {
+    const along = depth > opening ? skin(opening, Math.min(depth, top)) : [];
+    return [...along, [(along.at(-1) ?? lip)[0], y(depth)]];
+  }
   const isJet = results?.regime === "free" && opening > 0;
-  const downstream = isJet
-    ? jet(lip, y(tailwater))
-    : [...wetted(tailwater), [lip[0], y(tailwater)], [WIDTH, y(tailwater)]];
-  const surface = [...headwater, ...downstream];
+  const downstream = isJet ? jet(lip, y(tailwater)) : [...wetted(tailwater), [WIDTH, y(tailwater)]];
+  const surface = [[0, y(upstream)], ...wetted(upstream).reverse(), ...downstream];
 
   const tell = teller(question, results);
   const armEnd = onSkin(top - 0.12 * (top - opening));
   const armMiddle = [(armEnd[0] + pivot[0]) / 2, (armEnd[1] + pivot[1]) / 2];
+  const armSlant = Math.abs(armEnd[1] - pivot[1]) / (scale * radius);
+  const isShallow = scale * upstream < 70;
   const tailX = WIDTH - 14;
   return figure(
     {
@@ -77,11 +81,16 @@ export function gateSketch(question, results) {
     stroke("outline", [0, FLOOR], [WIDTH, FLOOR]),
     waterMark([70, y(upstream)]),
     stroke("arm", onSkin(opening + 0.12 * (top - opening)), pivot, armEnd),
+    deepest > top && box("wall", [crest[0] - 6, y(FREEBOARD * deepest)], [crest[0] + 6, crest[1]]),
     stroke("skin", ...skin(opening, top)),
     svg("circle", { class: "pin", cx: pivot[0], cy: pivot[1], r: 5 }),
-    label([armMiddle[0] + 8, armMiddle[1] - 14], tell("R", "radius")),
+    label([armMiddle[0], armMiddle[1] - 9 - 36 * armSlant], tell("R", "radius")),
     dimension([14, FLOOR], [14, y(upstream)]),
-    label([22, y(upstream / 2) - 6], tell("Y₀", "upstream_depth"), "start"),
+    label(
+      [22, isShallow ? y(upstream) - 14 : y(upstream / 2)],
+      tell("Y₀", "upstream_depth"),
+      "start",
+    ),
     dimension([lip[0], FLOOR], lip),
     stroke("dimension", [lip[0], FLOOR], [lip[0], FLOOR + 14]),
     label([Math.min(Math.max(lip[0], 170), 310), FLOOR + 29], tell("W", "opening")),
@@ -96,7 +105,7 @@ export function gateSketch(question, results) {
       `${tell("B", "width")}${values.gates > 1 ? `, each of ${values.gates} gates` : ""}`,
       "start",
     ),
-    results && aside([WIDTH, FLOOR + 52], `${results.regime} flow`, "end"),
+    results && values.discharge > 0 && aside([WIDTH, FLOOR + 52], `${results.regime} flow`, "end"),
   );
 }
 
