@@ -1,0 +1,185 @@
+"""The forms and their answers. Expected numbers are the API's own, unless worked by hand."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support import CFS, FOOT
+
+STREET = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.013, "flow": 0.01}
+HEADLINES = [
+    ("Curb inlet", "Length", "/curb-inlet/length", "length", "m"),
+    ("Curb inlet", "Capture", "/curb-inlet/capture", "efficiency", "%"),
+    ("Curb inlet", "Capacity", "/curb-inlet/capacity", "capacity", "m³/s"),
+    ("Curb inlet", "Sag", "/curb-inlet/sag", "curb_depth", "m"),
+    ("Curb inlet", "Spacing", "/curb-inlet/spacing", "spacing", "m"),
+    ("Radial gate", "Discharge", "/radial-gate/discharge", "discharge", "m³/s"),
+    ("Radial gate", "Opening for a flow", "/radial-gate/opening", "opening", "m"),
+]
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name, exact=True).check()
+
+
+def test_every_form_opens_on_a_working_example(page, settle, client):
+    page.goto("/")
+    for structure, tab, path, result, unit in HEADLINES:
+        choose(page, structure)
+        choose(page, tab)
+        settle()
+        fields = page.locator("#main-fields input").all()
+        case = {field.get_attribute("id"): float(field.input_value()) for field in fields}
+        case |= {name: value / 100 for name, value in case.items() if name.endswith("_slope")}
+        expected = client.post(path, json=case).json()[result] * (100 if unit == "%" else 1)
+        figure, shown_unit = page.locator("#figure").inner_text().split()
+        assert (float(figure), shown_unit) == (float(f"{expected:.3g}"), unit), tab
+        expect(page.locator("#sketch")).to_contain_text(re.compile(r"(L|W) = \d"))
+        expect(page.locator("#plot > svg .case")).to_be_visible()
+
+
+def test_the_answer_follows_typing_in_percent(page, visit):
+    visit(model="hec22", **STREET)
+    page.locator("#cross_slope").fill("2")
+    # By hand: 0.817 * 0.01^0.42 * 0.01^0.3 * (0.013 * 0.02)^-0.6 = 4.200.
+    expect(page.locator("#figure")).to_have_text("4.20 m")
+    expect(page.locator("#interval")).to_have_text("This model gives no interval.")
+    expect(page.locator("#status")).to_have_text("No tested range to check")
+    expect(page.locator("#sketch")).to_contain_text("L = 4.20 m")
+    expect(page.locator("#sketch")).to_contain_text("Cross slope = 2%")
+
+
+def test_the_interval_and_the_status_are_in_words(page, visit, client):
+    visit(**STREET)
+    answer = client.post("/curb-inlet/length", json=STREET).json()
+    ends = f"{answer['length_lo']:.2f} to {answer['length_hi']:.2f} m"
+    expect(page.locator("#interval")).to_have_text(f"90% prediction interval: {ends}")
+    expect(page.locator("#status")).to_have_text("Within the model's range")
+    page.locator("#longitudinal_slope").fill("0.1")
+    expect(page.locator("#status")).to_have_text("Extrapolated")
+    expect(page.locator("#message")).to_contain_text("grade is under the tested 0.1%.")
+
+
+def test_switching_units_converts_without_drift(page, visit, client):
+    visit(**STREET)
+    page.locator("#flow").fill("0.0123456789")
+    for _ in range(3):
+        choose(page, "US")
+        expect(page.locator("#flow")).to_have_value(f"{0.0123456789 / CFS:.6g}")
+        choose(page, "SI")
+        expect(page.locator("#flow")).to_have_value("0.0123456789")
+    choose(page, "US")
+    metres = client.post("/curb-inlet/length", json=STREET | {"flow": 0.0123456789}).json()[
+        "length"
+    ]
+    expect(page.locator("#figure")).to_have_text(f"{metres / FOOT:.2f} ft")
+    expect(page.locator("#cross_slope")).to_have_value("4")
+    # Table 4's 0.000057 to 0.045449 m3/s is 0.002013 to 1.605 cfs, here rounded inwards.
+    expect(page.locator("#flow-range")).to_have_text("Tested: 0.00202 to 1.6 cfs.")
+
+
+def test_rainfall_converts_to_inches(page, visit, settle):
+    visit("curb-inlet/spacing")
+    page.locator("#rainfall_intensity").fill("127")
+    settle()
+    metres = float(page.locator("#figure").inner_text().split()[0])
+    choose(page, "US")
+    settle()
+    expect(page.locator("#rainfall_intensity")).to_have_value("5")
+    feet = float(page.locator("#figure").inner_text().split()[0])
+    assert feet * FOOT == pytest.approx(metres, rel=0.003)
+
+
+def test_a_refusal_is_marked_at_its_field_with_ways_on(page, visit, client):
+    visit(**STREET)
+    grade, fault = page.locator("#longitudinal_slope"), page.locator("#longitudinal_slope-fault")
+    grade.fill("6")
+    expect(fault.locator("p")).to_have_text("Grade is 6%, outside gp's range of 0.1% to 4%.")
+    expect(grade).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("#figure")).to_have_text("\N{EN DASH}")
+    expect(page.locator("#sketch")).not_to_contain_text("L =")
+    expect(page.locator("#plot svg")).to_have_count(0)
+
+    fault.get_by_role("button", name="Extrapolate").click()
+    steep = STREET | {"longitudinal_slope": 0.06, "extrapolate": True}
+    answer = client.post("/curb-inlet/length", json=steep).json()
+    expect(page.locator("#figure")).to_have_text(f"{answer['length']:.2f} m")
+    expect(page.locator("#status")).to_have_text("Extrapolated")
+    expect(grade).not_to_have_attribute("aria-invalid", "true")
+
+    page.locator("#extrapolate").uncheck()
+    fault.get_by_role("button", name="Use hec22").click()
+    expect(page.locator("#figure")).to_have_text(f"{answer['hec22_len']:.2f} m")
+    expect(page.locator("#model")).to_have_value("hec22")
+
+
+def test_an_impossible_value_has_no_way_on(page, visit):
+    visit(**STREET)
+    for field, text, words in [
+        ("cross_slope", "40", "Cross slope is 40%, above the possible 25%."),
+        ("flow", "0,01", "Flow must be a number, with a point for decimals."),
+    ]:
+        page.locator(f"#{field}").fill(text)
+        expect(page.locator(f"#{field}-fault")).to_have_text(words)
+        expect(page.locator("#status")).to_have_text("No answer")
+
+
+def test_a_blank_tailwater_is_not_free_flow(page, visit):
+    visit("radial-gate/discharge")
+    expect(page.locator("#answer")).to_contain_text("No gate model has been checked against")
+    page.locator("#tailwater_depth").fill("")
+    expect(page.locator("#tailwater_depth-fault")).to_have_text("Tailwater depth is required.")
+    page.reload()
+    expect(page.locator("#status")).to_have_text("No answer")
+    page.locator("#tailwater_depth").fill("0")
+    expect(page.locator("#answer dd").last).to_have_text("Free")
+
+
+def test_no_old_result_stays_beside_new_inputs(page, visit, hold, settle):
+    visit(model="hec22", **STREET)
+    calls = hold(r"/curb-inlet/length\?.*cross_slope=0\.0[23]&.*units=si$")
+    page.locator("#cross_slope").fill("3")
+    overtaken = calls.wait(1)
+    for old in ("#figure", "#status", "#plot > svg .case"):
+        expect(page.locator(old)).to_be_hidden()
+    expect(page.locator("#sketch").get_by_text("L = ")).to_be_hidden()
+
+    page.locator("#cross_slope").fill("2")
+    overtaken.continue_()
+    latest = calls.wait(2)
+    assert page.locator("#figure").is_hidden()
+    latest.continue_()
+    settle()
+    assert page.locator("#figure").inner_text() == "4.20 m"
+
+
+def test_a_failing_service_leaves_no_answer(page, visit):
+    visit(**STREET)
+    page.route(
+        re.compile(r"/curb-inlet/\w+\?"), lambda route: route.fulfill(status=503, body="down")
+    )
+    page.locator("#flow").fill("0.02")
+    expect(page.locator("#message")).to_have_text("The service answered with status 503.")
+    expect(page.locator("#figure")).to_have_text("\N{EN DASH}")
+    expect(page.locator("#comparison")).to_be_hidden()
+
+
+def test_it_works_by_keyboard(page, visit):
+    visit()
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    press("Tab", "Tab", "ArrowRight")
+    expect(page.locator("#flow-unit")).to_have_text("cfs")
+    press("ArrowLeft", "Tab", "Tab", "Tab", "Tab", "6", "Enter")
+    expect(page.get_by_role("button", name="Extrapolate")).to_be_visible()
+    press("Tab", "Enter")
+    expect(page.locator("#status")).to_have_text("Extrapolated")
+    expect(page.get_by_label("Grade", exact=True)).to_be_focused()
+
+    page.get_by_role("region", name="Every model's answer").focus()
+    with page.expect_file_chooser():
+        press("Tab", "Enter")
