@@ -1,6 +1,6 @@
 """Answer a table in a file, or write one of our own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -36,7 +36,7 @@ def answer_file(
     """
     calculation = CALCULATIONS[request.calculation]
     model = choose_model(calculation, request.options, registry)
-    _check_request(request)
+    _check_prefix(request.prefix)
     wanted = Wanted(calculation.inputs, request.columns)
     with blaming_the_file(request.file_name):
         table = open_table(source, Reading(request.limits, request.sheet, wanted.score))
@@ -44,28 +44,26 @@ def answer_file(
         check_table(table, sources, wanted, calculation, request)
         answerer = TableAnswerer(table, sources, calculation, request, registry, progress)
         format = request.output_format or table.format
+        write = writer_of(format, target)
         if table.keeps_layout(request.output_format):
             media_type = table.write_back(target, answerer) or FORMATS[format].media_type
         else:
-            _convert(table, answerer, target, format)
+            write(*_converted(table, answerer), target)
             media_type = FORMATS[format].media_type + ("; charset=utf-8" if format == "csv" else "")
     headers = {name: found.header for name, found in sources.items()}
     return Summary(format, media_type, answerer.counts, headers, model.digest, answerer.first_error)
 
 
 def write_frame(frame: pl.DataFrame, target: Path, format: str) -> None:
-    writer_of(format)(Heading(frame.columns), [by_position(frame)], target)
+    writer_of(format, target)(Heading(frame.columns), [by_position(frame)], target)
 
 
-def _check_request(request: BatchRequest) -> None:
-    if request.output_format not in (None, *FORMATS):
-        message = f"format {request.output_format!r} is not one of {', '.join(FORMATS)}"
-        raise Refused(message, "format")
-    if len(request.prefix) > _LONGEST_PREFIX or not request.prefix.isprintable():
+def _check_prefix(prefix: str) -> None:
+    if len(prefix) > _LONGEST_PREFIX or not prefix.isprintable():
         raise Refused(f"prefix must be at most {_LONGEST_PREFIX} printable characters", "prefix")
 
 
-def _convert(table: Table, answer: Answerer, target: Path, format: str) -> None:
+def _converted(table: Table, answer: Answerer) -> tuple[Heading, Iterator[pl.DataFrame]]:
     own = [header or f"column_{at + 1}" for at, header in enumerate(table.headers)]
     heading = Heading(
         [*_unrepeated(own, answer.names), *answer.names],
@@ -77,7 +75,7 @@ def _convert(table: Table, answer: Answerer, target: Path, format: str) -> None:
         by_position([*(block.cells[at] for at in positions), *answer(block)])
         for block in table.blocks(positions)
     )
-    writer_of(format)(heading, frames, target)
+    return heading, frames
 
 
 def _unrepeated(names: list[str], reserved: Sequence[str]) -> list[str]:

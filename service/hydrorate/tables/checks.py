@@ -32,7 +32,7 @@ def check_table(
                 f"the one value, or set the column aside with columns={name}:",
                 name,
             )
-    if not table.headers and not len(next(table.blocks([]))):
+    if len(table.headers) == (table.geometry is not None) and not len(next(table.blocks([]))):
         return
     given = {*sources, *request.constants}
     used = {source.position for source in sources.values()}

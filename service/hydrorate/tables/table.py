@@ -1,19 +1,22 @@
 """What every format offers: blocks of polars columns, and a way to write the file back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import numpy as np
 import polars as pl
 
+from hydrorate.errors import Refused
 from hydrorate.hydraulics import Mask, Rows
 from hydrorate.tables.request import Limits
 
 # Rows of title and notes that may stand above a header.
 HEADER_SEARCH_ROWS = 100
+_MOST_SHEETS = 100
 
 # What a comma is in `1,234`, where the file settles it.
 Comma = Literal["decimal", "thousands"] | None
@@ -36,6 +39,30 @@ class Reading:
         ranks = [(score, filled > 1, filled > 0) for score, filled in merits]
         best = ranks.index(max(ranks))
         return best, (merits[best][0], merits[best][1] > 1, merits[best][1])
+
+    def choose(
+        self, kind: str, names: Collection[str], top_rows: Callable[[str], Sequence[Sequence[str]]]
+    ) -> str:
+        """The sheet or layer that was named, or else the one that has the most inputs."""
+        offered = ", ".join(map(repr, islice(names, _MOST_SHEETS))) or "none"
+        if self.sheet is not None:
+            for name in names:
+                if name.casefold() == self.sheet.casefold():
+                    return name
+            raise Refused(f"there is no {kind} {self.sheet!r}; the file has {offered}", "sheet")
+        if not 0 < len(names) <= _MOST_SHEETS:
+            raise Refused(f"choose a {kind} with sheet=; the file has {offered}", "sheet")
+        if len(names) == 1:
+            return next(iter(names))
+        scores = {name: max(map(self.score, top_rows(name)), default=-1) for name in names}
+        best = [name for name in names if scores[name] == max(scores.values())]
+        if len(best) > 1 and scores[best[0]] > 0:
+            raise Refused(
+                f"{kind}s {', '.join(map(repr, best))} could each be the table; "
+                f"choose one, as in sheet={best[0]}",
+                "sheet",
+            )
+        return best[0]
 
 
 @dataclass(frozen=True)

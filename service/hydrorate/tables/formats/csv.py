@@ -13,6 +13,7 @@ from hydrorate.errors import Unreadable
 from hydrorate.tables.cells import EITHER_COMMA, EITHER_POINT
 from hydrorate.tables.encoding import BOM, TextFile
 from hydrorate.tables.formats.csv_dialect import Dialect, candidates, unquoted
+from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import FORMATS
 from hydrorate.tables.table import (
     HEADER_SEARCH_ROWS,
@@ -202,5 +203,5 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
     dialect = Dialect()
     with target.open("wb") as file:
         file.write((",".join(dialect.quoted(pl.Series(heading.names))) + "\n").encode())
-        for frame in frames:
+        for frame in reshaped(heading, frames, as_wkt):
             file.write(_joined((_written(column, dialect) for column in frame), dialect))

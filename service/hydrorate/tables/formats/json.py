@@ -10,8 +10,9 @@ from msgspec import Raw
 
 from hydrorate.calculations.evaluation import BLOCK_ROWS
 from hydrorate.errors import Unreadable
-from hydrorate.tables.formats.json_objects import Objects
+from hydrorate.tables.formats.json_objects import Objects, keys_of
 from hydrorate.tables.formats.json_text import column_of, items, member_parts, opening, write_items
+from hydrorate.tables.geometry import as_geojson, reshaped
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Answerer, Block, Heading, Table, spans
 from hydrorate.tables.texts import as_json
@@ -22,11 +23,8 @@ class RowsTable(Table):
 
     def __init__(self, content: bytes, limits: Limits) -> None:
         self._rows = items(content, limits)
-        keys: dict[str, None] = {}
-        for objects in self._objects():
-            objects.add_keys(keys, limits)
-        limits.check_shape(len(self._rows), len(keys))
-        self.headers = list(keys)
+        self.headers = keys_of(self._objects(), limits)
+        limits.check_shape(len(self._rows), len(self.headers))
 
     def _objects(self) -> Iterator[Objects]:
         for start, end in spans(len(self._rows), BLOCK_ROWS):
@@ -36,10 +34,12 @@ class RowsTable(Table):
         return (objects.block(self.headers, positions) for objects in self._objects())
 
     def write_back(self, target: Path, answer: Answerer) -> None:
+        def answered(objects: Objects) -> list[pl.Series | str]:
+            block = objects.block(self.headers, answer.positions, exact=False)
+            return objects.extended(answer.names, answer(block))
+
         with target.open("wb") as file:
-            write_items(
-                file, (objects.answered(self.headers, answer) for objects in self._objects())
-            )
+            write_items(file, map(answered, self._objects()))
 
 
 class ColumnsTable(Table):
@@ -87,5 +87,6 @@ class ColumnsTable(Table):
 
 
 def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> None:
+    frames = reshaped(heading, frames, as_geojson)
     with target.open("wb") as file:
         write_items(file, (["{", *member_parts(heading.names, frame), "}"] for frame in frames))

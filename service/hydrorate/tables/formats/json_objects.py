@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -16,7 +16,7 @@ from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.json_text import NULL, column_of, member_parts, members, opening
 from hydrorate.tables.request import Limits
-from hydrorate.tables.table import Answerer, Block
+from hydrorate.tables.table import Block
 
 
 class Objects:
@@ -84,17 +84,21 @@ class Objects:
     def lines(self) -> pl.Series:
         return verbatim.json_lines(self._objects)
 
-    def block(
-        self, headers: Sequence[str], positions: Sequence[int], *, exact: bool = True
-    ) -> Block:
+    def block(self, headers: Sequence[str], positions: Sequence[int], exact: bool = True) -> Block:
         keys = [headers[at] for at in positions]
         columns = (not exact and self._numbers(keys)) or self._columns(keys)
         numbers = np.arange(len(self._objects)) + self._first_row
         return Block(dict(zip(positions, columns, strict=True)), numbers, self._repeats(keys))
 
-    def answered(self, headers: Sequence[str], answer: Answerer) -> list[pl.Series | str]:
+    def extended(self, names: Sequence[str], results: pl.DataFrame) -> list[pl.Series | str]:
         """The pieces of each object's own text, with the results as its last members."""
-        results = answer(self.block(headers, answer.positions, exact=False))
         text = self.lines.str.strip_suffix("}").str.strip_chars_end()
         comma = pl.Series([",", ""]).gather((text == "{").cast(pl.UInt32))
-        return [text, comma, *member_parts(answer.names, results), "}"]
+        return [text, comma, *member_parts(names, results), "}"]
+
+
+def keys_of(blocks: Iterable[Objects], limits: Limits) -> list[str]:
+    keys: dict[str, None] = {}
+    for objects in blocks:
+        objects.add_keys(keys, limits)
+    return list(keys)

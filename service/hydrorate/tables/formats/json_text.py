@@ -37,16 +37,16 @@ def load(text: TextFile) -> bytes:
         with text.open() as file:
             content = file.read().encode()
     content = content.strip()
+    try:
+        msgspec.json.decode(content, type=Raw)
+    except msgspec.DecodeError as error:
+        raise _malformed(content, error) from None
     if b"\n" in content or b"\r" in content:
-        try:
-            msgspec.json.decode(content, type=Raw)
-        except msgspec.DecodeError as error:
-            raise malformed(content, error) from None
         content = content.translate(None, b"\r\n")
     return content
 
 
-def malformed(content: bytes, error: msgspec.DecodeError) -> Unreadable:
+def _malformed(content: bytes, error: msgspec.DecodeError) -> Unreadable:
     place = re.search(r"\(byte (\d+)\)", str(error))
     if not place:
         return Unreadable(f"this is not valid JSON: {error}")

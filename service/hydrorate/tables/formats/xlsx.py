@@ -1,0 +1,173 @@
+"""Excel workbooks. The results go to the right of the table, on its own sheet."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import xlsxwriter
+
+from hydrorate.calculations.evaluation import BLOCK_ROWS
+from hydrorate.errors import Refused
+from hydrorate.hydraulics import Rows
+from hydrorate.tables import verbatim
+from hydrorate.tables.formats.xlsx_cells import cells_xml, typed
+from hydrorate.tables.formats.xlsx_package import Workbook
+from hydrorate.tables.formats.xlsx_sheet import Sheet
+from hydrorate.tables.geometry import as_wkt, reshaped
+from hydrorate.tables.request import Limits
+from hydrorate.tables.table import (
+    HEADER_SEARCH_ROWS,
+    Answerer,
+    Block,
+    Heading,
+    Reading,
+    Table,
+    spans,
+)
+
+_LAST_ROW = 2**20
+
+
+class WorkbookTable(Table):
+    format = "xlsx"
+
+    def __init__(self, source: Path, reading: Reading) -> None:
+        self._book = book = Workbook(source, reading.limits)
+        names = [name for name in book.sheets if reading.sheet or name not in book.hidden]
+        name = reading.choose("sheet", names, lambda name: list(_top(Sheet(book, name)).values()))
+        self._sheet = sheet = Sheet(book, name)
+        top = _top(sheet)
+        if not top:
+            raise Refused(f"sheet {name!r} is empty", "sheet")
+        self._header_row = list(top)[reading.header_among(list(top.values()))[0]]
+        pieces, size = [], 0
+        for rows in sheet.rows():
+            pieces.append(sheet.cells(rows).filter(pl.col("row") >= self._header_row))
+            size += int(pieces[-1]["token"].str.len_bytes().cast(pl.Int64).sum())
+            reading.limits.check_bytes(size)
+        cells = pl.concat(pieces)
+        filled = cells.drop_nulls("token")
+        width = filled["column"].to_numpy().max() + 1
+        self.headers = [*top[self._header_row], *[""] * (width - len(top[self._header_row]))]
+        self._kept = cells.filter(pl.col("column") < width).group_by("row").agg(pl.sum("length"))
+        body = filled.filter(pl.col("row") > self._header_row)
+        self._rows = body["row"].unique(maintain_order=True).to_numpy()
+        reading.limits.check_shape(len(self._rows), width)
+        self._columns = body.partition_by("column", as_dict=True)
+        self._no_cells = body.clear()
+        self._merges: dict[int, list[tuple[int, int]]] = {}
+        for column, first, last in sorted(sheet.merged_ranges()):
+            self._merges.setdefault(column, []).append((first, last))
+
+    def _cells_at(self, position: int, rows: Rows) -> pl.DataFrame:
+        """One column's cells in these rows. A merged cell counts for every row that it spans."""
+        if position in self._merges:
+            first, last = np.array(self._merges[position]).T
+            merge = np.searchsorted(first, rows, "right") - 1
+            rows = np.where((merge >= 0) & (rows <= last[merge]), first[merge], rows)
+        cells = self._columns.get((position,), self._no_cells)
+        present = np.append(cells["row"].to_numpy(), -1)
+        found = np.searchsorted(present[:-1], rows)
+        places = pl.Series(found).set(pl.Series(present[found] != rows), None)
+        return cells.select(pl.col("token", "percent").gather(places))
+
+    def _block(self, rows: Rows, positions: Sequence[int]) -> Block:
+        found = {at: self._cells_at(at, rows) for at in positions}
+        return Block(
+            {at: verbatim.from_tokens(cells["token"]) for at, cells in found.items()},
+            rows,
+            percents={at: it["percent"].fill_null(False).to_numpy() for at, it in found.items()},
+        )
+
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        step = max(1, 256 * BLOCK_ROWS // max(256, len(positions)))
+        for start, end in spans(len(self._rows), step):
+            yield self._block(self._rows[start:end], positions)
+
+    def write_back(self, target: Path, answer: Answerer) -> None:
+        self._book.write_with(self._sheet.part, self._answered(answer), target)
+
+    def _answered(self, answer: Answerer) -> Iterator[bytes]:
+        """The sheet's XML. Empty cells that are in the way of the results give up their place."""
+        prefix, width = self._sheet.prefix, len(self.headers)
+
+        def added(columns: Iterable[pl.Series], rows: pl.Series) -> pl.DataFrame:
+            return pl.DataFrame({"row": rows, "added": cells_xml(columns, rows, width, prefix)})
+
+        names = added((pl.Series([name]) for name in answer.names), pl.Series([self._header_row]))
+        yield self._sheet.before
+        for rows in self._sheet.rows():
+            start, end = np.searchsorted(self._rows, (rows["row"][0], rows["row"][-1] + 1))
+            block = self._block(self._rows[start:end], answer.positions)
+            new = pl.concat([names, added(answer(block), pl.Series(block.row_numbers))])
+            for more in (new, self._kept.filter(pl.col("row").is_between(*rows["row"][[0, -1]]))):
+                rows = rows.join(more, on="row", how="left", maintain_order="left")
+            own = pl.col("xml").str.head(pl.col("length")) + pl.col("added")
+            tag = pl.col("tag").str.replace(r"""\sspans=["'][^"']*["']""", "")
+            yield _rows_xml(rows, tag, own.fill_null(pl.col("xml")), prefix)
+        yield self._sheet.after
+
+
+def _top(sheet: Sheet) -> dict[int, list[str]]:
+    """The first rows that hold anything, as text, by number."""
+    top: dict[int, list[str]] = {}
+    for rows in sheet.rows():
+        some = rows.filter(pl.col("xml").str.contains(r"<(\w+:)?(v|is|f)\b"))
+        cells = sheet.cells(some.head(HEADER_SEARCH_ROWS)).drop_nulls("token")
+        texts = verbatim.unquoted(cells["token"].str.head(2**15 + 2))
+        for row, column, text in zip(cells["row"], cells["column"], texts, strict=True):
+            line = top.setdefault(row, [])
+            line += [""] * (column + 1 - len(line))
+            line[column] = text
+        if top:
+            break
+    return top
+
+
+def _rows_xml(rows: pl.DataFrame, tag: pl.Expr, cells: pl.Expr, prefix: str = "") -> bytes:
+    parts = pl.lit(f"<{prefix}row"), tag, pl.lit(">"), cells, pl.lit(f"</{prefix}row>")
+    xml: bytes = rows.select(pl.concat_str(parts).str.join("").cast(pl.Binary)).item()
+    return xml
+
+
+def _blank_workbook() -> Workbook:
+    """One sheet with its first row frozen, and styles for a date and for a date with a time."""
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Results")
+        sheet.freeze_panes(1, 0)
+        sheet.set_column_pixels(0, 255, 125)
+        for column, code in enumerate(("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")):
+            sheet.write_blank(0, column, None, book.add_format({"num_format": code}))
+    return Workbook(content, Limits())
+
+
+def read(source: Path, reading: Reading) -> WorkbookTable:
+    return WorkbookTable(source, reading)
+
+
+def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> None:
+    book = _blank_workbook()
+    sheet = Sheet(book, "Results")
+
+    def rows_xml(columns: Sequence[pl.Series], first: int) -> bytes:
+        rows = pl.int_range(first, first + len(columns[0]), eager=True)
+        if first + len(rows) - 1 > _LAST_ROW:
+            raise Refused(f"a worksheet holds only {_LAST_ROW:,} rows; ask for CSV", "format")
+        cells = cells_xml(columns, rows, 0, date_styles=book.date_styles)
+        frame = pl.DataFrame({"row": rows, "xml": cells})
+        return _rows_xml(frame, pl.format(' r="{}"', "row"), pl.col("xml"))
+
+    def content() -> Iterator[bytes]:
+        yield sheet.before
+        yield rows_xml([pl.Series([name]) for name in heading.names], 1)
+        first = 2
+        for frame in reshaped(heading, frames, as_wkt):
+            columns = [typed(it) if at < heading.untyped else it for at, it in enumerate(frame)]
+            yield rows_xml(columns, first)
+            first += len(frame)
+        yield sheet.after
+
+    book.write_with(sheet.part, content(), target)
