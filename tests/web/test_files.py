@@ -68,15 +68,19 @@ def test_a_dropped_csv_shows_its_rows_and_errors_and_comes_back(page, visit):
     assert float(first["length"]) == pytest.approx(LENGTH)
 
 
-def test_a_workbook_comes_back_as_one(page, upload):
+def test_a_workbook_comes_back_with_the_chosen_sheet_answered(page, upload):
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(list(ROW))
-    book.active.append(list(ROW.values()))
+    for title, row in {"Old": ROW | {"flow": 0.02}, "New": ROW}.items():
+        sheet = book.create_sheet(title)
+        sheet.append(list(row))
+        sheet.append(list(row.values()))
     book.save(saved)
     upload(saved.getvalue(), "inlets.xlsx")
+    page.get_by_label("Sheet to read").fill("New")
+    page.keyboard.press("Enter")
     assert column(page, "length") == ["4.2"]
     name, content = download(page)
-    row = dict(zip(*openpyxl.load_workbook(io.BytesIO(content)).active.values, strict=True))
+    row = dict(zip(*openpyxl.load_workbook(io.BytesIO(content))["New"].values, strict=True))
     assert (name, row["length"]) == ("inlets-length.xlsx", pytest.approx(LENGTH))
 
 
