@@ -65,6 +65,7 @@ def test_cases_away_from_the_runs_are_not_ok(fit, curb_runs):
         (CASE | {"flow": 0.0003}, "error"),
         (slopes | {"depth": 0.003}, "error"),
         (CASE | {"flow": 0.04}, "extrapolated"),
+        (CASE | {"manning_n": 0.012}, "extrapolated"),
         (CASE | {"longitudinal_slope": 0.001, "manning_n": 0.016}, "extrapolated"),
     ]:
         assert fitted.ask("length", case)["status"][0] == status, case

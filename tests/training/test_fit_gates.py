@@ -138,7 +138,6 @@ def test_a_regime_with_too_few_rows_is_left_out_and_refused(fit, simulated_gate)
     assert "fitted to no submerged flow" in fitted.ask("discharge", CASE)["message"][0]
 
 
-@pytest.mark.xfail(strict=True, reason="regime=auto waives every model's lower bound on yt_y0")
 def test_a_tailwater_below_the_gauged_ones_is_not_ok(fit, simulated_gate):
     rows = simulated_gate(120).filter(pl.col("tailwater_depth") / pl.col("upstream_depth") > 0.87)
     found = fit(rows, "lr").ask("discharge", CASE | {"tailwater_depth": 2.1})

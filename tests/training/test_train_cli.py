@@ -16,7 +16,7 @@ def test_without_the_extra_one_line_says_how_to_install_it():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert "pip install 'hydrorate[train]'" in done.stderr
+    assert "pip install '.[train]'" in done.stderr
 
 
 def test_build_writes_a_folder_that_loads(command, tmp_path):

@@ -28,7 +28,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not all(map(find_spec, _TRAIN_EXTRA)):
-            raise HydrorateError("training needs an extra: pip install 'hydrorate[train]'")
+            raise HydrorateError("training needs an extra: in a clone, pip install '.[train]'")
         arguments = _parser().parse_args(argv)
         print(arguments.run(arguments))
     except HydrorateError as error:

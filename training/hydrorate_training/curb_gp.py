@@ -1,6 +1,5 @@
 """The default curb model's recipe: a GP on log(length / HEC-22's length), and its evaluation."""
 
-import math
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -15,6 +14,7 @@ from hydrorate.models.manifest import Interval
 from hydrorate.models.model import Estimate, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph
 from hydrorate_training.artifact import PartDraft, assemble
+from hydrorate_training.conformal import COVERAGE, covering_miss
 from hydrorate_training.datasets import CurbRuns, curb_runs, span
 from hydrorate_training.learners.gp import GaussianProcess
 from hydrorate_training.learners.gp_kernels import Matrix
@@ -30,7 +30,6 @@ SUSPECT_RUNS = (13, 54)
 # Both are HEC-22's lengths, in metres.
 _HANDOVER = (4.3, 10.0)
 _LONGEST_IN_LABORATORY = 4.4
-_COVERAGE = 0.9
 _INTERVAL_FOLDS = 5
 # Short inlets are noisier: the noise goes as HEC-22's length to this power.
 _NOISE_POWER = -0.3
@@ -115,11 +114,11 @@ def _interval(gp: GaussianProcess, rows: Matrix, correction: Column, pairs: Rows
         gp.fit(rows[~left_out], correction[~left_out])
         mean, deviation = gp.predict(rows[left_out], return_std=True)
         misses.extend(np.abs(mean - correction[left_out]) / deviation)
-    # The conformal rank, which allows for the small number of runs.
-    rank = min(math.ceil(_COVERAGE * (len(misses) + 1)), len(misses))
     return Interval(
         scale="log",
-        half_width=round(float(max(sorted(misses)[rank - 1], norm.ppf((1 + _COVERAGE) / 2))), 3),
+        half_width=round(
+            max(covering_miss(np.array(misses)), float(norm.ppf((1 + COVERAGE) / 2))), 3
+        ),
         basis="The GP's deviation, which grows away from the runs, widened to cover 90% of the "
         "training runs when their slopes are left out of the fit",
     )

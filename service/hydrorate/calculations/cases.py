@@ -38,7 +38,7 @@ def with_unit(text: str, unit: Unit) -> str:
     return f"{text} {unit.symbol}".rstrip()
 
 
-def bound_text(bound: float, unit: Unit, *, upper: bool) -> str:
+def _bound_text(bound: float, unit: Unit, *, upper: bool) -> str:
     """A bound in the caller's units, rounded inwards so that typing it back is accepted."""
     value = bound / unit.in_si
     if value:
@@ -49,8 +49,13 @@ def bound_text(bound: float, unit: Unit, *, upper: bool) -> str:
 
 
 @lru_cache(maxsize=1024)
+def most_text(bound: float, unit: Unit) -> str:
+    return with_unit(_bound_text(bound, unit, upper=True), unit)
+
+
+@lru_cache(maxsize=1024)
 def range_text(bounds: Range, unit: Unit) -> str:
-    low, high = bound_text(bounds[0], unit, upper=False), bound_text(bounds[1], unit, upper=True)
+    low, high = _bound_text(bounds[0], unit, upper=False), _bound_text(bounds[1], unit, upper=True)
     return with_unit(f"{low} to {high}", unit)
 
 

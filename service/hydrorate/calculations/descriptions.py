@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hydrorate.calculations.cases import bound_text, range_text, with_unit
+from hydrorate.calculations.cases import most_text, range_text
 from hydrorate.calculations.declaration import Calculation, Input, Result
 from hydrorate.calculations.glossary import Quantity
 from hydrorate.models.manifest import Range
@@ -27,29 +27,30 @@ def describe_needs(calculation: Calculation) -> str:
     return " ".join(f"Give {need}." for need in calculation.either)
 
 
-def describe_ranges(calculation: Calculation, item: Input, registry: Registry) -> Iterator[str]:
-    """An input's physical limit, then the models' tested ranges, one sentence each."""
-    if not isinstance(item, Quantity):
-        return
-    limits, dimension = item.limits, item.dimension
-    if limits.high < math.inf and limits.low > 0:
-        yield f"Possible: {_in_both_systems(item, (limits.low, limits.high))}."
-    elif limits.high < math.inf:
-        units = dict.fromkeys((dimension.si, dimension.us))
-        most = (with_unit(bound_text(limits.high, unit, upper=True), unit) for unit in units)
-        yield f"At most {' or '.join(most)}."
+def describe_limits(quantity: Quantity) -> str:
+    """A sentence on the quantity's physical limits, or nothing if it has no upper one."""
+    limits = quantity.limits
+    if limits.high == math.inf:
+        return ""
+    if limits.low > 0:
+        return f"Possible: {_in_both_systems(quantity, (limits.low, limits.high))}."
+    units = dict.fromkeys((quantity.dimension.si, quantity.dimension.us))
+    return f"At most {' or '.join(most_text(limits.high, unit) for unit in units)}."
+
+
+def describe_ranges(calculation: Calculation, item: Quantity, registry: Registry) -> Iterator[str]:
+    """A sentence for each range in which models were tested."""
     if calculation.only_default_model:
         return
-    models_by_range: dict[str, dict[str, None]] = defaultdict(dict)
+    models_by_range: dict[str, list[str]] = defaultdict(list)
     for model in registry.of(calculation.structure):
         for name, part in model.manifest.parts.items():
             if item.name in part.ranges:
                 scope = f" in {name} flow" if calculation.structure == "radial-gate" else ""
-                models_by_range[_in_both_systems(item, part.ranges[item.name]) + scope][
-                    model.id
-                ] = None
+                span = _in_both_systems(item, part.ranges[item.name])
+                models_by_range[span + scope].append(model.id)
     for span, models in models_by_range.items():
-        yield f"Tested: {span}, for {', '.join(models)}."
+        yield f"Tested: {span}, for {', '.join(dict.fromkeys(models))}."
 
 
 def _in_both_systems(quantity: Quantity, bounds: Range) -> str:

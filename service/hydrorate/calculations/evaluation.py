@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.calculations.cases import Cases, above, below, bound_text, range_text, with_unit
+from hydrorate.calculations.cases import Cases, above, below, most_text, range_text
 from hydrorate.calculations.declaration import Calculation, Result
 from hydrorate.calculations.glossary import Category, Quantity
 from hydrorate.calculations.options import Options
@@ -156,7 +156,7 @@ def _check_limits(cases: Cases, quantity: Quantity) -> None:
         beyond = below(values, limits.low) | above(values, limits.high)
         refuse(beyond, f"outside the possible {range_text((limits.low, limits.high), unit)}")
     elif limits.high < math.inf:
-        most = with_unit(bound_text(limits.high, unit, upper=True), unit)
+        most = most_text(limits.high, unit)
         refuse(above(values, limits.high), f"above the possible {most}", limits.high_hint)
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from hydrorate.calculations import glossary as g
-from hydrorate.calculations.cases import Cases, above, below, bound_text, with_unit
+from hydrorate.calculations.cases import Cases, above, below, most_text, outside, with_unit
 from hydrorate.hydraulics import Column, Mask, Rows, gutter
 from hydrorate.models.manifest import Range
 from hydrorate.models.model import Model, Predictor
@@ -84,8 +84,7 @@ def largest_tested_flow(model: Model, road: Road) -> Column:
 def check_gutter_depth(cases: Cases, depth: Column, field: g.Quantity) -> None:
     too_deep = above(depth, g.DEEPEST_GUTTER)
     if np.count_nonzero(too_deep):
-        unit = cases.unit(g.DEPTH)
-        most = with_unit(bound_text(g.DEEPEST_GUTTER, unit, upper=True), unit)
+        most = most_text(g.DEEPEST_GUTTER, cases.unit(g.DEPTH))
         cases.refuse(
             too_deep,
             field.name,
@@ -164,10 +163,15 @@ def check_length(cases: Cases, road: Road, length: Column, wet: Mask) -> None:
             f"the grade is above {times}the cross slope, which was not tested",
         )
     if "equivalent_grade" in tested:
-        flattest = tested["equivalent_grade"][0]
+        flattest, steepest = tested["equivalent_grade"]
+        words = "the roughness-equivalent grade is"
+        cases.extrapolated(wet & below(grade, flattest), f"{words} under the tested {flattest:.3g}")
+        cases.extrapolated(wet & above(grade, steepest), f"{words} over the tested {steepest:.3g}")
+    if "manning_n" in tested:
+        smoothest, roughest = tested["manning_n"]
         cases.extrapolated(
-            wet & below(grade, flattest),
-            f"the roughness-equivalent grade is under the tested {flattest:.3g}",
+            wet & outside(road.manning_n, (smoothest, roughest)),
+            f"manning_n is outside the {smoothest:g} to {roughest:g} of the fitted runs",
         )
 
 

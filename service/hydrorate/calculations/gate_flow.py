@@ -16,6 +16,8 @@ RATIOS = {ratio.name: ratio for ratio in (g.B_Y0, g.W_Y0, g.R_Y0, g.H_Y0, g.YT_Y
 
 Ratios = Mapping[str, Column]
 
+# Table 1's least YT/Y0. A model tested that low has met the threshold, so the regime bounds it.
+_BARELY_DROWNED = 0.42
 _TESTED_NAMES = {"lip_angle": "the lip angle in degrees", "h_r": "h/R", "b_r": "B/R"}
 
 
@@ -143,7 +145,7 @@ def _check_ranges(
     for name, (low, high) in cases.model.parts[regime].part.ranges.items():
         if lenient and name == "b_y0":
             continue
-        waived = name == "yt_y0" and cases.options.regime == "auto"
+        waived = name == "yt_y0" and cases.options.regime == "auto" and low <= _BARELY_DROWNED
         cases.check_range(
             RATIOS[name],
             ratios[name],

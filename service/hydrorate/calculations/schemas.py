@@ -8,7 +8,12 @@ from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 from hydrorate.calculations.declaration import COMMON_RESULTS, Calculation, Result
-from hydrorate.calculations.descriptions import describe, describe_input, describe_ranges
+from hydrorate.calculations.descriptions import (
+    describe,
+    describe_input,
+    describe_limits,
+    describe_ranges,
+)
 from hydrorate.calculations.evaluation import unknown_name
 from hydrorate.calculations.glossary import PERCENT_HINT, Category, Quantity
 from hydrorate.calculations.options import DESCRIPTIONS, Options
@@ -52,7 +57,8 @@ def input_fields(calculation: Calculation, registry: Registry, *, all_optional: 
     for name, item in calculation.inputs.items():
         if isinstance(item, Quantity):
             ranges = describe_ranges(calculation, item, registry)
-            words = " ".join((f"{describe_input(calculation, item)}.", *ranges))
+            sentences = (f"{describe_input(calculation, item)}.", describe_limits(item), *ranges)
+            words = " ".join(filter(None, sentences))
             declare = required if item in calculation.required and not all_optional else optional
             fields[name] = declare(float, words)
     return fields

@@ -19,7 +19,7 @@ _INPUTS = {
 }
 _TESTED = {
     "radial-gate": {"lip_angle", "h_r", "b_r"},
-    "curb-inlet": {"length", "grade_ratio", "equivalent_grade"},
+    "curb-inlet": {"length", "grade_ratio", "equivalent_grade", "manning_n"},
 }
 
 

@@ -25,6 +25,7 @@ from hydrorate_training.fitting.source import (
 SLOPES = ("longitudinal_slope", "cross_slope")
 
 # A sample's longitudinal_slope is the roughness-equivalent one; this column keeps the road's own.
+_ROAD_N = "road_manning_n"
 _ROAD_GRADE = "road_grade"
 _LENGTH = replace(g.INLET_LENGTH, name="length", symbols=("L", g.INLET_LENGTH.name))
 _RUN = replace(LENGTH, required=(*LENGTH.required, _LENGTH))
@@ -72,6 +73,7 @@ def tested_roads(columns: Columns, length: Column) -> dict[str, Range]:
         "length": span(length),
         "grade_ratio": span(np.maximum(columns[_ROAD_GRADE], equivalent) / cross_slope),
         "equivalent_grade": span(equivalent),
+        "manning_n": span(columns[_ROAD_N]),
     }
 
 
@@ -92,6 +94,7 @@ def _driven_by(driver: str, road: Road, file: Measurements) -> Sample:
         "longitudinal_slope": seen.grade,
         "manning_n": seen.manning_n,
         _ROAD_GRADE: road.grade[present],
+        _ROAD_N: road.manning_n[present],
     }
     return Sample((*SLOPES, driver), columns, file.columns[_LENGTH.name][present], default)
 

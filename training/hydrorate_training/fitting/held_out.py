@@ -1,6 +1,5 @@
 """Predicting each row from a fit that never saw it, and the interval that those misses give."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from tqdm import tqdm
 
 from hydrorate.hydraulics import Column
 from hydrorate.models.manifest import Interval
+from hydrorate_training.conformal import covering_miss
 from hydrorate_training.fitting.choices import Choice
 from hydrorate_training.fitting.curb_rows import SLOPES
 from hydrorate_training.fitting.recipes import train
@@ -16,7 +16,6 @@ from hydrorate_training.fitting.sample import Sample
 
 _FOLDS = 10
 _FEWEST_SLOPE_FOLDS = 5
-_COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,13 @@ class HeldOut:
         relative = relative and bool(self.predicted.min() > 0)
         observed = self.sample.observed
         misses = np.log(self.predicted / observed) if relative else self.predicted - observed
-        rank = min(math.ceil(_COVERAGE * (len(misses) + 1)), len(misses))
+        reach = covering_miss(misses)
+        covered = np.count_nonzero(np.abs(misses) <= reach)
         return Interval(
             scale="log" if relative else "linear",
-            half_width=np.sort(np.abs(misses))[rank - 1],
-            basis=f"Covers {rank} of {len(misses)} held-out misses. It is equally wide everywhere, "
-            "and holds only near the rows that were fitted",
+            half_width=reach,
+            basis=f"Covers {covered} of {len(misses)} held-out misses. It is equally wide "
+            "everywhere, and holds only near the rows that were fitted",
         )
 
 
