@@ -1,16 +1,13 @@
 """Assembling the application."""
 
 from functools import cache, partial
-from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
-from starlette.requests import Request
-from starlette.responses import FileResponse
 
 from hydrorate.api.about import about_operations
+from hydrorate.api.calculator import add_calculator
 from hydrorate.api.cases import case_operations, compare_operations
 from hydrorate.api.files import rating_operations, swmm_operation, table_operation
 from hydrorate.api.job_queue import JobQueue
@@ -21,12 +18,6 @@ from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.models.registry import Registry, default_registry
 from hydrorate.settings import Settings, read_settings
 from hydrorate.workflows.compare import COMPARED
-
-_WEB = Path(__file__).parents[1] / "web"
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'",
-    "Cache-Control": "no-cache",
-}
 
 
 def all_operations(registry: Registry, settings: Settings) -> list[Operation]:
@@ -59,8 +50,7 @@ def create_app() -> FastAPI:
     )
     app.router.routes[:0] = [LeanRoute(operation) for operation in operations]
     app.openapi = cache(partial(describe_service, operations))  # type: ignore[method-assign]
-    app.add_route("/", _calculator, include_in_schema=False)
-    app.mount("/web", StaticFiles(directory=_WEB))
+    add_calculator(app)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -70,7 +60,3 @@ def create_app() -> FastAPI:
         )
     app.add_middleware(MetricsMiddleware)
     return app
-
-
-async def _calculator(request: Request) -> FileResponse:
-    return FileResponse(_WEB / "index.html", headers=_PAGE_HEADERS)

@@ -100,7 +100,9 @@ def table_operation(calculation: Calculation, registry: Registry, queue: JobQueu
         "POST",
         calculation.path + suffix,
         operation_name(calculation.structure, calculation.name) + suffix.replace("/", "_"),
-        calculation.summary if calculation.whole_table else f"`{calculation.name}` for a table",
+        calculation.summary
+        if calculation.whole_table
+        else f"The same as {calculation.path}, for each row of a table",
         endpoint,
         answers,
         description="Answers with the same table plus result columns. The format is read from "
