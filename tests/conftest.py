@@ -7,6 +7,9 @@ from hypothesis import settings
 
 from support import running_server
 
+# Without this, scikit-learn skips one of its estimator checks.
+os.environ["SCIPY_ARRAY_API"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -30,13 +33,11 @@ def client(server):
 
 
 def _program(purpose, *names):
-    """A program's path. Without it a developer's run skips the test, but CI fails."""
     search = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
     for name in names:
         if path := shutil.which(name, path=search):
             return path
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up(f"{names[0]} is not installed, so {purpose} cannot be tested")
+    return pytest.skip(f"{names[0]} is not installed, so {purpose} cannot be tested")
 
 
 @pytest.fixture(scope="session")
@@ -57,3 +58,10 @@ def chromium():
 @pytest.fixture(scope="session")
 def curl():
     return _program("the manual's shell examples", "curl")
+
+
+def pytest_sessionfinish(session):
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if os.environ.get("CI") and outcomes.get("skipped"):
+        print("\nCI allows no skipped test")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
