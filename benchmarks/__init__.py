@@ -1,0 +1,1 @@
+"""Speed and load, measured on Linux with two cores: servers on one, their clients on the other."""

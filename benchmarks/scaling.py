@@ -1,0 +1,48 @@
+"""How batches over HTTP scale: by format, by calculation and by size."""
+
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks import cases
+from benchmarks.harness import Server, hydrorate, print_row, seconds_for, watching
+
+ROWS = 100_000
+LENGTH, CAPTURE = "/curb-inlet/length", "/curb-inlet/capture"
+_FORWARD_OF = {
+    "/radial-gate/opening": "/radial-gate/discharge",
+    "/curb-inlet/capacity": LENGTH,
+    "/curb-inlet/spacing": CAPTURE,
+    "/curb-inlet/sag": CAPTURE,
+    "/curb-inlet/route": CAPTURE,
+}
+
+
+def _seconds(server: Server, path: str, frame: pl.DataFrame, file_format: str = "csv") -> float:
+    body = cases.encoded(frame, file_format)
+    return seconds_for(server.drain, cases.batch_path(path), body)
+
+
+def run(scratch: Path) -> None:
+    with hydrorate() as server:
+        frame = cases.table(LENGTH, ROWS)
+        as_csv, as_geojson = (_seconds(server, LENGTH, frame, each) for each in ("csv", "geojson"))
+        print_row("100,000 rows", "Time (ms)", "Against", "Ratio", header=True)
+        print_row("length, GeoJSON points", 1000 * as_geojson, "CSV", as_geojson / as_csv)
+        for path, forward in _FORWARD_OF.items():
+            own, base = (
+                _seconds(server, each, cases.table(each, ROWS)) for each in (path, forward)
+            )
+            print_row(f"{path}, CSV", 1000 * own, forward, own / base)
+
+    heads = ("100,000 rows (s)", "1 million (s)", "Ratio", "Peak memory (MiB)")
+    print_row("length", *heads, header=True)
+    for file_format in ("csv", "json", "geojson", "parquet"):
+        for refused in (False, True):
+            frames = [cases.table(LENGTH, rows) for rows in (ROWS, 10 * ROWS)]
+            if refused:
+                frames = [frame.with_columns(pl.col("flow") + 0.05) for frame in frames]
+            with hydrorate() as server, watching(server.memory) as memory:
+                small, large = (_seconds(server, LENGTH, frame, file_format) for frame in frames)
+            label = f"{file_format}, {'all refused' if refused else 'all answered'}"
+            print_row(label, small, large, large / small, max(memory))
