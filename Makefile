@@ -15,10 +15,10 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python tools/generate.py --check
+	$(BIN)/python -m tools.generate --check
 
 generate: .venv/.tools
-	$(BIN)/python tools/generate.py
+	$(BIN)/python -m tools.generate
 
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
