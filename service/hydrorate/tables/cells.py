@@ -21,6 +21,10 @@ EITHER_POINT = _LEAD + r"\.[0-9]{3}$"
 _GROUPED_BY_COMMAS = _LEAD + r"(,[0-9]{3})+(\.[0-9]*)?$"
 _GROUPED_BY_POINTS = _LEAD + r"(\.[0-9]{3})+,[0-9]*$"
 _GROUPED_BY_SPACES = _LEAD + r"([\s'\u{2019}][0-9]{3})+([.,][0-9]*)?$"
+_FULL_WIDTH_OFFSET = 0xFEE0
+_LOOK_ALIKES = {chr(ord(sign) + _FULL_WIDTH_OFFSET): sign for sign in "0123456789.,+-%"} | {
+    "\N{MINUS SIGN}": "-"
+}
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,12 @@ def read_numbers(block: Block, source: Source, comma: Comma, bare: Unit, wanted:
         return Numbers(values, BadCells(np.empty(0, np.intp), []), {})
 
     texts = as_text(column)
-    values = texts.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    unusual = ~np.isfinite(values)
+    plain = texts
     if comma == "decimal":
-        unusual |= texts.str.contains(".", literal=True).fill_null(False).to_numpy()
-    rows = np.flatnonzero(unusual)
+        plain = texts.str.replace(",", ".", literal=True)
+        plain = plain.set(texts.str.contains(".", literal=True), None)
+    values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    rows = np.flatnonzero(~np.isfinite(values))
     if not len(rows):
         return Numbers(values / divisor, BadCells(rows, []), {})
 
@@ -71,8 +76,8 @@ def read_numbers(block: Block, source: Source, comma: Comma, bare: Unit, wanted:
 
 def _parse(texts: pl.Series, comma: Comma, may_be_percent: bool) -> pl.DataFrame:
     frame = texts.fill_null("").str.strip_chars().to_frame("text")
-    percent = frame["text"].str.ends_with("%") & may_be_percent
-    digits = frame["text"].str.replace("\N{MINUS SIGN}", "-", literal=True)
+    digits = frame["text"].str.replace_many(_LOOK_ALIKES)
+    percent = digits.str.ends_with("%") & may_be_percent
     if percent.any():
         digits = digits.str.strip_suffix("%").str.strip_chars_end()
     doubtful = pl.repeat(False, len(frame), eager=True)

@@ -111,9 +111,9 @@ def blaming_the_file(name: str | None) -> Iterator[None]:
         raise TooLarge(f"{subject} does not fit in memory") from None
     except (
         EOFError,
-        NotImplementedError,
         OSError,
         OverflowError,
+        RuntimeError,
         ValueError,
         ElementTree.ParseError,
         pl.exceptions.PanicException,

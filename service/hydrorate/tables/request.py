@@ -51,6 +51,11 @@ class Limits:
         self.check_rows(rows)
         self.check_bytes(rows * columns)
 
+    def check_held(self, rows: int, columns: int) -> None:
+        """For a table that is held in memory whole, where every cell takes room."""
+        self.check_shape(rows, columns)
+        self.check_bytes(8 * rows * columns)
+
 
 @dataclass(frozen=True)
 class BatchRequest:

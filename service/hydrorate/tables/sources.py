@@ -1,5 +1,6 @@
 """Which column feeds which input. Whatever could be read two ways is refused."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from hydrorate.tables.header_units import HeaderUnit, key_of
 from hydrorate.tables.headers import is_cut_short, means, unit_in
 
 _MOST_LISTED = 40
+_DATA = re.compile(r"^[\W\d]*$|\d{4}")
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,15 @@ class Wanted:
         self.mapped = _parse_mapping(columns or "", inputs)
 
     def score(self, cells: Sequence[str]) -> int:
-        texts = {cell for cell in cells if any(map(str.isalpha, cell[:20]))}
-        named = {cell.strip().casefold() for cell in cells} - {""}
+        """How many of the numeric inputs these cells would give, were they the header."""
+        texts = {cell for cell in cells if not _DATA.search(cell[:40])}
+        named = {key_of(cell[:200]) for cell in cells} if self.mapped else set()
         return sum(
-            self.mapped[name].casefold() in named
+            key_of(self.mapped[name]) in named
             if self.mapped.get(name)
             else any(means(text, item) for text in texts)
             for name, item in self.inputs.items()
+            if isinstance(item, Quantity)
         )
 
     def find(self, headers: Sequence[str]) -> dict[str, Source]:

@@ -9,7 +9,7 @@ import polars as pl
 _FIELD = "verbatim JSON"
 VERBATIM = pl.Struct({_FIELD: pl.String})
 
-_ENCODER = msgspec.json.Encoder()
+ENCODER = msgspec.json.Encoder()
 
 
 def from_tokens(tokens: pl.Series) -> pl.Series:
@@ -22,7 +22,7 @@ def tokens_of(column: pl.Series) -> pl.Series:
 
 def json_lines(values: Iterable[Any]) -> pl.Series:
     """Each value as JSON. A `msgspec.Raw` stays as it is, and must hold no line break."""
-    return pl.read_lines(_ENCODER.encode_lines(values)).to_series()
+    return pl.read_lines(ENCODER.encode_lines(values)).to_series()
 
 
 def quoted(texts: pl.Series) -> pl.Series:

@@ -30,7 +30,8 @@ from hydrorate.tables.texts import as_text
 
 _SAMPLE_CHARACTERS = 2**16
 _PIECE_CHARACTERS = 2**21
-_LONGEST_RECORD = 2**24
+_LONGEST_RECORD = 2**25
+_DOS_END = "\x1a"
 
 
 class CsvTable(Table):
@@ -46,7 +47,9 @@ class CsvTable(Table):
         _, self._dialect, self._top, below = max(readings, key=lambda reading: reading[0])
         self.headers = self._dialect.rows(self._top.tail(1))[0]
         self._limits.check_shape(0, len(self.headers))
-        self.comma = self._comma_in(below)
+        rows = self._dialect.split(below)
+        self._usual_length = int(np.median(rows.list.len().to_numpy())) if len(rows) else 0
+        self.comma = self._comma_in(rows, reading)
 
     def _try(
         self, dialect: Dialect, reading: Reading
@@ -58,42 +61,45 @@ class CsvTable(Table):
         index, merit = reading.header_among(dialect.rows(top))
         return merit, dialect, records.head(index + 1), records.slice(index + 1)
 
-    def _comma_in(self, records: pl.Series) -> Comma:
-        """The numbers that can be read only one way show how to read the others."""
-        cells = self._dialect.split(records).explode().str.strip_chars(' "%')
-        commas, points = (
-            (cells.str.contains(rf"^[+-]?[0-9]*{mark}[0-9]+$") & ~cells.str.contains(either)).any()
-            for mark, either in ((",", EITHER_COMMA), (r"\.", EITHER_POINT))
-        )
+    def _comma_in(self, rows: pl.Series, reading: Reading) -> Comma:
+        """The numbers that can be read only one way show how to read the others.
+
+        The inputs' own columns speak first, since a name such as 1.1 is no evidence.
+        """
         separator = self._dialect.separator
-        if points:
-            return "thousands" if separator == "," and not commas else None
-        if commas or (separator == ";" and not cells.str.contains(EITHER_POINT).any()):
-            return "decimal"
-        return None
+        inputs = [at for at, header in enumerate(self.headers) if reading.score([header])]
+        for some in (rows.list.gather(inputs, null_on_oob=True) if inputs else rows, rows):
+            cells = some.explode().str.strip_chars(' "%')
+            commas, points = (
+                cells.filter(~cells.str.contains(either))
+                .str.contains(rf"^[+-]?[0-9]*{mark}[0-9]+([eE][+-]?[0-9]+)?$")
+                .any()
+                for mark, either in ((",", EITHER_COMMA), (r"\.", EITHER_POINT))
+            )
+            if points:
+                return "thousands" if separator == "," and not commas else None
+            if commas:
+                return "decimal"
+        return (
+            "decimal" if separator == ";" and not cells.str.contains(EITHER_POINT).any() else None
+        )
 
     def _pieces(self, dialect: Dialect, size: int) -> Iterator[pl.Series]:
         """The file's records, some at a time."""
         rest, count = "", 0
         with self._text.open() as file:
             file.read(len(self._bom))
-            while text := file.read(max(size, len(rest))):
-                while text.endswith("\r") and len(text) < 2 * size and (more := file.read(1)):
-                    text += more
-                if len(text) < size:
-                    text = text.removesuffix("\x1a")
-                    text += "" if text.endswith(("\n", "\r")) else "\n"
+            while text := file.read(max(size, len(rest))) + file.readline(_LONGEST_RECORD):
+                if len(rest) + len(text) > _LONGEST_RECORD:
+                    raise Unreadable(f"row {count + 1} is too long; is a quotation mark left open?")
+                if not text.endswith(("\n", "\r")):
+                    text = text.removesuffix(_DOS_END) + "\n"
                 records = dialect.records(rest + text)
                 rest, count = records[-1], count + len(records) - 1
-                if len(rest) > _LONGEST_RECORD:
-                    break
                 if len(records) > 1:
                     yield records.head(-1)
         if rest:
-            records = dialect.records(rest + "\n")
-            if records[-1] or len(rest) > _LONGEST_RECORD:
-                raise Unreadable(f"row {count + 1} never ends; is a quotation mark left open?")
-            yield records.head(-1)
+            raise Unreadable(f"a quotation mark in row {count + 1} is never closed")
 
     def _body(self) -> Iterator[tuple[int, pl.Series]]:
         """The records below the header, with the first one's row number."""
@@ -108,7 +114,7 @@ class CsvTable(Table):
 
     def _parse(self, first: int, records: pl.Series, positions: Sequence[int]) -> "_Parsed":
         width = len(self.headers)
-        filled = records.str.contains(f'[^\\s"\\x{ord(self._dialect.separator):02x}]')
+        filled = self._dialect.filled(records)
         kept = records if filled.all() else records.filter(filled)
         lists = self._dialect.split(kept)
         lengths = lists.list.len().cast(pl.Int64)
@@ -120,7 +126,9 @@ class CsvTable(Table):
         faults, extra = {}, None
         if (lengths > width).any():
             extra = lists.list.slice(width).list.join(self._dialect.separator)
-            spilt = extra.str.contains(f'[^\\s"\\x{ord(self._dialect.separator):02x}]').arg_true()
+            # Even an empty cell too many shows a shift, unless the other rows end so too.
+            odd = lengths > max(width, self._usual_length)
+            spilt = (self._dialect.filled(extra) | odd).arg_true()
             faults = {
                 index: f"the row has {length} cells but the header has {width}; look for a "
                 f"{self._dialect.separator!r} in a number or in unquoted text"

@@ -30,7 +30,7 @@ class Dialect:
         return f'(?: *"{_INSIDE_QUOTES}" *|[^{self._mark}\\r\\n]*)'
 
     def records(self, text: str) -> pl.Series:
-        """Records without their line ends. The last is whatever follows the last complete one."""
+        """Whole lines as records, and last an unfinished one, which is most often empty."""
         if '"' not in text:
             if "\r" in text:
                 text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -55,7 +55,12 @@ class Dialect:
         rows: list[list[str]] = cells.list.eval(unquoted(pl.element())).to_list()
         return rows
 
+    def filled(self, records: pl.Series) -> pl.Series:
+        return records.str.contains(f'[^\\s"{self._mark}]')
+
     def quoted(self, texts: pl.Series) -> pl.Series:
+        if len(texts) > 1 and texts.eq_missing(texts.head(1)).all():
+            return self.quoted(texts.head(1)).new_from_index(0, len(texts))
         needy = texts.str.contains(f'["\\r\\n{self._mark}]')
         if not needy.any():
             return texts

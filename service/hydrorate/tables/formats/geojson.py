@@ -13,7 +13,7 @@ from msgspec import Raw
 from hydrorate.calculations.evaluation import BLOCK_ROWS
 from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
-from hydrorate.tables.formats.json_objects import Objects, keys_of
+from hydrorate.tables.formats.json_objects import Objects
 from hydrorate.tables.formats.json_text import (
     NULL,
     column_of,
@@ -40,6 +40,9 @@ class _Feature(msgspec.Struct, gc=False):
     geometry: Raw = NULL
 
 
+_FEATURE = msgspec.json.Decoder(_Feature)
+
+
 class GeoJsonTable(Table):
     """After the properties come the features' own ids, if they have any, and their geometry."""
 
@@ -50,39 +53,45 @@ class GeoJsonTable(Table):
             raise Unreadable("GeoJSON must be a FeatureCollection, with an array of features")
         self._collection, self._limits = collection, limits
         self._features = items(collection["features"], limits)
-        self._has_ids = False
-        self._keys = keys_of((objects for _, objects in self._parts()), limits)
-        limits.check_shape(len(self._features), len(self._keys))
+        keys: dict[str, None] = {}
+        self._parts: list[tuple[slice, Objects]] = []
+        has_ids = False
+        for start, end in spans(len(self._features), BLOCK_ROWS):
+            features = self._opened(slice(start, end))
+            has_ids = has_ids or any(feature.id is not NULL for feature in features)
+            properties = [feature.properties for feature in features]
+            if min(map(len, properties), default=0) <= len(NULL):
+                properties = list(map(_an_object, properties))
+            self._parts.append((slice(start, end), Objects(properties, start + 1, keys, limits)))
+        self._keys = list(keys)
         self.headers = list(self._keys)
-        if self._has_ids:
+        if has_ids:
             taken = any(key.strip().casefold() == "id" for key in self._keys)
             self.headers.append("feature_id" if taken else "id")
         self.geometry = Geometry(len(self.headers), _crs_name(collection.get("crs", NULL)))
         self.headers.append("geometry")
 
-    def _parts(self) -> Iterator[tuple[list[_Feature], Objects]]:
-        for start, end in spans(len(self._features), BLOCK_ROWS):
-            array = msgspec.json.encode(self._features[start:end])
-            try:
-                features = msgspec.json.decode(array, type=list[_Feature])
-            except msgspec.ValidationError:
-                raise Unreadable("every item of features must be a Feature object") from None
-            self._has_ids = self._has_ids or any(feature.id is not NULL for feature in features)
-            yield features, Objects([_properties(it.properties) for it in features], start + 1)
+    def _opened(self, span: slice) -> list[_Feature]:
+        try:
+            return list(map(_FEATURE.decode, self._features[span]))
+        except msgspec.ValidationError:
+            raise Unreadable("every item of features must be a Feature object") from None
 
-    def _block(
-        self, features: list[_Feature], objects: Objects, positions: Sequence[int], *, exact: bool
-    ) -> Block:
-        block = objects.block(self._keys, [at for at in positions if at < len(self._keys)], exact)
+    def _block(self, span: slice, objects: Objects, positions: Sequence[int], exact: bool) -> Block:
+        own = len(self._keys)
+        block = objects.block(self._keys, (at for at in positions if at < own), exact=exact)
         others = {
-            at: column_of(it.geometry if at == len(self.headers) - 1 else it.id for it in features)
+            at: column_of(
+                feature.geometry if at == len(self.headers) - 1 else feature.id
+                for feature in self._opened(span)
+            )
             for at in positions
-            if at >= len(self._keys)
+            if at >= own
         }
         return replace(block, cells={**block.cells, **others})
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
-        return (self._block(*part, positions, exact=True) for part in self._parts())
+        return (self._block(*part, positions, exact=True) for part in self._parts)
 
     def write_back(self, target: Path, answer: Answerer) -> None:
         frame = msgspec.json.encode(self._collection | {"features": Raw(_GAP)})
@@ -93,20 +102,17 @@ class GeoJsonTable(Table):
             file.write(after)
 
     def _answered(self, answer: Answerer) -> Iterator[list[pl.Series | str]]:
-        gap = Raw(_GAP)
-        blocks = spans(len(self._features), BLOCK_ROWS)
-        for (start, end), (features, objects) in zip(blocks, self._parts(), strict=True):
-            results = answer(self._block(features, objects, answer.positions, exact=False))
-            opened = [members(feature, self._limits) for feature in self._features[start:end]]
-            for feature in opened:
-                feature["properties"] = gap
-            before, after = verbatim.json_lines(opened).str.splitn(_GAP, 2).struct.unnest()
+        gap = {"properties": Raw(_GAP)}
+        for span, objects in self._parts:
+            results = answer(self._block(span, objects, answer.positions, exact=False))
+            hollow = (members(feature, self._limits) | gap for feature in self._features[span])
+            before, after = verbatim.json_lines(hollow).str.splitn(_GAP, 2).struct.unnest()
             yield [before, *objects.extended(answer.names, results), after]
 
 
-def _properties(value: Raw) -> Raw:
+def _an_object(properties: Raw) -> Raw:
     """Some writers give null, or an empty array, for a feature without any."""
-    return _NO_PROPERTIES if len(value) < 5 and bytes(value) in (b"null", b"[]") else value
+    return _NO_PROPERTIES if opening(properties, 4) in ("null", "[]") else properties
 
 
 def _crs_name(member: Raw) -> str | None:

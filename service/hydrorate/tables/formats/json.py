@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from hydrorate.calculations.evaluation import BLOCK_ROWS
 from hydrorate.errors import Unreadable
-from hydrorate.tables.formats.json_objects import Objects, keys_of
+from hydrorate.tables.formats.json_objects import Objects
 from hydrorate.tables.formats.json_text import column_of, items, member_parts, opening, write_items
 from hydrorate.tables.geometry import as_geojson, reshaped
 from hydrorate.tables.request import Limits
@@ -22,16 +22,16 @@ class RowsTable(Table):
     format = "json"
 
     def __init__(self, content: bytes, limits: Limits) -> None:
-        self._rows = items(content, limits)
-        self.headers = keys_of(self._objects(), limits)
-        limits.check_shape(len(self._rows), len(self.headers))
-
-    def _objects(self) -> Iterator[Objects]:
-        for start, end in spans(len(self._rows), BLOCK_ROWS):
-            yield Objects(self._rows[start:end], start + 1)
+        rows = items(content, limits)
+        keys: dict[str, None] = {}
+        self._parts = [
+            Objects(rows[start:end], start + 1, keys, limits)
+            for start, end in spans(len(rows), BLOCK_ROWS)
+        ]
+        self.headers = list(keys)
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
-        return (objects.block(self.headers, positions) for objects in self._objects())
+        return (objects.block(self.headers, positions, exact=True) for objects in self._parts)
 
     def write_back(self, target: Path, answer: Answerer) -> None:
         def answered(objects: Objects) -> list[pl.Series | str]:
@@ -39,7 +39,7 @@ class RowsTable(Table):
             return objects.extended(answer.names, answer(block))
 
         with target.open("wb") as file:
-            write_items(file, map(answered, self._objects()))
+            write_items(file, map(answered, self._parts))
 
 
 class ColumnsTable(Table):
@@ -58,7 +58,7 @@ class ColumnsTable(Table):
                 )
             self._columns.append(column_of(items(array, limits)))
             self._count = len(self._columns[0])
-            limits.check_shape(self._count, len(arrays))
+            limits.check_held(self._count, len(arrays))
             if len(self._columns[-1]) != self._count:
                 raise Unreadable(
                     f"the arrays differ in length: {self.headers[0][:60]!r} has {self._count} "

@@ -1,42 +1,60 @@
 """A list of JSON objects as a table: an array's rows, or the properties of features."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
 import msgspec
 import numpy as np
 import polars as pl
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from hydrorate.errors import Unreadable
-from hydrorate.tables import verbatim
-from hydrorate.tables.formats.json_text import NULL, column_of, member_parts, members, opening
+from hydrorate.tables.formats.json_text import NULL, column_of, count_of, members, opening
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Block
+from hydrorate.tables.verbatim import ENCODER
 
 
 class Objects:
-    """Consecutive objects, each still in its own text."""
+    """Consecutive objects, each on a line of its own and otherwise as it was written."""
 
-    def __init__(self, objects: Sequence[Raw], first_row: int) -> None:
-        self._objects, self._first_row = objects, first_row
-        self._array = msgspec.json.encode(objects)
-
-    def add_keys(self, keys: dict[str, None], limits: Limits) -> None:
-        """Add the keys that are new, in the order met. Most blocks have none after their first."""
-        for some in (self._objects[:1], self._objects):
-            for index, value in enumerate(some):
+    def __init__(
+        self, objects: Sequence[Raw], first_row: int, keys: dict[str, None], limits: Limits
+    ) -> None:
+        """Adds to `keys` those that are new, in the order met."""
+        self._rows = np.arange(len(objects)) + first_row
+        self._text = ENCODER.encode_lines(objects)
+        self._may_repeat_keys = True
+        # The first object nearly always has every key, which one pass in C can confirm.
+        for some in (objects[:1], objects):
+            for row, value in enumerate(some, first_row):
                 if opening(value) != "{":
-                    shown = opening(value, 40)
-                    raise Unreadable(f"row {self._first_row + index} is {shown}, not an object")
+                    raise Unreadable(f"row {row} is {opening(value, 40)}, not an object")
                 keys.update(dict.fromkeys(members(value, limits)))
-                limits.check_shape(0, len(keys))
-            if self._decode(list(keys), Raw, NULL, only=True) is not None:
-                return
+                limits.check_held(first_row - 1 + len(objects), len(keys))
+            rows = self._decode(list(keys), Raw, UNSET, only=True)
+            if rows is not None:
+                once_each = count_of(ENCODER.encode(rows), b":")
+                self._may_repeat_keys = count_of(self._text, b":") != once_each
+                break
+
+    def block(self, keys: Sequence[str], positions: Iterable[int], *, exact: bool) -> Block:
+        """Unless `exact`, numbers may come as floats, which is quicker."""
+        wanted = {at: keys[at] for at in positions}
+        names = list(wanted.values())
+        columns = (not exact and self._numbers(names)) or self._columns(names)
+        faults = self._repeats(names) if self._may_repeat_keys else {}
+        return Block(dict(zip(wanted, columns, strict=True)), self._rows, faults)
+
+    def extended(self, names: Sequence[str], results: pl.DataFrame) -> list[pl.Series | str]:
+        """The pieces of each object's own text, with the results as its last members."""
+        own = pl.read_lines(self._text).to_series().str.strip_suffix("}").str.strip_chars_end()
+        empty = own == "{"
+        comma = pl.Series([",", ""]).gather(empty.cast(pl.UInt32)) if empty.any() else ","
+        added = results.to_struct().struct.rename_fields(names).struct.json_encode()
+        return [own, comma, added.str.strip_prefix("{")]
 
     def _decode(
         self, keys: Sequence[str], kind: Any, absent: Any, *, only: bool = False
@@ -50,19 +68,18 @@ class Objects:
                 forbid_unknown_fields=only,
                 gc=False,
             )
-            return msgspec.json.decode(self._array, type=list[row])  # type: ignore[valid-type]
+            return msgspec.json.Decoder(row).decode_lines(self._text)
         except ValueError:
             return None
 
     def _columns(self, keys: Sequence[str]) -> list[pl.Series]:
         rows = self._decode(keys, Raw, NULL)
         if rows is None:  # msgspec cannot name a field after a key with a quote or an escape in it
-            found = msgspec.json.decode(self._array, type=list[dict[str, Raw]])
-            return [column_of([row.get(key) for row in found]) for key in keys]
+            found = msgspec.json.Decoder(dict[str, Raw]).decode_lines(self._text)
+            return [column_of(row.get(key) for row in found) for key in keys]
         return [column_of(map(attrgetter(f"c{index}"), rows)) for index in range(len(keys))]
 
     def _numbers(self, keys: Sequence[str]) -> list[pl.Series] | None:
-        """The quick way to columns that hold nothing but numbers."""
         rows = self._decode(keys, float | None, None)
         if rows is None:
             return None
@@ -71,34 +88,15 @@ class Objects:
 
     def _repeats(self, keys: Sequence[str]) -> dict[int, str]:
         """The rows that give one of these keys twice, which a parser would settle silently."""
-        faults = {}
+        faults, lines = {}, pl.read_lines(self._text).to_series()
         for key in keys:
-            written = msgspec.json.encode(key).decode()
-            for index in (self.lines.str.count_matches(written, literal=True) > 1).arg_true():
-                pairs = json.loads(self.lines[index], object_pairs_hook=list, parse_int=str)
-                if Counter(name for name, _ in pairs)[key] > 1:
+            written = ENCODER.encode(key).decode()
+            for index in (lines.str.count_matches(written, literal=True) > 1).arg_true():
+                names = json.loads(lines[index], object_pairs_hook=_names, parse_int=str)
+                if names.count(key) > 1:
                     faults[index] = f"the row gives {key!r} twice"
         return faults
 
-    @cached_property
-    def lines(self) -> pl.Series:
-        return verbatim.json_lines(self._objects)
 
-    def block(self, headers: Sequence[str], positions: Sequence[int], exact: bool = True) -> Block:
-        keys = [headers[at] for at in positions]
-        columns = (not exact and self._numbers(keys)) or self._columns(keys)
-        numbers = np.arange(len(self._objects)) + self._first_row
-        return Block(dict(zip(positions, columns, strict=True)), numbers, self._repeats(keys))
-
-    def extended(self, names: Sequence[str], results: pl.DataFrame) -> list[pl.Series | str]:
-        """The pieces of each object's own text, with the results as its last members."""
-        text = self.lines.str.strip_suffix("}").str.strip_chars_end()
-        comma = pl.Series([",", ""]).gather((text == "{").cast(pl.UInt32))
-        return [text, comma, *member_parts(names, results), "}"]
-
-
-def keys_of(blocks: Iterable[Objects], limits: Limits) -> list[str]:
-    keys: dict[str, None] = {}
-    for objects in blocks:
-        objects.add_keys(keys, limits)
-    return list(keys)
+def _names(pairs: list[tuple[str, Any]]) -> list[str]:
+    return [name for name, _ in pairs]

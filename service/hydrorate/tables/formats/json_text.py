@@ -36,7 +36,6 @@ def load(text: TextFile) -> bytes:
     else:
         with text.open() as file:
             content = file.read().encode()
-    content = content.strip()
     try:
         msgspec.json.decode(content, type=Raw)
     except msgspec.DecodeError as error:
@@ -73,15 +72,20 @@ def members(value: bytes | Raw, limits: Limits) -> dict[str, Raw]:
     return _MEMBERS.decode(value)
 
 
+def count_of(text: bytes | Raw, sign: bytes) -> int:
+    """Several times quicker than `bytes.count`."""
+    codes = np.frombuffer(text, np.uint8)
+    pieces = (codes[at : at + _SCAN_BYTES] for at in range(0, len(codes), _SCAN_BYTES))
+    return sum(int(np.count_nonzero(piece == sign[0])) for piece in pieces)
+
+
 def _children(value: bytes | Raw, harmless: int, mark: bytes = b",") -> int:
     """Count an array's or object's children without making them; 0 if they are plainly few."""
-    view = memoryview(value)
-    pieces = range(0, len(view), _SCAN_BYTES)
-    marks = (np.frombuffer(view[at : at + _SCAN_BYTES], np.uint8) == mark[0] for at in pieces)
-    if sum(map(np.count_nonzero, marks)) <= harmless:
+    if count_of(value, mark) <= harmless:
         return 0
+    view = memoryview(value)
     count, depth, in_string, escape = 1, 0, False, b""
-    for at in pieces:
+    for at in range(0, len(view), _SCAN_BYTES):
         piece = (escape + view[at : at + _SCAN_BYTES]).replace(b"\\\\", b"").replace(b'\\"', b"")
         escape = b"\\" if piece.endswith(b"\\") else b""
         signs = np.frombuffer(piece.translate(None, _NOT_STRUCTURE) + b" ", np.uint8)

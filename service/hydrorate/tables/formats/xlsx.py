@@ -13,8 +13,8 @@ from hydrorate.errors import Refused
 from hydrorate.hydraulics import Rows
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx_cells import cells_xml, typed
-from hydrorate.tables.formats.xlsx_package import Workbook
-from hydrorate.tables.formats.xlsx_sheet import Sheet
+from hydrorate.tables.formats.xlsx_package import SMALLEST_CELL_BYTES, Workbook
+from hydrorate.tables.formats.xlsx_sheet import Sheet, size_of
 from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import (
@@ -45,7 +45,7 @@ class WorkbookTable(Table):
         pieces, size = [], 0
         for rows in sheet.rows():
             pieces.append(sheet.cells(rows).filter(pl.col("row") >= self._header_row))
-            size += int(pieces[-1]["token"].str.len_bytes().cast(pl.Int64).sum())
+            size += max(size_of(pieces[-1]["token"]), SMALLEST_CELL_BYTES * len(pieces[-1]))
             reading.limits.check_bytes(size)
         cells = pl.concat(pieces)
         filled = cells.drop_nulls("token")
@@ -54,7 +54,7 @@ class WorkbookTable(Table):
         self._kept = cells.filter(pl.col("column") < width).group_by("row").agg(pl.sum("length"))
         body = filled.filter(pl.col("row") > self._header_row)
         self._rows = body["row"].unique(maintain_order=True).to_numpy()
-        reading.limits.check_shape(len(self._rows), width)
+        reading.limits.check_held(len(self._rows), width)
         self._columns = body.partition_by("column", as_dict=True)
         self._no_cells = body.clear()
         self._merges: dict[int, list[tuple[int, int]]] = {}

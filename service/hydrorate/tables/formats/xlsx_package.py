@@ -19,9 +19,14 @@ import polars as pl
 from hydrorate.errors import TooLarge, Unreadable
 from hydrorate.tables.formats.xlsx_text import texts_in
 from hydrorate.tables.request import Limits
+from hydrorate.tables.verbatim import quoted
+
+# No cell or string that holds anything is written in less.
+SMALLEST_CELL_BYTES = 15
 
 # A tree takes many times the size of its text.
 _LARGEST_TREE_BYTES = 2**24
+_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}
 _DATE_FORMATS = {str(number): "d" for number in (*range(14, 23), *range(27, 37), 45, 46, 47)}
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|General|E[+-]', re.IGNORECASE)
@@ -30,8 +35,10 @@ _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|General|E[+-]', re.IGNORECAS
 class Workbook:
     def __init__(self, source: Path | IO[bytes], limits: Limits) -> None:
         self._zip = zipfile.ZipFile(source)
+        self.limits = limits
         limits.check_bytes(sum(part.file_size for part in self._zip.infolist()))
-        if "_rels/.rels" not in self._zip.namelist():
+        methods = {part.compress_type for part in self._zip.infolist()}
+        if "_rels/.rels" not in self._zip.namelist() or methods - _METHODS:
             raise Unreadable(
                 "this zip archive is not an .xlsx workbook; unpack it, or save it as .xlsx or CSV"
             )
@@ -83,12 +90,14 @@ class Workbook:
 
     @cached_property
     def shared_strings(self) -> pl.Series:
+        """As JSON strings."""
         part = self._part_of_kind("sharedStrings", self._parts)
         text = self.read(part).decode() if part else ""
         first = re.search(r"<(\w+:)?si\b", text)
         if not first:
             return pl.Series(dtype=pl.String)
-        return texts_in(pl.Series([text]).str.split(first[0]).explode().slice(1))
+        self.limits.check_bytes(SMALLEST_CELL_BYTES * text.count(first[0]))
+        return quoted(texts_in(pl.Series([text]).str.split(first[0]).explode().slice(1)))
 
     @cached_property
     def _number_formats(self) -> list[str]:

@@ -7,7 +7,7 @@ from datetime import datetime
 import polars as pl
 from xlsxwriter.utility import xl_cell_to_rowcol
 
-from hydrorate.errors import Unreadable
+from hydrorate.errors import TooLarge, Unreadable
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx_package import Workbook
 from hydrorate.tables.formats.xlsx_text import texts_in, unescaped
@@ -16,6 +16,7 @@ EPOCH = datetime(1899, 12, 30)
 MILLISECONDS_A_DAY = 86_400_000
 
 _PIECE_BYTES = 2**21
+_LONGEST_ROW_BYTES = 2**23
 _LAST_DAY = 2_958_465
 
 
@@ -51,6 +52,8 @@ class Sheet:
         while start < self._end:
             end = self._xml.find(mark.encode(), start + _PIECE_BYTES, self._end)
             end = self._end if end < 0 else end
+            if end - start > _LONGEST_ROW_BYTES:
+                raise TooLarge(f"a row after row {last} is over {_LONGEST_ROW_BYTES:,} bytes")
             texts = pl.Series([self._xml[start:end].decode()]).str.split(mark).explode().slice(1)
             rows = texts.str.splitn(">", 2).struct.rename_fields(["tag", "xml"]).struct.unnest()
             stated = _attribute("r", "[0-9]{1,9}").cast(pl.Int64)
@@ -105,8 +108,8 @@ class Sheet:
             elif kind == "b":
                 found = values.is_in(["1", "true"]).cast(pl.String)
             elif kind == "s":
-                texts = self._book.shared_strings.gather(values.cast(pl.UInt32))
-                found = verbatim.quoted(texts)
+                found = self._book.shared_strings.gather(values.cast(pl.UInt32))
+                self._book.limits.check_bytes(size_of(found))
             else:
                 inline = kind == "inlineStr"
                 found = verbatim.quoted(texts_in(some["xml"]) if inline else unescaped(values))
@@ -139,6 +142,10 @@ class Sheet:
             texts = texts.str.slice(11).zip_with((spent < MILLISECONDS_A_DAY) & (spent > 0), texts)
             tokens = tokens.scatter(rows, verbatim.quoted(texts))
         return tokens
+
+
+def size_of(tokens: pl.Series) -> int:
+    return int(tokens.str.len_bytes().cast(pl.Int64).sum())
 
 
 def _attribute(name: str, value: str) -> pl.Expr:
