@@ -1,22 +1,21 @@
 """Bytes into text."""
 
-import io
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-import charset_normalizer
+import chardet
 
 from hydrorate.errors import Unreadable
 
-BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
-
-_SAMPLE_BYTES = 2**20
+_SAMPLE_BYTES = 2**15
+# By codec, its name in a media type.
 _CHARSETS = {
-    "utf_8": "utf-8",
-    "utf_16": "utf-16",
-    "utf_16_le": "utf-16le",
-    "utf_16_be": "utf-16be",
+    "utf-8": "utf-8",
+    "utf-8-sig": "utf-8",
+    "utf-16": "utf-16",
+    "utf-16-le": "utf-16le",
+    "utf-16-be": "utf-16be",
     "cp1252": "windows-1252",
 }
 
@@ -37,19 +36,18 @@ class TextFile:
 def as_text_file(path: Path) -> TextFile:
     with path.open("rb") as file:
         sample = _telling_sample(file)
-    best = charset_normalizer.from_bytes(sample, cp_isolation=list(_CHARSETS), threshold=1).best()
-    if best is None:
+    known = ["ascii", *_CHARSETS]
+    codec = chardet.detect(sample, compat_names=False, include_encodings=known)["encoding"]
+    if codec is None:
         raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252, nor a known format")
-    return TextFile(path, best.encoding)
+    return TextFile(path, "utf-8" if codec == "ascii" else codec)
 
 
-def _telling_sample(file: io.BufferedReader) -> bytes:
-    """The first stretch of a file, which may not fit in memory, that is not plain ASCII."""
+def _telling_sample(file: BinaryIO) -> bytes:
+    """A file may not fit in memory, and its first accent may come late."""
     first = b""
     while sample := file.read(_SAMPLE_BYTES):
         if not sample.isascii():
-            while not sample[-2:].isascii() and len(sample) < _SAMPLE_BYTES + 4096:
-                sample += file.read(2) or b"  "
-            return sample
-        first = first or sample[:4096]
+            return sample + file.read(_SAMPLE_BYTES)
+        first = first or sample
     return first

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import polars as pl
 
 from hydrorate.errors import HydrorateError, Refused, TooLarge, Unreadable
-from hydrorate.tables.encoding import BOM, as_text_file
+from hydrorate.tables.encoding import as_text_file
 from hydrorate.tables.formats import csv, geojson, json, json_text
 from hydrorate.tables.request import FORMATS
 from hydrorate.tables.table import Reading, Table, Writer
@@ -56,7 +56,7 @@ def open_table(source: Path, reading: Reading) -> Table:
 def _open_text(source: Path, reading: Reading) -> Table:
     text = as_text_file(source)
     with text.open() as file:
-        start = file.read(2**16).removeprefix(BOM).lstrip()
+        start = file.read(2**16).lstrip()
     if not start:
         raise Unreadable("the file is empty")
     if re.match(r"<[?!]|<html", start, re.IGNORECASE):
@@ -69,6 +69,8 @@ def _open_text(source: Path, reading: Reading) -> Table:
     members = json_text.members(content, reading.limits)
     if json_text.opening(members.get("type", b"")) == '"':
         return geojson.GeoJsonTable(members, reading.limits)
+    if json_text.repeats_a_key(content, members):
+        raise Unreadable("a column's name is given twice; rename one of them")
     return json.ColumnsTable(members, reading.limits)
 
 
@@ -111,6 +113,7 @@ def blaming_the_file(name: str | None) -> Iterator[None]:
         raise TooLarge(f"{subject} does not fit in memory") from None
     except (
         EOFError,
+        KeyError,
         OSError,
         OverflowError,
         RuntimeError,

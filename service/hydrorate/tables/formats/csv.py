@@ -11,7 +11,7 @@ import polars as pl
 
 from hydrorate.errors import Unreadable
 from hydrorate.tables.cells import EITHER_COMMA, EITHER_POINT
-from hydrorate.tables.encoding import BOM, TextFile
+from hydrorate.tables.encoding import TextFile
 from hydrorate.tables.formats.csv_dialect import Dialect, candidates, unquoted
 from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import FORMATS
@@ -42,8 +42,7 @@ class CsvTable(Table):
         self._text, self._limits = text, reading.limits
         with text.open() as file:
             sample = file.read(_SAMPLE_CHARACTERS)
-        self._bom = BOM if sample.startswith(BOM) else ""
-        readings = [self._try(dialect, reading) for dialect in candidates(sample.removeprefix(BOM))]
+        readings = [self._try(dialect, reading) for dialect in candidates(sample)]
         _, self._dialect, self._top, below = max(readings, key=lambda reading: reading[0])
         self.headers = self._dialect.rows(self._top.tail(1))[0]
         self._limits.check_shape(0, len(self.headers))
@@ -88,7 +87,6 @@ class CsvTable(Table):
         """The file's records, some at a time."""
         rest, count = "", 0
         with self._text.open() as file:
-            file.read(len(self._bom))
             while text := file.read(max(size, len(rest))) + file.readline(_LONGEST_RECORD):
                 if len(rest) + len(text) > _LONGEST_RECORD:
                     raise Unreadable(f"row {count + 1} is too long; is a quotation mark left open?")
@@ -145,13 +143,13 @@ class CsvTable(Table):
         dialect = self._dialect
         encoder = codecs.getincrementalencoder(self._text.codec)("replace")
         names = dialect.separator.join(dialect.quoted(pl.Series(answer.names)))
-        top = self._bom + dialect.line_end.join(self._top) + dialect.separator + names
+        top = dialect.line_end.join(self._top) + dialect.separator + names
         with target.open("wb") as file:
             file.write(encoder.encode(top + dialect.line_end))
             for first, records in self._body():
                 parsed = self._parse(first, records, answer.positions)
                 lines = self._lines(records, parsed, answer(parsed.block))
-                file.write(lines if self._text.codec == "utf_8" else encoder.encode(lines.decode()))
+                file.write(lines if self._text.codec == "utf-8" else encoder.encode(lines.decode()))
         return f"{FORMATS['csv'].media_type}; charset={self._text.charset}"
 
     def _lines(self, records: pl.Series, parsed: "_Parsed", results: pl.DataFrame) -> bytes:

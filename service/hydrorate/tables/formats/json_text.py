@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
-from hydrorate.tables.encoding import BOM, TextFile
+from hydrorate.tables.encoding import TextFile
 from hydrorate.tables.request import Limits
 from hydrorate.tables.texts import as_json
 
@@ -31,8 +31,8 @@ _DEPTH_STEP[list(b"[{")], _DEPTH_STEP[list(b"]}")] = 1, -1
 
 def load(text: TextFile) -> bytes:
     """The document in UTF-8, on one line."""
-    if text.codec == "utf_8":
-        content = text.path.read_bytes().removeprefix(BOM.encode())
+    if text.codec == "utf-8":
+        content = text.path.read_bytes()
     else:
         with text.open() as file:
             content = file.read().encode()
@@ -70,6 +70,10 @@ def members(value: bytes | Raw, limits: Limits) -> dict[str, Raw]:
     if len(value) > _SAFE_BYTES:
         limits.check_shape(0, _children(value, _SAFE_BYTES // 8, b":"))
     return _MEMBERS.decode(value)
+
+
+def repeats_a_key(value: bytes, found: dict[str, Raw]) -> bool:
+    return _children(value, len(found), b":") > len(found)
 
 
 def count_of(text: bytes | Raw, sign: bytes) -> int:

@@ -21,7 +21,7 @@ class ParquetTable(BatchTable):
         self._file = pq.ParquetFile(source, pre_buffer=False, buffer_size=2**20)
         super().__init__(self._file.schema_arrow, reading.limits)
         reading.limits.check_shape(self._file.metadata.num_rows, len(self.headers))
-        _check_unpacked_size(source, self._file.metadata, reading.limits)
+        _check_unpacked_size(source, self._file, reading.limits)
 
     def _read(self) -> Iterator[pa.RecordBatch]:
         yield from self._file.iter_batches(BATCH_ROWS, use_threads=False)
@@ -30,10 +30,13 @@ class ParquetTable(BatchTable):
         _write(batches, target)
 
 
-def _check_unpacked_size(source: Path, metadata: pq.FileMetaData, limits: Limits) -> None:
+def _check_unpacked_size(source: Path, file: pq.ParquetFile, limits: Limits) -> None:
     """The footer gives the size of all but repeated text, which is measured as a dictionary."""
     if limits.max_bytes is None:
         return
+    # Asked directly about a damaged column, pyarrow aborts the process. A scan raises instead.
+    file.scan_contents()
+    metadata = file.metadata
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     total = 0
     for index in range(metadata.num_columns):

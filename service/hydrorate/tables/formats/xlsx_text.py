@@ -7,6 +7,7 @@ import polars as pl
 
 _RUN = r"<(?:\w+:)?t(?:\s[^>]*[^/>])?\s*>"
 _CODED = r"_x([0-9A-Fa-f]{4})_"
+_ENTITY = re.compile(r"&(?:#(x?)([0-9A-Fa-f]{1,7})|[a-z]{2,4});")
 _UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
 
 
@@ -22,10 +23,18 @@ def unescaped(texts: pl.Series) -> pl.Series:
     if not len(rows):
         return texts
     plain = (
-        re.sub(_CODED, lambda it: chr(int(it[1], 16)), html.unescape(text)) for text in texts[rows]
+        re.sub(_CODED, lambda it: chr(int(it[1], 16)), _ENTITY.sub(_character, text))
+        for text in texts[rows]
     )
     paired = [text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in plain]
     return texts.scatter(rows, paired)
+
+
+def _character(entity: re.Match[str]) -> str:
+    """HTML has XML's names, but reads some numbers as Windows-1252."""
+    if entity[2]:
+        return chr(int(entity[2], 16 if entity[1] else 10))
+    return html.unescape(entity[0])
 
 
 def escaped(texts: pl.Series) -> pl.Series:

@@ -1,0 +1,57 @@
+import itertools
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from hydrorate.calculations.options import Options
+from hydrorate.models.registry import default_registry
+from hydrorate.tables.batch import answer_file
+from hydrorate.tables.request import BatchRequest, Summary
+
+
+@dataclass
+class Answered:
+    summary: Summary
+    path: Path
+
+    @property
+    def content(self):
+        return self.path.read_bytes()
+
+    @property
+    def json(self):
+        return json.loads(self.content)
+
+    def column(self, name):
+        return [row[name] for row in self.json]
+
+
+@pytest.fixture(scope="session")
+def answer(tmp_path_factory):
+    """Answer text, bytes or a file with model=hec22. Like an upload, the files have no suffix."""
+    folder, numbers = tmp_path_factory.mktemp("tables"), itertools.count()
+
+    def run(content, to=None, *, path="/curb-inlet/length", units=None, suffix="", **request):
+        source = content
+        if not isinstance(content, Path):
+            source = folder / f"in{next(numbers)}"
+            source.write_bytes(content.encode() if isinstance(content, str) else content)
+        target = folder / f"out{next(numbers)}{suffix}"
+        options = Options("hec22" if "curb" in path else None, units or "si")
+        batch = BatchRequest(path, options, units is not None, output_format=to, **request)
+        return Answered(answer_file(source, target, batch, default_registry()), target)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def hec22():
+    """HEC-22's length for full capture in metres, by hand, to the rounding of its constant."""
+
+    def length(grade=0.01, cross_slope=0.04, flow=0.01, n=0.013):
+        exact = 0.817 * flow**0.42 * grade**0.3 * (n * cross_slope) ** -0.6
+        return pytest.approx(exact, rel=1e-3)
+
+    return length
