@@ -30,7 +30,7 @@ from hydrorate.tables.texts import as_text
 
 _SAMPLE_CHARACTERS = 2**16
 _PIECE_CHARACTERS = 2**21
-_LONGEST_RECORD = 2**25
+_LONGEST_RECORD = 2**24
 _DOS_END = "\x1a"
 
 
@@ -104,11 +104,11 @@ class CsvTable(Table):
         seen = 0
         step = max(1, 4 * _PIECE_CHARACTERS // max(64, len(self.headers)))
         for piece in self._pieces(self._dialect, _PIECE_CHARACTERS):
+            self._limits.check_shape(seen + len(piece) - len(self._top), len(self.headers))
             skipped = min(len(piece), max(0, len(self._top) - seen))
             for start, end in spans(len(piece) - skipped, step):
                 yield seen + skipped + start + 1, piece.slice(skipped + start, end - start)
             seen += len(piece)
-            self._limits.check_shape(seen - len(self._top), len(self.headers))
 
     def _parse(self, first: int, records: pl.Series, positions: Sequence[int]) -> "_Parsed":
         width = len(self.headers)

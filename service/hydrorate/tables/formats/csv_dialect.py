@@ -32,9 +32,11 @@ class Dialect:
     def records(self, text: str) -> pl.Series:
         """Whole lines as records, and last an unfinished one, which is most often empty."""
         if '"' not in text:
-            if "\r" in text:
-                text = text.replace("\r\n", "\n").replace("\r", "\n")
-            return pl.Series([text]).str.split("\n").explode()
+            whole = pl.Series([text])
+            if "\r" not in text:
+                return whole.str.split("\n").explode()
+            if not whole.str.contains(r"\r([^\n]|\z)").item():
+                return whole.str.split("\n").explode().str.strip_suffix("\r")
         unfinished = f' *"{_INSIDE_QUOTES}\\z'
         cell = f"(?:{unfinished}|{self._cell})"
         record = f"{cell}(?:{self._mark}{cell})*(?:\\r\\n|\\n|\\r|\\z)"

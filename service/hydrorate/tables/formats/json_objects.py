@@ -10,11 +10,13 @@ import numpy as np
 import polars as pl
 from msgspec import UNSET, Raw
 
-from hydrorate.errors import Unreadable
+from hydrorate.errors import TooLarge, Unreadable
 from hydrorate.tables.formats.json_text import NULL, column_of, count_of, members, opening
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Block
 from hydrorate.tables.verbatim import ENCODER
+
+_LONGEST_ROW_BYTES = 2**23
 
 
 class Objects:
@@ -24,6 +26,8 @@ class Objects:
         self, objects: Sequence[Raw], first_row: int, keys: dict[str, None], limits: Limits
     ) -> None:
         """Adds to `keys` those that are new, in the order met."""
+        if max(map(len, objects), default=0) > _LONGEST_ROW_BYTES:
+            raise TooLarge(f"a row is over {_LONGEST_ROW_BYTES:,} bytes")
         self._rows = np.arange(len(objects)) + first_row
         self._text = ENCODER.encode_lines(objects)
         self._may_repeat_keys = True

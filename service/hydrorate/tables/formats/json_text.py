@@ -84,20 +84,24 @@ def count_of(text: bytes | Raw, sign: bytes) -> int:
 
 
 def _children(value: bytes | Raw, harmless: int, mark: bytes = b",") -> int:
-    """Count an array's or object's children without making them; 0 if they are plainly few."""
+    """Count children without making them, until past `harmless`; 0 if they are plainly fewer."""
     if count_of(value, mark) <= harmless:
         return 0
     view = memoryview(value)
     count, depth, in_string, escape = 1, 0, False, b""
     for at in range(0, len(view), _SCAN_BYTES):
-        piece = (escape + view[at : at + _SCAN_BYTES]).replace(b"\\\\", b"").replace(b'\\"', b"")
+        piece = escape + view[at : at + _SCAN_BYTES]
+        if b"\\" in piece:
+            piece = piece.replace(b"\\\\", b"").replace(b'\\"', b"")
         escape = b"\\" if piece.endswith(b"\\") else b""
         signs = np.frombuffer(piece.translate(None, _NOT_STRUCTURE) + b" ", np.uint8)
         inside = np.logical_xor.accumulate(signs == ord('"')) ^ in_string
-        signs = signs[~inside]
-        depths = depth + np.cumsum(_DEPTH_STEP[signs])
+        signs = signs[~inside & (signs != ord('"'))]
+        depths = depth + np.cumsum(_DEPTH_STEP.take(signs), dtype=np.int32)
         count += int(np.count_nonzero((signs == ord(",")) & (depths == 1)))
         depth, in_string = depths[-1] if len(depths) else depth, inside[-1]
+        if count > harmless:
+            break
     return count
 
 

@@ -14,7 +14,7 @@ from hydrorate.hydraulics import Rows
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx_cells import cells_xml, typed
 from hydrorate.tables.formats.xlsx_package import SMALLEST_CELL_BYTES, Workbook
-from hydrorate.tables.formats.xlsx_sheet import Sheet, size_of
+from hydrorate.tables.formats.xlsx_sheet import LAST_ROW, Sheet, size_of
 from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import (
@@ -26,8 +26,6 @@ from hydrorate.tables.table import (
     Table,
     spans,
 )
-
-_LAST_ROW = 2**20
 
 
 class WorkbookTable(Table):
@@ -154,8 +152,8 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
 
     def rows_xml(columns: Sequence[pl.Series], first: int) -> bytes:
         rows = pl.int_range(first, first + len(columns[0]), eager=True)
-        if first + len(rows) - 1 > _LAST_ROW:
-            raise Refused(f"a worksheet holds only {_LAST_ROW:,} rows; ask for CSV", "format")
+        if first + len(rows) - 1 > LAST_ROW:
+            raise Refused(f"a worksheet holds only {LAST_ROW:,} rows; ask for CSV", "format")
         cells = cells_xml(columns, rows, 0, date_styles=book.date_styles)
         frame = pl.DataFrame({"row": rows, "xml": cells})
         return _rows_xml(frame, pl.format(' r="{}"', "row"), pl.col("xml"))

@@ -12,6 +12,7 @@ from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx_package import Workbook
 from hydrorate.tables.formats.xlsx_text import texts_in, unescaped
 
+LAST_ROW = 2**20
 EPOCH = datetime(1899, 12, 30)
 MILLISECONDS_A_DAY = 86_400_000
 
@@ -66,6 +67,8 @@ class Sheet:
                 if not (rows["row"].diff().fill_null(rows["row"][0] - last) > 0).all():
                     raise Unreadable("the workbook is damaged: its rows are out of order")
                 last = rows["row"][-1]
+                if last > LAST_ROW:
+                    raise TooLarge(f"the sheet has over {LAST_ROW:,} rows")
                 yield rows
             start = end
 
