@@ -43,6 +43,12 @@ def test_a_failure_leaves_the_old_output_and_nothing_else(tmp_path):
     assert (out.read_text(), list(tmp_path.iterdir())) == ("kept", [out])
 
 
+def test_a_replaced_output_stays_as_private_as_it_was(tmp_path):
+    (out := tmp_path / "out.csv").touch(0o600)
+    assert run_cli(*LENGTH, "-", "-o", out, stdin=TABLE).returncode == 0
+    assert (out.stat().st_mode & 0o777, out.read_bytes()[:4]) == (0o600, b"name")
+
+
 def test_a_pipe_as_output_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)

@@ -107,7 +107,8 @@ def test_every_door_and_format_agrees(client, tmp_path, path, model):
 
     def check(rows, wanted=expected):
         assert [results(row, calculation) for row in rows] == [
-            pytest.approx(row, rel=1e-9) for row in wanted
+            {k: pytest.approx(v, rel=1e-9) if isinstance(v, float) else v for k, v in row.items()}
+            for row in wanted
         ]
 
     check(by_python(cases[::-1])[::-1])

@@ -100,7 +100,7 @@ def rate_gate(request: Mapping[str, Any], files: Files) -> Reply:
 
 
 def patch_swmm(model: str, as_file: bool, files: Files) -> Reply:
-    from charset_normalizer import from_bytes
+    from hydrorate.tables.encoding import as_text_file
 
     patched = patch(files.upload.read_bytes(), model, default_registry())
     headers = {DIGEST_HEADER: patched.model.digest, **count_headers("Inlets", patched.counts())}
@@ -108,12 +108,11 @@ def patch_swmm(model: str, as_file: bool, files: Files) -> Reply:
         files.answer.write_bytes(patched.inp)
         headers["Content-Disposition"] = 'attachment; filename="patched.inp"'
         return Reply("application/octet-stream", headers)
-    text = from_bytes(patched.inp, threshold=1.0, cp_isolation=["utf_8", "cp1252", "latin_1"])
     report = {
         "model": model,
         "flow_units": patched.flow_units,
         "inlets": patched.inlets,
-        "inp": str(text.best()),
+        "inp": patched.inp.decode(as_text_file(files.upload).codec, errors="replace"),
     }
     files.answer.write_bytes(msgspec.json.encode(report))
     return Reply("application/json", headers)

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect, Request
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hydrorate.api.problems import problem_response
@@ -77,8 +78,11 @@ class LeanRoute(APIRoute):
             response_model=None,
             include_in_schema=False,
         )
-        self.operation = operation
         self.app = self._serve
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        # The router asks every route in turn, and most can decline without a regular expression.
+        return super().matches(scope) if scope["path"].endswith(self.path) else (Match.NONE, {})
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -57,6 +57,8 @@ def staged(output: Path | None, source: Path | None = None) -> Iterator[Path]:
         if output.suffix.lower() == ".shp":
             for suffix in _SHAPEFILE_COMPANIONS:
                 output.with_suffix(suffix).unlink(missing_ok=True)
+        if output.exists():
+            shutil.copymode(output, path)
         for file in written:
             file.replace(output.with_name(file.name))
 

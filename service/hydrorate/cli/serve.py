@@ -1,6 +1,7 @@
 """The command `serve`."""
 
 import argparse
+import math
 import os
 import tempfile
 from contextlib import ExitStack
@@ -47,5 +48,6 @@ def _serve(arguments: argparse.Namespace) -> int:
             proxy_headers=settings.access_log,
             server_header=False,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=math.ceil(settings.transfer_seconds),
         )
     return 0

@@ -116,7 +116,6 @@ class TableAnswerer:
             bad_cells[name] = BadCells(cells.rows[first:last] - start, cells.texts[first:last])
         options = self._request.options
         answer = evaluate(self._calculation, columns, options, self._registry, bad_cells)
-        tally = np.bincount(answer.verdicts.statuses().codes, minlength=len(STATUSES))
-        for status, rows in zip(STATUSES, tally.tolist(), strict=True):
+        for status, rows in answer.verdicts.counts().items():
             self.counts[status] += rows
         return results_frame(answer)

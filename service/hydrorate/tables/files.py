@@ -95,7 +95,7 @@ def _module(format: str) -> ModuleType:
         return import_module("hydrorate.tables.formats.gis")
     except ModuleNotFoundError:
         raise Unreadable(
-            "GeoPackage and shapefiles need the gis extra: pip install 'hydrorate[gis]'"
+            "GeoPackage and shapefiles need the gis extra: in a clone, pip install '.[gis]'"
         ) from None
 
 

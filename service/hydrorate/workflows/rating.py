@@ -109,6 +109,8 @@ def _grid(rows: pl.DataFrame, down: list[str], across: str, units: Units) -> pl.
     values = rows[across].unique(maintain_order=True).to_list()
     heading = pl.col(across).replace_strict(values, [f"{value:.12g}" for value in values])
     rows = rows.with_columns(heading=heading, discharge=pl.col("discharge").round_sig_figs(5))
+    if rows.select(*down, "heading").is_duplicated().any():
+        raise Refused(f"some values of {across} are too close to head separate columns", across)
     remarks = (
         rows.filter(pl.col("message") != "")
         .group_by(*down, "message", maintain_order=True)
