@@ -49,7 +49,10 @@ class Server:
 
     def drain(self, path: str, body: bytes) -> None:
         """Post, and read the whole answer without keeping it."""
-        with self.client.stream("POST", path, content=body) as response:
+        # httpx copies what is left of one large body after every send, which is quadratic.
+        pieces = (body[start : start + MIB] for start in range(0, len(body), MIB))
+        length = {"Content-Length": str(len(body))}
+        with self.client.stream("POST", path, content=pieces, headers=length) as response:
             response.raise_for_status()
             for _ in response.iter_raw():
                 pass

@@ -42,7 +42,10 @@ def run(scratch: Path) -> None:
             frames = [cases.table(LENGTH, rows) for rows in (ROWS, 10 * ROWS)]
             if refused:
                 frames = [frame.with_columns(pl.col("flow") + 0.05) for frame in frames]
-            with hydrorate() as server, watching(server.memory) as memory:
-                small, large = (_seconds(server, LENGTH, frame, file_format) for frame in frames)
+            bodies = [cases.encoded(frame, file_format) for frame in frames]
+            with hydrorate() as server:
+                small, large = (seconds_for(server.drain, f"{LENGTH}/batch", b) for b in bodies)
+                with watching(server.memory) as memory:
+                    server.drain(f"{LENGTH}/batch", bodies[-1])
             label = f"{file_format}, {'all refused' if refused else 'all answered'}"
             print_row(label, small, large, large / small, max(memory))
