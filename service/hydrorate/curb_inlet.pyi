@@ -463,7 +463,7 @@ def route(
     """Capture and spread along whole streets, with each inlet's bypass carried downhill.
 
     Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
-    row in `status` and `message`. Give flow, or area with runoff_coefficient with
+    row in `status` and `message`. Give flow, or area and runoff_coefficient and
     rainfall_intensity.
 
     Args:

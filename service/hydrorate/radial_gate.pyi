@@ -132,8 +132,8 @@ def discharge(
     """The flow through one radial gate, or several equal ones, at a given opening.
 
     Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
-    row in `status` and `message`. Give upstream_depth, or upstream_level with
-    sill_elevation. Give tailwater_depth, or tailwater_level with sill_elevation (0 depth
+    row in `status` and `message`. Give upstream_depth, or upstream_level and
+    sill_elevation. Give tailwater_depth, or tailwater_level and sill_elevation (0 depth
     for a free outfall, or set regime=free).
 
     Args:
@@ -226,8 +226,8 @@ def opening(
     """The opening at which one radial gate, or several equal ones, pass a wanted discharge.
 
     Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
-    row in `status` and `message`. Give upstream_depth, or upstream_level with
-    sill_elevation. Give tailwater_depth, or tailwater_level with sill_elevation (0 depth
+    row in `status` and `message`. Give upstream_depth, or upstream_level and
+    sill_elevation. Give tailwater_depth, or tailwater_level and sill_elevation (0 depth
     for a free outfall, or set regime=free).
 
     Args:

@@ -29,6 +29,10 @@ def test_levels_are_depths_above_the_sill():
     assert by_level.discharge == pytest.approx(radial_gate.discharge(**POOL, opening=0.9).discharge)
     below_sill = radial_gate.discharge(**levels, tailwater_level=-3)
     assert below_sill.discharge == radial_gate.discharge(**levels, regime="free").discharge
+    with pytest.raises(Refused, match="looks like a depth"):
+        radial_gate.discharge(
+            **levels | {"sill_elevation": 100, "upstream_level": 103}, tailwater_level=2.4
+        )
     with pytest.raises(Refused, match="give one of the two"):
         radial_gate.discharge(**levels, tailwater_level=0.9, upstream_depth=2)
 

@@ -188,6 +188,19 @@ def test_a_negative_length_is_refused_even_when_extrapolating():
         curb_inlet.length(**LAB, depth=0.005, model="hammonds-holley", extrapolate=True)
 
 
+def test_a_gutter_width_in_inches_is_refused():
+    sag = {"cross_slope": 0.02, "flow": 5, "inlet_length": 10, "opening_height": 0.5, "units": "us"}
+    with pytest.raises(Refused, match=r"gutter_width is 24 ft.*inches"):
+        curb_inlet.sag(**sag, local_depression=0.167, gutter_width=24)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(("flow", "depth"), [(0.02, 0), (0, 0.05)])
+def test_a_wet_gutter_never_passes_for_a_dry_one(model, flow, depth):
+    with pytest.raises(Refused, match="disagree"):
+        curb_inlet.length(**LAB, flow=flow, depth=depth, model=model)
+
+
 def test_litres_typed_as_cubic_metres_are_refused():
     with pytest.raises(Refused, match=r"above the possible 0\.5 m"):
         curb_inlet.length(**LAB, flow=25, model="hec22")

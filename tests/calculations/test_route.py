@@ -75,6 +75,9 @@ def test_runoff_is_c_i_a(units, flow):
     assert result.total_flow[0] == pytest.approx(flow)
     twice = curb_inlet.route(id=["a"], bypass_to=[None], flow=flow * 2, **runoff, **STREET)
     assert "one way" in twice.message[0]
+    runoff["runoff_coefficient"] = None
+    unknown = curb_inlet.route(id=["a"], bypass_to=[None], flow=0, **runoff, **STREET)
+    assert "area drains here" in unknown.message[0]
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_columns_with_a_blank(flow):
     result = curb_inlet.length(**ROAD, flow=flow)
     assert result.length[0] == pytest.approx(ONE.length)
     assert "blank" in result.message[1]
-    assert pd.DataFrame(result)["status"].tolist() == pl.DataFrame(result)["status"].to_list()
+    assert pd.DataFrame(result)["status"].tolist() == result.to_polars()["status"].to_list()
 
 
 @pytest.mark.parametrize("value", [True, "smooth", float("nan"), float("inf"), 1j, 10**400])
@@ -56,6 +56,32 @@ def test_what_is_no_number_never_becomes_the_default(value):
 def test_a_boolean_among_numbers_costs_its_own_row():
     result = curb_inlet.capture(**ROAD, flow=0.01, inlet_length=[1.0, True])
     assert list(result.status) == ["ok", "error"]
+
+
+def test_cells_are_read_as_in_a_table():
+    rough = curb_inlet.length(
+        **ROAD | {"manning_n": np.float32([0.05]), "cross_slope": ["4%"]}, flow=0.005
+    )
+    assert (
+        rough.length[0] == curb_inlet.length(**ROAD | {"manning_n": [0.05]}, flow=0.005).length[0]
+    )
+    street = curb_inlet.route(
+        **ROAD, id=[1, "2"], bypass_to=["2.0", None], flow=0.05, inlet_length=1
+    )
+    assert street.total_flow[1] == 0.05 + street.bypass[0]
+
+
+def test_pandas_columns_in_another_order_are_refused():
+    flow, length = pd.Series([0.01, 0.2], index=["a", "b"]), pd.Series([9, 1], index=["b", "a"])
+    with pytest.raises(Refused, match="different indexes"):
+        curb_inlet.capture(**ROAD, flow=flow, inlet_length=length)
+
+
+def test_to_polars_types_a_result_whose_first_row_was_refused():
+    gate = {**CALCULATIONS["/radial-gate/discharge"].example, "opening": [5, 0.5]}
+    frame = radial_gate.discharge(**gate).to_polars()
+    assert frame["regime"].dtype == pl.String
+    assert frame.select("discharge", "regime").row(0) == (None, None)
 
 
 def test_bad_names_and_options_raise():

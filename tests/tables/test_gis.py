@@ -90,5 +90,13 @@ def test_gdal_writes_only_to_a_named_file_and_a_shapefile_only_with_shapes(answe
 def test_without_the_extra_the_message_names_it(answer, layer, monkeypatch):
     monkeypatch.delitem(sys.modules, "hydrorate.tables.formats.gis", raising=False)
     monkeypatch.setitem(sys.modules, "pyogrio", None)
-    with pytest.raises(Unreadable, match=r"hydrorate\[gis\]"):
+    with pytest.raises(Unreadable, match=r"\.\[gis\]"):
         answer(layer, "gpkg", suffix=".gpkg")
+
+
+@pytest.mark.parametrize("suffix", ["shp", "gpkg"])
+def test_measures_survive(answer, convert, tmp_path, suffix):
+    (tmp_path / "m.csv").write_text('WKT,SL,Sx,Q\n"POINT ZM (1 2 3 4)",0.01,0.04,0.01\n')
+    given = convert(tmp_path / "m.csv", f"given.{suffix}", "-nlt", "POINTZM")
+    back = convert(answer(given, suffix=f".{suffix}").path, "back.csv", "-lco", "GEOMETRY=AS_WKT")
+    assert back.read_text().splitlines()[1].startswith('"POINT ZM (1 2 3 4)"')

@@ -128,3 +128,27 @@ def test_results_give_way_to_the_callers_names(answer):
         *("model", "units", "status_1", "message"),
     ]
     assert answer(table, "json", prefix="new_").column("new_status") == ["ok"]
+
+
+def test_a_street_as_an_engineer_heads_it_and_its_answer_run_again(answer):
+    header = "Inlet ID,Bypass to,Long. Slope (%),Sx,n,L (ft),Drainage Area (ac),C,Intensity (in/hr)"
+    first = answer(f"{header}\nA,,1,0.02,0.016,10,0.5,0.9,6", path="/curb-inlet/route", units="us")
+    again = answer(first.content, "json", path="/curb-inlet/route", units="us")
+    assert again.column("total_fl_1") == [pytest.approx(0.5 * 0.9 * 6 * 121 / 120)]
+
+
+def test_a_shifted_row_is_named_when_it_breaks_a_route(answer):
+    table = "name,id,bypass_to,SL,Sx,n,L,Q\nMain, north,1,,.01,.02,.016,3,.05\n"
+    with pytest.raises(Refused, match=r"row 2: the row has 9 cells.*surplus is '\.05'"):
+        answer(table, path="/curb-inlet/route")
+
+
+def test_a_downstream_ratio_is_not_taken_for_free_flow(answer):
+    with pytest.raises(Refused, match="looks like yt_y0"):
+        answer("b_y0,w_y0,r_y0,h_y0,Y3/Y0\n1.2,0.2,1.3,0.9,0.8", path="/radial-gate/cd")
+
+
+def test_clogging_that_is_not_applied_is_said(answer):
+    table = "SL,Sx,n,L,clogging\n0.01,0.04,0.013,2.4,0.5"
+    (message,) = answer(table, "json", path="/curb-inlet/capacity").column("message")
+    assert "does not apply clogging" in message

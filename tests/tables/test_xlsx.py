@@ -168,3 +168,14 @@ def test_dates_and_truths_keep_their_types_in_a_new_workbook(answer):
 def test_any_text_survives_a_workbook(answer, notes):
     rows = [{"note": note, **dict(zip(HEADER, CASE, strict=True))} for note in notes]
     assert answer(answer(json.dumps(rows), "xlsx").content, "json").column("note") == notes
+
+
+def test_results_start_beyond_a_merge(answer, hec22):
+    content = workbook(lambda book, sheet: sheet.merge_range("D2:F2", CASE[3]))
+    header, row = opened(answer(content)).active.values
+    assert (header.index("length"), row[6]) == (6, hec22())
+
+
+def test_decimal_commas_become_numbers(answer):
+    _, row = opened(answer("x;SL;Sx;Q\n2,250;0,01;0,04;0,010\n", "xlsx")).active.values
+    assert row[:4] == (2.25, 0.01, 0.04, 0.01)

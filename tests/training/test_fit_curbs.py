@@ -95,6 +95,7 @@ def test_gp_borrows_a_constant_slopes_effect_and_stays_on_that_slope(fit, curb_r
         (lambda runs: runs.filter(length_m=3.048), "gp", "length is constant"),
         (lambda runs: runs.drop("length_m"), "lr", "no column gives length"),
         (lambda runs: runs.drop("flow_m3s", "depth_m"), "lr", "no column gives flow or depth"),
+        (lambda runs: runs.with_columns(local_depression=0.05), "lr", "undepressed inlets"),
         (lambda runs: runs.with_columns(roughness=0.016), "lr", "looks like manning_n"),
         (lambda runs: runs.with_columns(pl.col("cross_slope") * 100), "lr", "not a percent"),
         (lambda runs: runs.with_columns(flow_m3s=0.0, depth_m=0.0), "lr", "row 2: flow is 0"),

@@ -37,7 +37,7 @@ class Either:
 
     def __str__(self) -> str:
         joint = ", or " if any(len(way) > 1 for way in self.ways) else " or "
-        ways = joint.join(" with ".join(quantity.name for quantity in way) for way in self.ways)
+        ways = joint.join(" and ".join(quantity.name for quantity in way) for way in self.ways)
         return f"{ways} ({self.hint})" if self.hint else ways
 
 

@@ -85,10 +85,12 @@ def evaluate(
     options: Options,
     registry: Registry,
     bad_cells: Mapping[str, BadCells] | None = None,
+    notice: str | None = None,
 ) -> Answer:
     """Answer equally long columns, given in `options.units` with NaN for a blank.
 
     A bad row is reported in the answer. Raises `Refused` only for what no row could get past.
+    `notice` is said in every answered row.
     """
     model = choose_model(calculation, options, registry)
     for field, need in calculation.lacking(columns, options):
@@ -119,8 +121,8 @@ def evaluate(
                 in_si[name] = np.full(count, default)
         results = _finish(cases, calculation.results, calculation.compute(cases))
 
-    if model.manifest.notice:
-        cases.verdicts.remark(cases.rows, model.manifest.notice, extrapolated=False)
+    for text in filter(None, (model.manifest.notice, notice)):
+        cases.verdicts.remark(cases.rows, text, extrapolated=False)
     everywhere = np.zeros(count, dtype=np.intp)
     results["model"] = Coded(everywhere, (model.id,))
     results["units"] = Coded(everywhere, (options.units,))

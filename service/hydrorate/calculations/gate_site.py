@@ -28,6 +28,8 @@ EXAMPLE = {
 
 # Depths and levels are read to about a centimetre, so a table that has both may differ by that.
 _READING_ERROR = 0.011
+# In upstream depths.
+_SUSPICIOUS_DROP = 3.0
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,14 @@ def site_of(cases: Cases, flowing: Mask, opening_source: g.Quantity) -> Site:
         g.UPSTREAM_LEVEL.name,
         f"upstream_level is {cases.shown(g.OPENING, '%.6g')} below sill_elevation",
         (g.OPENING, -upstream),
+    )
+    level = cases[g.TAILWATER_LEVEL]
+    cases.refuse(
+        flowing & (tailwater < -_SUSPICIOUS_DROP * upstream) & (level > 0) & (level <= upstream),
+        g.TAILWATER_LEVEL.name,
+        f"tailwater_level is {cases.shown(g.OPENING, '%.6g')} below sill_elevation, and looks like "
+        "a depth; give it as tailwater_depth, which is 0 for a free outfall",
+        (g.OPENING, -tailwater),
     )
     cases.note(flowing & (tailwater < 0), "the tailwater is below the sill: a free outfall")
     upstream = np.maximum(upstream, 0.0)

@@ -123,7 +123,7 @@ LONGITUDINAL_SLOPE = Quantity(
         zero_hint="for an inlet at a low point, use the sag calculation",
         high_hint=PERCENT_HINT,
     ),
-    ("SL",),
+    ("SL", "grade", "long slope"),
 )
 CROSS_SLOPE = Quantity(
     "cross_slope",
@@ -159,7 +159,12 @@ GUTTER_DEPRESSION = Quantity(
 LOCAL_DEPRESSION = Quantity(
     "local_depression", LENGTH, "Further depression at the inlet alone", _DEPRESSION
 )
-GUTTER_WIDTH = Quantity("gutter_width", LENGTH, "Width of either depression; required with one")
+GUTTER_WIDTH = Quantity(
+    "gutter_width",
+    LENGTH,
+    "Width of either depression; required with one",
+    Limits(high=3.0, high_hint=_INCHES),
+)
 CURB_HEIGHT = Quantity(
     "curb_height",
     LENGTH,
@@ -172,14 +177,20 @@ OPENING_HEIGHT = Quantity(
     "Height of the curb opening",
     Limits(high=0.6, positive=True, high_hint=_INCHES),
 )
-MAX_SPREAD = Quantity("max_spread", LENGTH, "Widest spread of water allowed", _POSITIVE)
+MAX_SPREAD = Quantity(
+    "max_spread", LENGTH, "Widest spread of water allowed", _POSITIVE, ("allowable spread",)
+)
 DRAINED_WIDTH = Quantity("drained_width", LENGTH, "Width that drains to the gutter", _POSITIVE)
 RUNOFF_COEFFICIENT = Quantity(
     "runoff_coefficient", RATIO, "C of the rational method", _SHARE, ("C",)
 )
-RAINFALL_INTENSITY = Quantity("rainfall_intensity", INTENSITY, "Design rainfall", symbols=("i",))
-DRAINED_AREA = Quantity("area", AREA, "Area that drains straight to this inlet")
-INLET_ID = Label("id", "The inlet's name, unique in the table")
+RAINFALL_INTENSITY = Quantity(
+    "rainfall_intensity", INTENSITY, "Design rainfall", symbols=("i", "intensity")
+)
+DRAINED_AREA = Quantity(
+    "area", AREA, "Area that drains straight to this inlet", symbols=("drainage area",)
+)
+INLET_ID = Label("id", "The inlet's name, unique in the table", ("inlet id",))
 BYPASS_TO = Label("bypass_to", "`id` of the inlet that gets the bypass; empty at the end of a run")
 
 INLET_LENGTH_NEEDED = Quantity("length", LENGTH, "Length of opening that captures the whole flow")

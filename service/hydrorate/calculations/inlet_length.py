@@ -16,10 +16,9 @@ _WORST_DISAGREEMENT = 5.0
 
 def _compute(cases: Cases) -> dict[str, Column]:
     model = cases.model
-    cases.note(
-        np.isnan(cases[g.MANNING_N]),
-        f"manning_n is taken as the laboratory's {g.LABORATORY_N}, which gives the longest inlet",
-    )
+    assumed = f"manning_n is taken as the laboratory's {g.LABORATORY_N}"
+    safely = ", which gives the longest inlet" if model.manifest.monotonic else ""
+    cases.note(np.isnan(cases[g.MANNING_N]), assumed + safely)
     road = Road(
         cases[g.LONGITUDINAL_SLOPE], cases[g.CROSS_SLOPE], cases.filled(g.MANNING_N, g.LABORATORY_N)
     )
@@ -63,24 +62,25 @@ def _compute(cases: Cases) -> dict[str, Column]:
 
 
 def _check_agreement(cases: Cases, flow: Column, implied_flow: Column, both: Mask) -> None:
-    """Refuse a flow and a depth that cannot both be right, if the model could take either."""
-    at_odds = both & (
-        np.maximum(flow, implied_flow) > _WORST_DISAGREEMENT * np.minimum(flow, implied_flow)
-    )
+    """Refuse a flow and a depth that cannot both be right.
+
+    A model that takes only one of them does not check the other, unless one says the gutter is dry.
+    """
+    least = np.minimum(flow, implied_flow)
+    at_odds = both & (np.maximum(flow, implied_flow) > _WORST_DISAGREEMENT * least)
     taken = {name for predictor in cases.model.parts.values() for name in predictor.part.inputs}
-    if {"flow", "depth"} <= taken:
-        cases.refuse(
-            at_odds,
-            g.DEPTH.name,
-            f"flow and depth disagree over fivefold: flow is {cases.shown(g.GUTTER_FLOW)}, but "
-            f"this depth carries {cases.shown(g.GUTTER_FLOW, '%.4g')}; check their units, "
-            "or give only one",
-            (g.GUTTER_FLOW, flow),
-            (g.GUTTER_FLOW, implied_flow),
-        )
-    else:
+    if not {"flow", "depth"} <= taken:
         used = "flow" if "flow" in taken else "depth"
         cases.note(at_odds, f"flow and depth disagree over fivefold; only {used} was used")
+        at_odds &= least == 0
+    cases.refuse(
+        at_odds,
+        g.DEPTH.name,
+        f"flow and depth disagree over fivefold: flow is {cases.shown(g.GUTTER_FLOW)}, but this "
+        f"depth carries {cases.shown(g.GUTTER_FLOW, '%.4g')}; check their units, or give only one",
+        (g.GUTTER_FLOW, flow),
+        (g.GUTTER_FLOW, implied_flow),
+    )
 
 
 LENGTH = Calculation(

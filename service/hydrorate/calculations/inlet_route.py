@@ -101,6 +101,12 @@ def _own_runoff(cases: Cases) -> Column:
         (_OWN_FLOW, flow),
         (_OWN_FLOW, runoff),
     )
+    if cases.has(g.RUNOFF_COEFFICIENT) or cases.has(g.RAINFALL_INTENSITY):
+        cases.refuse(
+            (flow == 0) & (cases[g.DRAINED_AREA] > 0) & np.isnan(runoff),
+            g.DRAINED_AREA.name,
+            "flow is 0, but area drains here and runoff_coefficient or rainfall_intensity is blank",
+        )
     return np.where(np.isnan(flow), runoff, flow)
 
 

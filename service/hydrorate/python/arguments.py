@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from hydrorate.calculations.declaration import Calculation
 from hydrorate.calculations.evaluation import BadCells
-from hydrorate.calculations.glossary import Label
+from hydrorate.calculations.glossary import Label, Quantity
 from hydrorate.calculations.options import DESCRIPTIONS, Options
 from hydrorate.calculations.schemas import validated
 from hydrorate.errors import Refused
@@ -42,13 +42,17 @@ def pop_options(calculation: Calculation, given: dict[str, Any]) -> Options:
 
 
 def read_arguments(calculation: Calculation, given: Mapping[str, Any]) -> Arguments:
+    _check_indexes(given)
     columns: dict[str, NDArray[Any]] = {}
     texts = {}
     for name, value in given.items():
-        if isinstance(calculation.inputs[name], Label):
-            columns[name] = _labels(value)
+        item = calculation.inputs[name]
+        if isinstance(item, Label):
+            from hydrorate.python.cells import labels_in
+
+            columns[name] = labels_in(value)
         else:
-            columns[name], unread = _numbers(value)
+            columns[name], unread = _numbers(value, item)
             if unread is not None:
                 texts[name] = unread
     shapes = {column.shape for column in columns.values()}
@@ -67,49 +71,26 @@ def read_arguments(calculation: Calculation, given: Mapping[str, Any]) -> Argume
     return Arguments(shape, flat(columns), flat(texts))
 
 
-def _numbers(value: Any) -> tuple[NDArray[np.float64], NDArray[np.object_] | None]:
+def _check_indexes(given: Mapping[str, Any]) -> None:
+    """pandas would pair columns by their labels, and we pair them by position."""
+    series = getattr(sys.modules.get("pandas"), "Series", ())
+    indexed = [(name, value.index) for name, value in given.items() if isinstance(value, series)]
+    for name, index in indexed[1:]:
+        if not index.equals(indexed[0][1]):
+            raise Refused(f"{indexed[0][0]} and {name} have different indexes; align them", name)
+
+
+def _numbers(value: Any, item: Quantity) -> tuple[NDArray[np.float64], NDArray[np.object_] | None]:
     """NaN in an array is a blank, as in pandas. A lone NaN is a mistake."""
     if isinstance(value, np.ma.MaskedArray):
         value = np.where(np.ma.getmaskarray(value), np.nan, value.data)
     mixed = isinstance(value, list | tuple) and not set(map(type, value)) <= {float, int}
     array = np.asarray(value, dtype=object if mixed else None)
-    if array.dtype.kind in "fiu":
-        lone_nan = not array.shape and math.isnan(array)
-        return array.astype(np.float64, copy=False), np.array("nan", object) if lone_nan else None
-    cells = [_number(cell) for cell in array.ravel().tolist()]
-    numbers = np.array([math.nan if isinstance(cell, str) else cell for cell in cells])
-    texts = np.array([cell if isinstance(cell, str) else None for cell in cells], dtype=object)
-    return numbers.reshape(array.shape), texts.reshape(array.shape)
+    if not array.shape and array.dtype.kind == "f" and math.isnan(array):
+        return array.astype(np.float64), np.array("nan", object)
+    if array.dtype == np.float64 or array.dtype.kind in "iu":
+        return array.astype(np.float64, copy=False), None
+    # Imported here so that plain numbers never wait for polars.
+    from hydrorate.python.cells import numbers_in
 
-
-def _number(cell: Any) -> float | str:
-    if _is_blank(cell):
-        return math.nan
-    try:
-        number = math.nan if isinstance(cell, bool | np.bool_) else float(cell)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    return str(cell) if math.isnan(number) else number
-
-
-def _labels(value: Any) -> NDArray[np.object_]:
-    array = np.asarray(value, dtype=object)
-    labels = [
-        cell.strip() or None if type(cell) is str else _label(cell)
-        for cell in array.ravel().tolist()
-    ]
-    return np.array(labels, dtype=object).reshape(array.shape)
-
-
-def _label(cell: Any) -> str | None:
-    """A column of whole numbers turns to floats when it has a blank, so 7.0 is 7."""
-    if _is_blank(cell):
-        return None
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
-
-
-def _is_blank(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return not cell.strip()
-    missing = getattr(sys.modules.get("pandas"), "NA", None)
-    return cell is None or cell is missing or (isinstance(cell, float) and math.isnan(cell))
+    return numbers_in(array, item)

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,9 +17,20 @@ from hydrorate.models.manifest import Structure
 from hydrorate.models.registry import default_registry
 from hydrorate.python.arguments import pop_options, read_arguments
 
+if TYPE_CHECKING:
+    import polars as pl
+
 
 class Result(dict[str, Any]):
-    """Results by name or as attributes. For arrays it is a data frame's columns, as they stand."""
+    """Results by name or as attributes. For arrays, pandas takes it as a frame's columns."""
+
+    def to_polars(self) -> "pl.DataFrame":
+        """A row per case. polars cannot type an array of objects that starts with None."""
+        import polars as pl
+
+        flat = {name: np.ravel(values) for name, values in self.items()}
+        columns = {name: it.tolist() if it.dtype == object else it for name, it in flat.items()}
+        return pl.DataFrame(columns, nan_to_null=True)
 
     def __getattr__(self, name: str) -> Any:
         try:

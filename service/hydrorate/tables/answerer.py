@@ -12,13 +12,15 @@ from hydrorate.calculations.declaration import Calculation
 from hydrorate.calculations.evaluation import BLOCK_ROWS, BadCells, evaluate
 from hydrorate.calculations.glossary import Label
 from hydrorate.calculations.verdicts import STATUSES
+from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry
 from hydrorate.tables.cells import read_labels, read_numbers
-from hydrorate.tables.checks import check_no_units_row
+from hydrorate.tables.checks import unapplied_notice
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.results import no_results, result_names, results_frame
 from hydrorate.tables.sources import Source
 from hydrorate.tables.table import Block, Table, joined, spans
+from hydrorate.tables.unit_checks import check_no_units_row
 
 
 @dataclass
@@ -50,6 +52,7 @@ class TableAnswerer:
         self._request = request
         self._registry = registry
         self._progress = progress
+        self._notice = unapplied_notice(table, calculation)
         self._done = 0
         self._whole = self._whole_results(table.blocks(self.positions))
 
@@ -72,7 +75,14 @@ class TableAnswerer:
             rows += len(block)
             self._request.limits.check_rows(rows)
             kept.append(block)
-        return self._results(joined(kept), rows)
+        whole = joined(kept)
+        try:
+            return self._results(whole, rows)
+        except Refused as refusal:
+            # A row whose cells have shifted breaks the links, and is the cause to name.
+            for index, fault in whole.faults.items():
+                raise Refused(f"row {whole.row_numbers[index]}: {fault}") from refusal
+            raise
 
     def _results(self, block: Block, step: int) -> pl.DataFrame:
         if not len(block):
@@ -115,7 +125,9 @@ class TableAnswerer:
             first, last = np.searchsorted(cells.rows, (start, end))
             bad_cells[name] = BadCells(cells.rows[first:last] - start, cells.texts[first:last])
         options = self._request.options
-        answer = evaluate(self._calculation, columns, options, self._registry, bad_cells)
+        answer = evaluate(
+            self._calculation, columns, options, self._registry, bad_cells, self._notice
+        )
         for status, rows in answer.verdicts.counts().items():
             self.counts[status] += rows
         return results_frame(answer)

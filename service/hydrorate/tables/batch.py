@@ -69,6 +69,7 @@ def _converted(table: Table, answer: Answerer) -> tuple[Heading, Iterator[pl.Dat
         [*_unrepeated(own, answer.names), *answer.names],
         table.geometry,
         len(own) if table.untyped else 0,
+        table.comma,
     )
     positions = range(len(own))
     frames = (

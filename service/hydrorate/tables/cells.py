@@ -11,10 +11,12 @@ from hydrorate.calculations.glossary import Quantity
 from hydrorate.calculations.units import RATIO, Unit
 from hydrorate.hydraulics import Column
 from hydrorate.tables import verbatim
+from hydrorate.tables.header_units import UNITS
 from hydrorate.tables.sources import Source
 from hydrorate.tables.table import Block, Comma
 from hydrorate.tables.texts import as_text
 
+_NO_UNITS = pl.Series(dtype=pl.String)
 _LEAD = r"^[+-]?[1-9][0-9]{0,2}"
 EITHER_COMMA = _LEAD + r",[0-9]{3}$"
 EITHER_POINT = _LEAD + r"\.[0-9]{3}$"
@@ -42,8 +44,10 @@ def read_numbers(block: Block, source: Source, comma: Comma, bare: Unit, wanted:
     column = block.cells[source.position]
     per_wanted = (source.unit.per_si if source.unit else 1 / bare.in_si) / (1 / wanted.in_si)
     divisor = np.full(len(column), per_wanted)
-    if source.item.dimension == RATIO and source.position in block.percents:
-        divisor[block.percents[source.position]] = 1
+    shown = block.units.get(source.position, _NO_UNITS)
+    for key in shown.drop_nulls().unique() if len(shown) else ():
+        if unit := UNITS[source.item.dimension].get(key):
+            divisor[(shown == key).arg_true()] = unit.per_si / (1 / wanted.in_si)
     if column.dtype.is_numeric():
         # By way of text, a 32-bit 0.1 stays 0.1, and does not step over a bound.
         exact = column.cast(pl.String) if column.dtype in (pl.Float16, pl.Float32) else column

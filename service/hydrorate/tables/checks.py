@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.calculations.declaration import Calculation
 from hydrorate.calculations.evaluation import unknown_name
-from hydrorate.calculations.glossary import Label, Quantity
+from hydrorate.calculations.glossary import CLOGGING, Label, Quantity
 from hydrorate.errors import Refused
-from hydrorate.tables.headers import is_unit, resembles
+from hydrorate.tables.headers import means, resembles
 from hydrorate.tables.request import BatchRequest
-from hydrorate.tables.sources import Source, Wanted, check_units_are_plain, listed
-from hydrorate.tables.table import Block, Table
+from hydrorate.tables.sources import Source, Wanted, listed
+from hydrorate.tables.table import Table
 from hydrorate.tables.texts import as_text
+from hydrorate.tables.unit_checks import check_units
+
+_OUR_RESULTS = {name for each in CALCULATIONS.values() for name in each.result_names}
 
 
 def check_table(
@@ -36,29 +40,28 @@ def check_table(
         return
     given = {*sources, *request.constants}
     used = {source.position for source in sources.values()}
-    unused = {at: header for at, header in enumerate(table.headers) if at not in used}
+    # An empty header may be the lower half of one that takes two rows.
+    above = dict(enumerate(table.titles[-1])) if table.titles else {}
+    unused = {
+        at: header if header.strip() else above.get(at, "")
+        for at, header in enumerate(table.headers)
+        if at not in used
+    }
     _check_nothing_lacks(calculation, request, given, table.headers, list(unused.values()))
     for name, item in calculation.inputs.items():
         if name not in given and name not in wanted.mapped:
             _check_not_overlooked(table, item, unused)
-    if not request.units_stated:
-        check_units_are_plain(
-            sources.values(), (calculation.inputs[name] for name in request.constants)
-        )
+    stated = request.options.units if request.units_stated else None
+    constants = [calculation.inputs[name] for name in request.constants]
+    check_units(table, sources.values(), stated, constants)
 
 
-def check_no_units_row(block: Block, sources: Mapping[str, Source]) -> None:
-    """Units under the header would fail one row, and leave the others read in the wrong units."""
-    for name, source in sources.items():
-        column = block.cells[source.position]
-        if isinstance(source.item, Quantity) and len(column) and not column.dtype.is_numeric():
-            text = (as_text(column.head(1)).item() or "").strip()
-            if is_unit(text):
-                raise Refused(
-                    f"row {block.row_numbers[0]} holds units; delete it, and put them in the "
-                    f"headers, as in '{source.header.strip()} ({text.strip('()[]')})'",
-                    name,
-                )
+def unapplied_notice(table: Table, calculation: Calculation) -> str | None:
+    """A layer's clogging would lower an answer, so a calculation that takes none must say so."""
+    takes_none = calculation.structure == "curb-inlet" and CLOGGING.name not in calculation.inputs
+    if takes_none and any(means(header, CLOGGING) for header in table.headers):
+        return f"this is for a clean inlet: {calculation.name} does not apply clogging"
+    return None
 
 
 def _check_nothing_lacks(
@@ -70,23 +73,33 @@ def _check_nothing_lacks(
 ) -> None:
     lacking = calculation.lacking(given, request.options)
     if lacking:
-        name = lacking[0][0]
-        item = calculation.inputs[name]
-        example = next((header for header in unused if resembles(header, item)), "COLUMN")
-        once = f", or give one {name} for all rows" if isinstance(item, Quantity) else ""
+        items = [calculation.inputs[name] for name, _ in lacking]
+        pairs = ",".join(
+            f"{item.name}:{next((it for it in unused if resembles(it, item)), 'COLUMN')}"
+            for item in items
+        )
+        name = items[0].name
+        once = f", or give one {name} for all rows" if isinstance(items[0], Quantity) else ""
         raise Refused(
             f"no column gives {'; nor '.join(need for _, need in lacking)}. The columns found are "
-            f"{listed(headers)}; map one with columns={name}:{example}{once}",
+            f"{listed(headers)}; map with columns={pairs}{once}",
             name,
         )
 
 
 def _check_not_overlooked(table: Table, item: Quantity | Label, unused: Mapping[int, str]) -> None:
-    similar = [at for at, header in unused.items() if resembles(header, item)]
+    similar = [
+        at
+        for at, header in unused.items()
+        if header not in _OUR_RESULTS and (resembles(header, item) or means(header, item))
+    ]
     if not similar:
         return
     for at, column in next(table.blocks(similar)).cells.items():
         if isinstance(item, Label) or not _is_words(column):
+            if not table.headers[at].strip():
+                message = f"{unused[at]!r} stands above the header; move it down into that row"
+                raise Refused(message, item.name)
             raise Refused(
                 f"column {unused[at]!r} looks like {item.name}, which changes the answer; use it "
                 f"with columns={item.name}:{unused[at]}, or do without with columns={item.name}:",

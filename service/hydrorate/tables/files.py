@@ -109,6 +109,10 @@ def blaming_the_file(name: str | None) -> Iterator[None]:
         raise
     except RecursionError:
         raise Unreadable(f"{subject} is nested too deeply") from None
+    except UnicodeDecodeError:
+        raise Unreadable(
+            f"{subject} is not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        ) from None
     except MemoryError:
         raise TooLarge(f"{subject} does not fit in memory") from None
     except (
@@ -128,4 +132,6 @@ def blaming_the_file(name: str | None) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
         cause = str(error).strip().partition("\n")[0][:300]
+        if "Invalid UTF8" in cause:
+            cause = "its text is not UTF-8; a shapefile needs a .cpg file that names its code page"
         raise Unreadable(f"{subject} cannot be read: {cause}") from error

@@ -37,18 +37,44 @@ _METRIC = {
     AREA: {"ha, hectare, hectares": AREA.si.in_si, "m2, sqm": 1.0, "km2": 1e6},
 }
 _US = {
-    LENGTH: {"ft, feet, foot": FOOT, "in, inch, inches": _INCH},
-    FLOW: {"cfs, cusec, cusecs, " + _PER_SECOND.format("ft3"): FLOW.us.in_si, "gpm": _GALLON / 60},
+    LENGTH: {"ft, feet, foot, lf": FOOT, "in, inch, inches": _INCH},
+    FLOW: {
+        "cfs, cusec, cusecs, " + _PER_SECOND.format("ft3"): FLOW.us.in_si,
+        "gpm": _GALLON / 60,
+        "MGD": 1e6 * _GALLON / 86_400,
+    },
     RATIO: {"ft/ft": 1.0},
     INTENSITY: {_HOURLY.format("in") + ", iph": INTENSITY.us.in_si},
     AREA: {"acres, acre, ac": AREA.us.in_si, "ft2, sqft, sf": FOOT**2},
 }
+# Recognised as units, so that a header with one is refused rather than read as having none.
+FOREIGN_UNITS = {"deg", "degrees", "yd", "yards", "km", "miles", "gpd", "gph", "mld", "kcfs"}
+
+_SIGNS = (
+    (re.compile("(''|[\"\N{DOUBLE PRIME}])(?=\\s*([)\\]]|$))"), " in"),
+    (re.compile("['\N{PRIME}\N{RIGHT SINGLE QUOTATION MARK}](?=\\s*([)\\]]|$))"), " ft"),
+    (re.compile("[\N{DEGREE SIGN}\N{MASCULINE ORDINAL INDICATOR}]"), " deg"),
+)
+_ENGLISH_FT = "".join(f"(?<!{stem})" for stem in ("le", "li", "sha", "dra", "dri", "shi"))
+# As in Q10cfs and LENFT.
+_GLUED_UNIT = re.compile(
+    rf"(?<=[^\W_])((?<!k)cfs|cms|lps|gpm|mgd|pct|feet|{_ENGLISH_FT}ft)(?![a-z0-9])", re.IGNORECASE
+)
 
 
 def words_of(text: str) -> list[str]:
     """Lower-case words, whether spaces, punctuation or capitals set them apart."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", text))
     return re.findall(r"[^\W_]+|[%‰]", spaced.casefold())
+
+
+def spelt_out(text: str) -> str:
+    """The text with units that are signs, or are run into a word, as words of their own."""
+    if text.strip()[1:] and text.strip()[0] in "'\"":
+        return text
+    for sign, word in _SIGNS:
+        text = sign.sub(word, text)
+    return _GLUED_UNIT.sub(r" \1", text)
 
 
 def key_of(text: str) -> str:

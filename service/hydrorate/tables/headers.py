@@ -4,21 +4,31 @@ import difflib
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from hydrorate.calculations.declaration import Input
 from hydrorate.calculations.glossary import Quantity
 from hydrorate.errors import Refused
-from hydrorate.tables.header_units import UNITS, HeaderUnit, key_of, words_of
+from hydrorate.tables.header_units import (
+    FOREIGN_UNITS,
+    UNITS,
+    HeaderUnit,
+    key_of,
+    spelt_out,
+    words_of,
+)
 
 SHAPEFILE_NAME_LENGTH = 10
 _LONGEST_HEADER = 200
 _BRACKETED = re.compile(r"[(\[{](.*?)[)\]}]+(?![^(\[{]*[)\]}])")
+_ALSO_WORDS = {"", "m", "in", "meter", "foot"}
+_LONG_UNITS = {"feet", "inches", "meters", "percent", "acres"}
 _RETURN_PERIOD = re.compile(r"\d+(y|yr|yrs|year|years)")
 
 # Words that suggest an input which, if overlooked, would be replaced by a default.
 _SUGGESTIVE = {
     "manning_n": r"man+ing|rough|\bn ?(val|coef)|\b(gutter|road|street|pavement) n\b",
-    "yt_y0": r"tail|\b(yt|tw)",
+    "yt_y0": r"tail|\b(yt|tw)|\by[23]\b|down ?stream|submerg",
     "clogging": r"clog|block(age|ed|ing)|debris",
     "gates": r"\b(n|no|num|number|count) ?(of )?(gates|bays)|\bgates? ?count|\bbays\b",
     "gutter_depression": r"depr",
@@ -37,7 +47,7 @@ class _Parts:
 
 @lru_cache(maxsize=4096)
 def _parts(header: str) -> _Parts:
-    text = header[:_LONGEST_HEADER]
+    text = spelt_out(header[:_LONGEST_HEADER])
     return _Parts(tuple(words_of(_BRACKETED.sub(" ", text))), tuple(_BRACKETED.findall(text)))
 
 
@@ -82,12 +92,12 @@ def unit_in(header: str, item: Input) -> HeaderUnit | None:
     notes = [
         note
         for note in parts.bracketed
-        if key_of(note) not in {"", *_spellings(item)} or note.strip() == '"'
+        if key_of(note) not in {"", *_spellings(item)}
         if not _RETURN_PERIOD.fullmatch(key_of(note))
     ]
     suffix = _split_unit(header, item)[1]
-    if suffix is None and len(parts.words) > 1 and is_unit(parts.words[-1]):
-        notes.append(parts.words[-1])
+    if suffix is None:
+        notes += _units_among(header, item)
     found = {units.get(key_of(note) or note) for note in notes} | ({suffix} if suffix else set())
     if None in found or len(found) > 1:
         known = ", ".join(dict.fromkeys(unit.symbol for unit in units.values()))
@@ -99,9 +109,28 @@ def unit_in(header: str, item: Input) -> HeaderUnit | None:
     return found.pop() if found else None
 
 
+def _units_among(header: str, item: Input) -> list[str]:
+    """Words anywhere in a header that are a unit, or at its end, a unit of any kind."""
+    words, units = _parts(header).words, _units(item)
+    runs = [*words, *(first + second for first, second in pairwise(words))]
+    found = [run for run in runs if run in FOREIGN_UNITS or run in units.keys() - _ALSO_WORDS]
+    if found or len(words) < 2:
+        return found
+    if is_cut_short(header) and len(words[-1]) > 2:
+        found = [key for key in units if key.startswith(words[-1]) and key in _LONG_UNITS]
+    return found or [word for word in words[-1:] if is_unit(word)]
+
+
 def is_unit(text: str) -> bool:
-    key = key_of(text[:_LONGEST_HEADER])
-    return bool(key) and any(key in units for units in UNITS.values())
+    key = key_of(spelt_out(text[:_LONGEST_HEADER]))
+    return bool(key) and any(key in units for units in (FOREIGN_UNITS, *UNITS.values()))
+
+
+def is_numbered_copy(header: str, item: Input) -> bool:
+    """Whether this is the name that a second result or a joined field would have, as `flow_1`."""
+    name, _, number = header.strip().casefold().rpartition("_")
+    cut = is_cut_short(header) and len(name) > 6 and item.name.startswith(name)
+    return number in {"1", "2", "3"} and (name == item.name or cut)
 
 
 def resembles(header: str, item: Input) -> bool:

@@ -10,11 +10,11 @@ from hydrorate.calculations.units import Unit, Units
 from hydrorate.errors import Unreadable
 from hydrorate.hydraulics import Column, Rows
 from hydrorate.tables.cells import read_numbers
-from hydrorate.tables.checks import check_no_units_row
 from hydrorate.tables.files import blaming_the_file, open_table
 from hydrorate.tables.request import Limits
-from hydrorate.tables.sources import Wanted, check_units_are_plain
+from hydrorate.tables.sources import Wanted
 from hydrorate.tables.table import Reading, joined
+from hydrorate.tables.unit_checks import check_no_units_row, check_units
 
 _SI = Unit("", 1.0)
 
@@ -46,8 +46,7 @@ def read_columns(
     with blaming_the_file(source.name):
         table = open_table(source, Reading(Limits(None, None), sheet, wanted.score))
         sources = wanted.find(table.headers)
-        if units is None:
-            check_units_are_plain(sources.values())
+        check_units(table, sources.values(), units)
         block = joined(list(table.blocks([found.position for found in sources.values()])))
         for index, fault in block.faults.items():
             raise Unreadable(f"row {block.row_numbers[index]}: {fault}")

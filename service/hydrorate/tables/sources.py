@@ -1,7 +1,7 @@
 """Which column feeds which input. Whatever could be read two ways is refused."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from hydrorate.calculations.declaration import Input
@@ -9,7 +9,7 @@ from hydrorate.calculations.evaluation import unknown_name
 from hydrorate.calculations.glossary import Quantity
 from hydrorate.errors import Refused
 from hydrorate.tables.header_units import HeaderUnit, key_of
-from hydrorate.tables.headers import is_cut_short, means, unit_in
+from hydrorate.tables.headers import is_numbered_copy, means, unit_in
 
 _MOST_LISTED = 40
 _DATA = re.compile(r"^[\W\d]*$|\d{4}")
@@ -58,6 +58,7 @@ class Wanted:
         claimed: dict[int, str] = {}
         for name, item in self.inputs.items():
             found = [] if name in self.mapped else [at for at in free if means(headers[at], item)]
+            found += [at for at in free if found and is_numbered_copy(headers[at], item)]
             if len(found) > 1:
                 raise Refused(
                     f"columns {listed([headers[at] for at in found])} could each be {name}; "
@@ -77,30 +78,6 @@ class Wanted:
             for name, item in self.inputs.items()
             if (place := chosen.get(name)) is not None
         }
-
-
-def check_units_are_plain(sources: Collection[Source], constants: Iterable[Input] = ()) -> None:
-    """With `units` unstated, refuse to take SI for granted where the headers suggest otherwise."""
-    bare = [source for source in sources if source.unit is None and _has_unit(source.item)]
-    for source in bare:
-        if is_cut_short(source.header) and source.header.strip() == f"{source.item.name}_":
-            raise Refused(
-                f"column {source.header!r} seems to have lost its unit to a shapefile's "
-                "10 characters; state units=si or units=us",
-                "units",
-            )
-    unsure = [source.header for source in bare] + [it.name for it in constants if _has_unit(it)]
-    for source in sources:
-        if unsure and source.unit and source.unit.us:
-            raise Refused(
-                f"column {source.header!r} is in US units, but no unit is given for "
-                f"{listed(unsure)}; state units=us or units=si",
-                "units",
-            )
-
-
-def _has_unit(item: Input) -> bool:
-    return isinstance(item, Quantity) and item.dimension.si != item.dimension.us
 
 
 def _parse_mapping(text: str, inputs: Collection[str]) -> dict[str, str]:

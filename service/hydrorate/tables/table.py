@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from hydrorate.errors import Refused
-from hydrorate.hydraulics import Mask, Rows
+from hydrorate.hydraulics import Rows
 from hydrorate.tables.request import Limits
 
 # Rows of title and notes that may stand above a header.
@@ -70,13 +70,13 @@ class Block:
     """Consecutive rows. Columns go by position, since headers may be repeated or empty.
 
     `row_numbers` are as the caller would count them. `faults` says, by index in the block, why a
-    row cannot be trusted. `percents` marks numbers that are ratios already, shown as percentages.
+    row cannot be trusted. `units` gives, by position, the unit that each cell's format shows.
     """
 
     cells: Mapping[int, pl.Series]
     row_numbers: Rows
     faults: Mapping[int, str] = field(default_factory=dict)
-    percents: Mapping[int, Mask] = field(default_factory=dict)
+    units: Mapping[int, pl.Series] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -100,6 +100,7 @@ class Heading:
     names: Sequence[str]
     geometry: Geometry | None = None
     untyped: int = 0
+    comma: Comma = None
 
 
 Writer = Callable[[Heading, Iterable[pl.DataFrame], Path], None]
@@ -120,6 +121,7 @@ class Table(ABC):
     comma: Comma = None
     geometry: Geometry | None = None
     untyped = False
+    titles: Sequence[Sequence[str]] = ()
 
     def keeps_layout(self, output_format: str | None) -> bool:
         return output_format in (None, self.format)
@@ -148,7 +150,7 @@ def joined(blocks: Sequence[Block]) -> Block:
             for start, block in zip(starts, blocks, strict=False)
             for index, fault in block.faults.items()
         },
-        {at: np.concatenate([block.percents[at] for block in blocks]) for at in blocks[0].percents},
+        {at: pl.concat(block.units[at] for block in blocks) for at in blocks[0].units},
     )
 
 

@@ -28,13 +28,19 @@ SLOPES = ("longitudinal_slope", "cross_slope")
 _ROAD_N = "road_manning_n"
 _ROAD_GRADE = "road_grade"
 _LENGTH = replace(g.INLET_LENGTH, name="length", symbols=("L", g.INLET_LENGTH.name))
-_RUN = replace(LENGTH, required=(*LENGTH.required, _LENGTH))
+_NOT_MODELLED = (g.GUTTER_DEPRESSION, g.LOCAL_DEPRESSION, g.CLOGGING)
+_RUN = replace(
+    LENGTH, required=(*LENGTH.required, _LENGTH), optional=(*LENGTH.optional, *_NOT_MODELLED)
+)
 
 
 def read_curb(source: Source) -> Dataset:
     file = read(source, _RUN.inputs.values())
     check_not_overlooked(source, file, _RUN, g.MANNING_N.name, g.MANNING_N)
     by_default_model(_RUN, file)
+    for name in (each.name for each in _NOT_MODELLED if each.name in file.columns):
+        why = f"{name} is not 0, and a fitted model is for clean, undepressed inlets"
+        refuse_rows(file, file.columns[name] > 0, why)
     drivers = [driver for driver in curb_gp.DRIVERS if driver in file.columns]
     for name in (*drivers, _LENGTH.name):
         refuse_rows(file, file.columns[name] == 0, f"{name} is 0, so there is nothing to fit")
@@ -50,7 +56,7 @@ def read_curb(source: Source) -> Dataset:
     assumed = np.count_nonzero(np.isnan(given_n))
     note = (
         f"manning_n is taken as the laboratory's {g.LABORATORY_N} in {assumed} rows. If their "
-        "pavement was rougher, give it, or the model's inlets will be too short."
+        "pavement was rougher, give it; answers for any other roughness are extrapolated."
     )
     known = any(map(_shares_default_runs, parts.values()))
     notes = (note,) if assumed else ()

@@ -44,7 +44,7 @@ class CsvTable(Table):
             sample = file.read(_SAMPLE_CHARACTERS)
         readings = [self._try(dialect, reading) for dialect in candidates(sample)]
         _, self._dialect, self._top, below = max(readings, key=lambda reading: reading[0])
-        self.headers = self._dialect.rows(self._top.tail(1))[0]
+        *self.titles, self.headers = self._dialect.rows(self._top)
         self._limits.check_shape(0, len(self.headers))
         rows = self._dialect.split(below)
         self._usual_length = int(np.median(rows.list.len().to_numpy())) if len(rows) else 0
@@ -129,7 +129,8 @@ class CsvTable(Table):
             spilt = (self._dialect.filled(extra) | odd).arg_true()
             faults = {
                 index: f"the row has {length} cells but the header has {width}; look for a "
-                f"{self._dialect.separator!r} in a number or in unquoted text"
+                f"{self._dialect.separator!r} in a number or in unquoted text. Its surplus is "
+                f"{extra[index]!r}"
                 for index, length in zip(spilt, lengths.gather(spilt), strict=True)
             }
         numbers = first + np.flatnonzero(filled.to_numpy())

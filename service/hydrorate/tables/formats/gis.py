@@ -1,5 +1,6 @@
 """GeoPackage and shapefiles, through GDAL. For the CLI only."""
 
+import re
 import shutil
 import warnings
 from collections.abc import Iterable, Iterator
@@ -23,18 +24,24 @@ from hydrorate.tables.table import Heading, Reading, by_position
 from hydrorate.tables.texts import as_text
 from hydrorate.tables.verbatim import VERBATIM
 
+_MEASURED = "Measured (M) geometry"
+
 
 class LayerTable(BatchTable):
     def __init__(self, source: Path, reading: Reading) -> None:
         self._source = source
         self.format = source.suffix.lower().removeprefix(".")
-        with _gdal_errors():
+        with _gdal_errors(), warnings.catch_warnings(record=True) as remarks:
+            warnings.simplefilter("always")
             layers = {
                 name: pyogrio.read_info(source, layer=name)
                 for name, _ in pyogrio.list_layers(source)
             }
         self._layer = reading.choose("layer", layers, lambda name: [layers[name]["fields"]])
         self._info = layers[self._layer]
+        # pyogrio has no name for a measured kind of shape, so GDAL must take it from the shapes.
+        if any(_MEASURED in str(remark.message) for remark in remarks):
+            self._info["geometry_type"] = "Unknown"
         with self._opened() as batches:
             super().__init__(batches.schema, reading.limits)
         if self.geometry:
@@ -75,6 +82,7 @@ class LayerTable(BatchTable):
             layer=self._layer if self.format == "gpkg" else None,
             geometry_type=self._info["geometry_type"],
             crs=self._info["crs"],
+            layer_metadata=self._info["layer_metadata"] if self.format == "gpkg" else None,
             layer_options={name: value for name, value in options.items() if value},
         )
 
@@ -84,6 +92,7 @@ def _gdal_errors() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
+            warnings.filterwarnings("ignore", re.escape(_MEASURED))
             yield
     except (DataSourceError, DataLayerError) as error:
         raise Unreadable(f"GDAL reports: {error}") from None

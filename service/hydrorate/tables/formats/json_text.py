@@ -51,7 +51,10 @@ def _malformed(content: bytes, error: msgspec.DecodeError) -> Unreadable:
         return Unreadable(f"this is not valid JSON: {error}")
     at = int(place[1])
     line, near = content.count(b"\n", 0, at) + 1, content[max(0, at - 20) : at + 20]
-    return Unreadable(f"{error}, on line {line} near {near.decode(errors='replace')!r}")
+    advice = (
+        "; rows must be in one array, not one to a line" if "trailing char" in str(error) else ""
+    )
+    return Unreadable(f"{error}, on line {line} near {near.decode(errors='replace')!r}{advice}")
 
 
 def opening(value: bytes | Raw, length: int = 1) -> str:

@@ -48,7 +48,15 @@ class WorkbookTable(Table):
         cells = pl.concat(pieces)
         filled = cells.drop_nulls("token")
         width = filled["column"].to_numpy().max() + 1
-        self.headers = [*top[self._header_row], *[""] * (width - len(top[self._header_row]))]
+        merges = sorted(sheet.merged_ranges())
+        # A result under a merge would be hidden.
+        width = max([width, *(right + 1 for *_, last, right in merges if last >= self._header_row)])
+        headers = [*top[self._header_row], *[""] * (width - len(top[self._header_row]))]
+        for column, first, last, _ in merges:
+            if first < self._header_row <= last and column < len(top.get(first, ())):
+                headers[column] = top[first][column]
+        self.headers = headers
+        self.titles = [cells for row, cells in top.items() if row < self._header_row]
         self._kept = cells.filter(pl.col("column") < width).group_by("row").agg(pl.sum("length"))
         body = filled.filter(pl.col("row") > self._header_row)
         self._rows = body["row"].unique(maintain_order=True).to_numpy()
@@ -56,7 +64,7 @@ class WorkbookTable(Table):
         self._columns = body.partition_by("column", as_dict=True)
         self._no_cells = body.clear()
         self._merges: dict[int, list[tuple[int, int]]] = {}
-        for column, first, last in sorted(sheet.merged_ranges()):
+        for column, first, last, _ in merges:
             self._merges.setdefault(column, []).append((first, last))
 
     def _cells_at(self, position: int, rows: Rows) -> pl.DataFrame:
@@ -69,14 +77,14 @@ class WorkbookTable(Table):
         present = np.append(cells["row"].to_numpy(), -1)
         found = np.searchsorted(present[:-1], rows)
         places = pl.Series(found).set(pl.Series(present[found] != rows), None)
-        return cells.select(pl.col("token", "percent").gather(places))
+        return cells.select(pl.col("token", "unit").gather(places))
 
     def _block(self, rows: Rows, positions: Sequence[int]) -> Block:
         found = {at: self._cells_at(at, rows) for at in positions}
         return Block(
             {at: verbatim.from_tokens(cells["token"]) for at, cells in found.items()},
             rows,
-            percents={at: it["percent"].fill_null(False).to_numpy() for at, it in found.items()},
+            units={at: cells["unit"] for at, cells in found.items()},
         )
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
@@ -163,7 +171,10 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
         yield rows_xml([pl.Series([name]) for name in heading.names], 1)
         first = 2
         for frame in reshaped(heading, frames, as_wkt):
-            columns = [typed(it) if at < heading.untyped else it for at, it in enumerate(frame)]
+            columns = [
+                typed(it, heading.comma) if at < heading.untyped else it
+                for at, it in enumerate(frame)
+            ]
             yield rows_xml(columns, first)
             first += len(frame)
         yield sheet.after

@@ -10,6 +10,7 @@ from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx_sheet import EPOCH, MILLISECONDS_A_DAY
 from hydrorate.tables.formats.xlsx_text import escaped
 from hydrorate.tables.request import MAX_COLUMNS
+from hydrorate.tables.table import Comma
 from hydrorate.tables.texts import as_json, as_text
 
 _LONGEST_TEXT = 32_767
@@ -18,12 +19,16 @@ _FIRST_DAY = 61
 _NUMBER = r"^-?((0|[1-9][0-9]{0,14})|[0-9]+(\.[0-9]+)?[eE][+-]?[0-9]{1,2}|[0-9]+\.[0-9]+)$"
 # Text that shows the same as a number: not 007, 1.10 or 1e5.
 _PLAIN_NUMBER = r"^(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.[0-9]*[1-9])$"
+# Left as text, 2,250 would read as thousands in a workbook, which has no dialect to settle it.
+_DECIMAL_COMMA_NUMBER = r"^-?(0|[1-9][0-9]*)(,[0-9]+)?$"
 
 
-def typed(texts: pl.Series) -> pl.Series:
+def typed(texts: pl.Series, comma: Comma) -> pl.Series:
     """Text from a format without types, with its plain numbers made numbers."""
-    plain = texts.str.contains(_PLAIN_NUMBER) & (texts.str.count_matches("[0-9]") <= 15)
-    return verbatim.from_tokens(texts.zip_with(plain, verbatim.quoted(texts)))
+    pattern = _DECIMAL_COMMA_NUMBER if comma == "decimal" else _PLAIN_NUMBER
+    plain = texts.str.contains(pattern) & (texts.str.count_matches("[0-9]") <= 15)
+    numbers = texts.str.replace(",", ".", literal=True)
+    return verbatim.from_tokens(numbers.zip_with(plain, verbatim.quoted(texts)))
 
 
 def cells_xml(

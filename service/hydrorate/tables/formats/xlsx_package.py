@@ -18,6 +18,7 @@ import polars as pl
 
 from hydrorate.errors import TooLarge, Unreadable
 from hydrorate.tables.formats.xlsx_text import texts_in
+from hydrorate.tables.header_units import key_of, spelt_out
 from hydrorate.tables.request import Limits
 from hydrorate.tables.verbatim import quoted
 
@@ -101,27 +102,29 @@ class Workbook:
 
     @cached_property
     def _number_formats(self) -> list[str]:
-        """Each style's number format, without its literal text."""
         part = self._part_of_kind("styles", self._parts)
         if part is None:
             return []
         styles = self._tree(part)
         codes = _PERCENT_FORMATS | _DATE_FORMATS
         for own in styles.iterfind("{*}numFmts/{*}numFmt"):
-            codes[own.get("numFmtId", "")] = _LITERALS.sub("", own.get("formatCode", "")[:255])
+            codes[own.get("numFmtId", "")] = own.get("formatCode", "")[:255]
         used = styles.iterfind("{*}cellXfs/{*}xf")
         return [codes.get(style.get("numFmtId", ""), "") for style in used]
 
-    def _styles_with(self, pattern: str) -> list[str]:
-        return [str(at) for at, code in enumerate(self._number_formats) if re.search(pattern, code)]
-
     @cached_property
-    def percent_styles(self) -> list[str]:
-        return self._styles_with("%")
+    def style_units(self) -> dict[str, str]:
+        """The unit of the numbers in each style that shows one. A true percentage holds a ratio."""
+        units = {
+            str(at): "ratio" if "%" in _LITERALS.sub("", code) else _literal_unit(code)
+            for at, code in enumerate(self._number_formats)
+        }
+        return {style: unit for style, unit in units.items() if unit}
 
     @cached_property
     def date_styles(self) -> list[str]:
-        return self._styles_with("(?i)[dmyhs]")
+        codes = (_LITERALS.sub("", code) for code in self._number_formats)
+        return [str(at) for at, code in enumerate(codes) if re.search("(?i)[dmyhs]", code)]
 
     def write_with(self, part: str, content: Iterable[bytes], target: Path) -> None:
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
@@ -132,3 +135,8 @@ class Workbook:
                     else:
                         with self._zip.open(name) as original:
                             shutil.copyfileobj(original, written)
+
+
+def _literal_unit(code: str) -> str:
+    pieces = re.findall(r'"([^"]*)"|\\(.)', code.partition(";")[0])
+    return key_of(spelt_out("".join(text + sign for text, sign in pieces)))

@@ -41,11 +41,11 @@ class Sheet:
         self.before = top + f"<{self.prefix}sheetData>".encode()
         self.after = closing + xml[self._end :].removeprefix(closing)
 
-    def merged_ranges(self) -> Iterator[tuple[int, int, int]]:
-        """The column, and the first and last row numbers, of each merge."""
-        pattern = rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})["']"""
-        for letters, first, last in re.findall(pattern, self.after):
-            yield _column_index(letters.decode()), int(first), int(last)
+    def merged_ranges(self) -> Iterator[tuple[int, int, int, int]]:
+        """The first column, the first and last row numbers, and the last column of each merge."""
+        pattern = rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})["']"""
+        for left, first, right, last in re.findall(pattern, self.after):
+            yield _column_index(left.decode()), int(first), int(last), _column_index(right.decode())
 
     def rows(self) -> Iterator[pl.DataFrame]:
         """Some rows at a time: each one's number `row`, its opening `tag`, and its cells' `xml`."""
@@ -73,8 +73,8 @@ class Sheet:
             start = end
 
     def cells(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Each cell's `row` and `column`, its `token` of JSON (null if empty), whether it shows as
-        a `percent`, and the `length` of its XML."""
+        """Each cell's `row` and `column`, its `token` of JSON (null if empty), the `unit` that it
+        shows, and the `length` of its XML."""
         mark = f"<{self.prefix}c"
         pattern = rf"(?s)\s*{mark}(?:\s[^>]*)?/>|\s*{mark}(?:\s[^>]*[^/>]|\s)?>.*?</{self.prefix}c>"
         cells = (
@@ -83,7 +83,7 @@ class Sheet:
             .drop_nulls()
             .with_columns(tag=pl.col("xml").str.splitn(">", 2).struct[0])
         )
-        styled = self._book.percent_styles or self._book.date_styles
+        styled = self._book.style_units or self._book.date_styles
         cells = cells.with_columns(
             letters=_attribute("r", "[A-Z]{1,3}"),
             kind=_attribute("t", r"\w+").fill_null("n"),
@@ -98,7 +98,11 @@ class Sheet:
             "row",
             column=column,
             token=self._tokens(cells),
-            percent=(pl.col("kind") == "n") & pl.col("style").is_in(self._book.percent_styles),
+            unit=pl.when(pl.col("kind") == "n").then(
+                pl.col("style").replace_strict(
+                    self._book.style_units, default=None, return_dtype=pl.String
+                )
+            ),
             length=pl.col("xml").str.len_chars(),
         )
 
