@@ -23,7 +23,7 @@ from hydrorate.api.reading import body_chunks, check_size
 from hydrorate.errors import Unreadable
 from hydrorate.settings import Settings
 
-_CHUNK = 256 * 1024
+_CHUNK = 1024 * 1024
 
 
 @dataclass
