@@ -53,7 +53,7 @@ def run(scratch: Path) -> None:
 
 def _times(
     server: Server, path: str, model: str, file_format: str, rows: int, scratch: Path
-) -> list[float | None]:
+) -> list[float]:
     frame, runs = cases.table(path, rows), 1 if rows > 1000 else 5
     body, calculation = cases.encoded(frame, file_format), CALCULATIONS[path]
     source = scratch / f"in.{file_format}"
@@ -71,12 +71,7 @@ def _times(
         if done.returncode > 1:
             raise RuntimeError(done.stderr.decode())
 
-    over_limit = rows > 1000 and file_format == "xlsx"
-    http = (
-        None
-        if over_limit
-        else seconds_for(server.drain, f"{target}?model={model}", body, runs=runs)
-    )
+    http = seconds_for(server.drain, f"{target}?model={model}", body, runs=runs)
     cli = seconds_for(by_cli, runs=min(runs, 3))
     os.sched_setaffinity(0, {SERVER_CORE})
     python = seconds_for(partial(cases.function_of(path), **columns, model=model), runs=runs)
@@ -84,7 +79,5 @@ def _times(
     return [http, cli, python]
 
 
-def _shown(seconds: float | None) -> str:
-    if seconds is None:
-        return "over the limit"
+def _shown(seconds: float) -> str:
     return f"{1000 * seconds:,.0f}" if seconds >= 0.01 else f"{1000 * seconds:.2g}"

@@ -1,6 +1,7 @@
 """Excel workbooks. The results go to the right of the table, on its own sheet."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -45,9 +46,8 @@ class WorkbookTable(Table):
             pieces.append(sheet.cells(rows).filter(pl.col("row") >= self._header_row))
             size += max(size_of(pieces[-1]["token"]), SMALLEST_CELL_BYTES * len(pieces[-1]))
             reading.limits.check_bytes(size)
-        cells = pl.concat(pieces)
-        filled = cells.drop_nulls("token")
-        width = filled["column"].to_numpy().max() + 1
+        filled = (piece.drop_nulls("token")["column"].to_numpy() for piece in pieces)
+        width = max(columns.max(initial=0) for columns in filled) + 1
         merges = sorted(sheet.merged_ranges())
         # A result under a merge would be hidden.
         width = max([width, *(right + 1 for *_, last, right in merges if last >= self._header_row)])
@@ -57,15 +57,25 @@ class WorkbookTable(Table):
                 headers[column] = top[first][column]
         self.headers = headers
         self.titles = [cells for row, cells in top.items() if row < self._header_row]
-        self._kept = cells.filter(pl.col("column") < width).group_by("row").agg(pl.sum("length"))
-        body = filled.filter(pl.col("row") > self._header_row)
-        self._rows = body["row"].unique(maintain_order=True).to_numpy()
+        self._sort_into_columns(pieces)
         reading.limits.check_held(len(self._rows), width)
-        self._columns = body.partition_by("column", as_dict=True)
-        self._no_cells = body.clear()
         self._merges: dict[int, list[tuple[int, int]]] = {}
         for column, first, last, _ in merges:
             self._merges.setdefault(column, []).append((first, last))
+
+    def _sort_into_columns(self, pieces: list[pl.DataFrame]) -> None:
+        """Empties `pieces` as it goes, so that a large sheet's cells are never held twice."""
+        kept, rows, columns = [], [], defaultdict(list)
+        self._no_cells = pieces[0].clear()
+        while pieces:
+            cells = pieces.pop(0).filter(pl.col("column") < len(self.headers))
+            kept.append(cells.group_by("row").agg(pl.sum("length")))
+            body = cells.drop_nulls("token").filter(pl.col("row") > self._header_row)
+            rows.append(body["row"].unique(maintain_order=True))
+            for key, column in body.partition_by("column", as_dict=True).items():
+                columns[key].append(column.select("row", "token", "unit"))
+        self._kept, self._rows = pl.concat(kept), pl.concat(rows).to_numpy()
+        self._columns = {key: pl.concat(columns.pop(key), rechunk=True) for key in list(columns)}
 
     def _cells_at(self, position: int, rows: Rows) -> pl.DataFrame:
         """One column's cells in these rows. A merged cell counts for every row that it spans."""
