@@ -132,6 +132,13 @@ def test_a_client_that_stops_reading_frees_its_place():
         deaf.close()
 
 
+def test_an_answer_never_arrives_as_a_head_alone(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+        for _ in range(300):
+            connection.sendall(f"GET {CASE} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            assert connection.recv(4096).endswith(b"}")
+
+
 def test_an_oversized_body_is_refused_from_its_headers(server):
     connection, word = begin_upload(server, 2**40)
     connection.close()

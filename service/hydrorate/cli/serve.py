@@ -43,6 +43,7 @@ def _serve(arguments: argparse.Namespace) -> int:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
+            http="hydrorate.api.protocol:WholeAnswerProtocol",
             ws="none",
             access_log=settings.access_log,
             proxy_headers=settings.access_log,
