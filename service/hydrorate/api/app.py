@@ -1,5 +1,6 @@
 """Assembling the application."""
 
+import gc
 from functools import cache, partial
 
 from fastapi import FastAPI
@@ -59,4 +60,6 @@ def create_app() -> FastAPI:
             expose_headers=[*HEADERS, "Content-Disposition", "Retry-After"],
         )
     app.add_middleware(MetricsMiddleware)
+    # What is loaded by now lives for good, and a collection that walked it would stall calls 20 ms.
+    gc.freeze()
     return app
