@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, Validat
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from hydrorate.errors import HydrorateError
-from hydrorate.tables.request import Limits
+from hydrorate.tables.request import MAX_BYTES, MAX_ROWS, Limits
 
 _Words = Annotated[
     tuple[str, ...],
@@ -21,8 +21,8 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     workers: PositiveInt = 1
-    max_rows: PositiveInt = Limits().max_rows or 1
-    max_bytes: PositiveInt = Limits().max_bytes or 1
+    max_rows: PositiveInt = MAX_ROWS
+    max_bytes: PositiveInt = MAX_BYTES
     batch_workers: PositiveInt = 2
     batch_queue: int = Field(default=8, ge=0)
     stall_seconds: PositiveFloat = 30.0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from hydrorate.calculations.cases import Cases
 from hydrorate.calculations.glossary import Category, Label, Quantity
 from hydrorate.calculations.options import Options
+from hydrorate.errors import Refused
 from hydrorate.models.manifest import Structure
 
 Input = Quantity | Label
@@ -80,6 +81,10 @@ class Calculation:
     def option_names(self) -> tuple[str, ...]:
         common = ("model", "units", "extrapolate")
         return (*common, "regime") if self.structure == "radial-gate" else common
+
+    def require(self, given: Collection[str], options: Options) -> None:
+        for name, need in self.lacking(given, options):
+            raise Refused(f"{need} is required", name)
 
     def lacking(self, given: Collection[str], options: Options) -> list[tuple[str, str]]:
         """What is needed beyond the inputs named in `given`: a field, and words for the need."""

@@ -93,8 +93,7 @@ def evaluate(
     `notice` is said in every answered row.
     """
     model = choose_model(calculation, options, registry)
-    for field, need in calculation.lacking(columns, options):
-        raise Refused(f"{need} is required", field)
+    calculation.require(columns, options)
     count = len(next(iter(columns.values())))
     in_si = dict(columns)
     cases = Cases(in_si, np.arange(count), options, model, registry, Verdicts(count))

@@ -55,6 +55,11 @@ def flow_predictor(model: Model) -> Predictor:
     return model.parts.get("flow") or model.parts["depth"]
 
 
+def depth_predictor(model: Model) -> Predictor:
+    """The part that answers when the depth drives the model."""
+    return model.parts.get("depth") or model.parts["flow"]
+
+
 def model_inputs(
     model: Model, road: Road, flow: Column, depth: Column | None = None
 ) -> Mapping[str, Column]:
@@ -119,7 +124,7 @@ def check_flow_driven(
 
 def check_depth_driven(cases: Cases, road: Road, depth: Column, wet: Mask) -> None:
     """Hold rows whose depth drives the model to its ranges."""
-    ranges = (cases.model.parts.get("depth") or cases.model.parts["flow"]).part.ranges
+    ranges = depth_predictor(cases.model).part.ranges
     _check_road(cases, road, ranges, wet)
     if "depth" in ranges:
         cases.check_range(g.DEPTH, depth, ranges["depth"], where=wet)

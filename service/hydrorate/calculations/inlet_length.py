@@ -34,15 +34,10 @@ def _compute(cases: Cases) -> dict[str, Column]:
     depth_drives = ~has_flow if "flow" in model.parts else has_depth
     wet = np.where(depth_drives, depth, flow) > 0
     length = Estimate(*np.zeros((3, len(wet))))
-    by_flow = full_capture.flow_predictor(model)
+    by_flow, by_depth = full_capture.flow_predictor(model), full_capture.depth_predictor(model)
     for predictor, check, driver, where in (
         (by_flow, full_capture.check_flow_driven, flow, wet & ~depth_drives),
-        (
-            model.parts.get("depth", by_flow),
-            full_capture.check_depth_driven,
-            depth,
-            wet & depth_drives,
-        ),
+        (by_depth, full_capture.check_depth_driven, depth, wet & depth_drives),
     ):
         if np.count_nonzero(where):
             check(cases, road, driver, where)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from hydrorate.calculations.options import Options
 from hydrorate.errors import TooLarge
 
+MAX_ROWS = 2_000_000
+MAX_BYTES = 256 * 2**20
 # A worksheet's width, which no real table in any format exceeds.
 MAX_COLUMNS = 16_384
 
@@ -33,8 +35,8 @@ FORMATS: Mapping[str, Format] = {
 class Limits:
     """None is no limit. `max_bytes` holds for a file's size, and for its size once unpacked."""
 
-    max_rows: int | None = 2_000_000
-    max_bytes: int | None = 256 * 2**20
+    max_rows: int | None = MAX_ROWS
+    max_bytes: int | None = MAX_BYTES
 
     def check_rows(self, count: int) -> None:
         if self.max_rows is not None and count > self.max_rows:

@@ -27,7 +27,10 @@ def check_units(
                 _check_is_no_unit(row[source.position], source, "the row above the header")
     bare = [source for source in sources if source.unit is None and _has_unit(source.item)]
     unsure = [source.header for source in bare] + [it.name for it in constants if _has_unit(it)]
-    if not unsure or _is_confirmed(table, stated or "si") or stated:
+    if not unsure:
+        return
+    confirmed = _check_units_columns(table, stated or "si")
+    if confirmed or stated:
         return
     for source in bare:
         if is_cut_short(source.header) and source.header.strip() == f"{source.item.name}_":
@@ -64,7 +67,7 @@ def _check_is_no_unit(text: str, source: Source, where: str) -> None:
         )
 
 
-def _is_confirmed(table: Table, units: Units) -> bool:
+def _check_units_columns(table: Table, units: Units) -> bool:
     """Whether a `units` column, as our own answers have, names this system. Refuses the other."""
     other = "us" if units == "si" else "si"
     places = [at for at, name in enumerate(table.headers) if _UNITS_COLUMN.fullmatch(name.strip())]

@@ -35,8 +35,7 @@ def rate(request: Mapping[str, Any], registry: Registry) -> Rating:
     given = dict(request)
     options, file_format = take_options(given), given.pop("format", "json")
     layout = given.pop("layout", "rows" if file_format == "json" else "grid")
-    for field, need in DISCHARGE.lacking({*given, "opening"}, options):
-        raise Refused(f"{need} is required", field)
+    DISCHARGE.require({*given, "opening"}, options)
     axes = {each.name: np.unique(given.pop(each.name)) for each in SERIES if each.name in given}
     if layout == "hec-ras":
         _check_for_hec_ras(axes, given)

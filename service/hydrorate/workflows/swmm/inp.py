@@ -44,11 +44,10 @@ class Line:
     def value(self, index: int, default: float | None = None) -> float:
         if default is not None and index >= len(self):
             return default
+        written = self.raw(index)
         try:
-            number = float(self.raw(index))
-        except ValueError as error:
-            if isinstance(error, Unreadable):
-                raise
+            number = float(written)
+        except ValueError:
             number = math.nan
         if not math.isfinite(number):
             raise Unreadable(f"line {self.number}: {self.text(index)[:40]!r} is not a number")
