@@ -155,6 +155,8 @@ class Table(ABC):
     untyped = False
     # By header, the names that a GIS shows for its fields, which may state their units.
     aliases: Mapping[str, str] = MappingProxyType({})
+    # By position, what a coded column's codes stand for: the code as text, and its label.
+    labels: Mapping[int, Mapping[str, str]] = MappingProxyType({})
     titles: Sequence[Sequence[str]] = ()
     # By position, where the format has a line for them.
     stated_units: Mapping[int, str] = MappingProxyType({})
