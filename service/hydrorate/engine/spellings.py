@@ -21,8 +21,9 @@ from hydrorate.engine.units import (
     UNIT_FLOW,
     VELOCITY,
     Dimension,
+    Units,
 )
-from hydrorate.engine.words import key_of
+from hydrorate.engine.words import key_of, words_of
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,15 @@ _US = {
 }
 LONGEST_UNIT_WORDS = 4
 # Recognised as units, so that a header with one is refused rather than read as having none.
-FOREIGN_UNITS = {"deg", "degrees", "yd", "yards", "km", "miles", "gpd", "gph", "mld", "kcfs"}
+FOREIGN_UNITS = {
+    **dict.fromkeys(("deg", "degrees"), RATIO),
+    **dict.fromkeys(("yd", "yards", "km", "miles"), LENGTH),
+    **dict.fromkeys(("gpd", "gph", "mld", "kcfs"), FLOW),
+}
+_SYSTEMS: dict[Units, str] = {
+    "si": "si, metric",
+    "us": "customary, imperial, english units, units english, us units, u s units, units us",
+}
 
 # A number, and what may be its unit. Both Python and polars read this pattern.
 NUMBER_AND_UNIT = r"""^([+-]?[0-9.,\s]*[0-9.])\s*([^\s0-9.,+-].*)$"""
@@ -136,6 +145,44 @@ UNITS = {
     }
     for dimension in _METRIC
 }
+
+
+_BY_WORDS = {
+    tuple(words_of(spelling)): (dimension, UNITS[dimension][key_of(spelling)])
+    for system in (_METRIC, _US)
+    for dimension, units in system.items()
+    for spellings in units
+    for spelling in spellings.split(", ")
+    if dimension is not NUMBER and spelling not in _PLAIN
+}
+# In running text these are no units: the word "in", a letter among words, and the % of a figure.
+_PROSE = re.compile(
+    r"\bin(?= +(?!per |hr?\b)\S)|(?<!in )(?<![\d(\[:=])(?<![\d:=] )\bm(?= +\w)|[ap]\.m\b|'m\b"
+    r"|(?<=\d) ?%",
+    re.IGNORECASE,
+)
+_MARKED_FEET = re.compile("(?<=\\d)['\N{PRIME}](?![a-z])")
+
+
+def units_named_in(text: str) -> list[tuple[Dimension, WrittenUnit]]:
+    """The units that a title or a note names, whatever it says them of."""
+    words = words_of(_PROSE.sub(" ; ", _MARKED_FEET.sub(" ft ", spelt_out(text))))
+    found, at = [], 0
+    while at < len(words):
+        runs = (tuple(words[at : at + count]) for count in range(LONGEST_UNIT_WORDS, 0, -1))
+        run = next((it for it in runs if it in _BY_WORDS), ())
+        found += [_BY_WORDS[run]] if run else []
+        at += len(run) or 1
+    return list(dict.fromkeys(found))
+
+
+def systems_named_in(text: str) -> set[Units]:
+    words = f" {' '.join(words_of(text))} "
+    return {
+        system
+        for system, spellings in _SYSTEMS.items()
+        if any(f" {it} " in words for it in spellings.split(", "))
+    }
 
 
 def unit_after_a_number(text: str, dimension: Dimension) -> WrittenUnit | None:

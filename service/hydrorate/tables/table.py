@@ -36,15 +36,28 @@ class Reading:
     sheet: str | None
     score: Callable[[Sequence[str]], int]
     encoding: str | None = None
+    header_row: int | None = None
 
-    def header_among(self, rows: Sequence[Sequence[str]]) -> tuple[int, tuple[int, bool, int]]:
-        """The index of the row most like a header, and its merit against other readings."""
+    def header_among(
+        self, rows: Sequence[Sequence[str]], numbers: Sequence[int] = ()
+    ) -> tuple[int, tuple[int, bool, int]]:
+        """The index of the header, and its merit against other readings of the file.
+
+        It is the first row that names the most inputs, or if none does, the first of the widest.
+        `numbers` are those of `rows`, if some are left out.
+        """
         merits = [
             (self.score(row), sum(1 for cell in row if cell.strip()))
             for row in rows[:HEADER_SEARCH_ROWS]
         ]
-        ranks = [(score, filled > 1, filled > 0) for score, filled in merits]
+        ranks = [(score, filled > 1 if score else filled) for score, filled in merits]
         best = ranks.index(max(ranks))
+        if self.header_row is not None:
+            known = list(numbers or range(1, len(rows) + 1))[:HEADER_SEARCH_ROWS]
+            if self.header_row not in known or not merits[known.index(self.header_row)][1]:
+                message = f"header_row is {self.header_row}, but that row is empty"
+                raise Refused(message, "header_row")
+            best = known.index(self.header_row)
         return best, (merits[best][0], merits[best][1] > 1, merits[best][1])
 
     def choose(

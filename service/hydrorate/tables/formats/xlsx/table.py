@@ -46,7 +46,7 @@ class WorkbookTable(Table):
         self._ranges, top = Ranges(self._sheet), _top(pieces)
         if not top:
             raise Refused(f"sheet {name!r} is empty", "sheet", "missing")
-        self._header_row = list(top)[reading.header_among(list(top.values()))[0]]
+        self._header_row = list(top)[reading.header_among([*top.values()], [*top])[0]]
         self.titles = [cells for row, cells in top.items() if row < self._header_row]
         self._index(pieces)
         reading.limits.check_rows(len(self._rows))
