@@ -153,7 +153,7 @@ _BY_WORDS = {
     for dimension, units in system.items()
     for spellings in units
     for spelling in spellings.split(", ")
-    if dimension is not NUMBER and spelling not in _PLAIN
+    if dimension is not NUMBER and spelling not in _PLAIN.split(", ")
 }
 # In running text these are no units: the word "in", a letter among words, and the % of a figure.
 _PROSE = re.compile(
