@@ -159,6 +159,9 @@ class Traced(NDArrayOperatorsMixin):
         if isinstance(values, Traced):
             return values.slots
         numbers = np.asarray(values)
+        # NumPy would make NaN of None, and a number of some texts.
+        if numbers.dtype.kind not in "biuf":
+            raise Unrecordable
         slots = [self.tape.constant(each) for each in numbers.flat]
         return np.array(slots, np.intp).reshape(numbers.shape)
 
