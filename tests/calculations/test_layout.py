@@ -314,3 +314,25 @@ def test_the_check_storm_is_judged_between_inlets_too():
     assert (first["station"], first["check_ok"]) == (60, False)
     assert first["chk_spread"] < 2.5
     assert "between_inlets" in first["codes"]
+
+
+def saw(sags, step):
+    points = np.arange(2 * sags + 1)
+    return SECTION | {"station": points * step, "elevation": 100 - points % 2 * step * 0.05}
+
+
+@pytest.mark.parametrize(("sags", "step"), [(20_001, 2.0), (6667, 14.0)])
+def test_sags_and_their_flanking_inlets_count_towards_the_limit(sags, step):
+    with pytest.raises(Refused, match="over 20,000 inlets"):
+        curb_inlet.layout(**saw(sags, step))
+
+
+@pytest.mark.parametrize("step", [2.0, 14.0, 300.0])
+def test_both_sides_of_the_most_inlets(step, monkeypatch):
+    count = len(curb_inlet.layout(**saw(3, step)))
+    limit = "hydrorate.calculations.inlets.layout.street.MOST_INLETS"
+    monkeypatch.setattr(limit, count)
+    assert len(curb_inlet.layout(**saw(3, step))) == count
+    monkeypatch.setattr(limit, count - 1)
+    with pytest.raises(Refused, match="inlets; split it"):
+        curb_inlet.layout(**saw(3, step))

@@ -29,7 +29,7 @@ _OF_THE_INLET = (INLET_TYPE, g.INLET_LENGTH, g.CLOGGING, *street.DEPRESSIONS, gr
 class Sections:
     """The table's rows, with what each may carry at a grade of 1. Flow goes as the grade's root.
 
-    Rows with the same inlet have the same number in `inlets`.
+    Rows with the same inlet have the same number in `inlets`, and it takes up `room` of the curb.
     """
 
     site: Columns
@@ -37,6 +37,7 @@ class Sections:
     conveyance: Column
     area_when_full: Column
     inlets: Rows
+    room: Column
     idf: Idf | None
 
     @classmethod
@@ -46,7 +47,8 @@ class Sections:
         full = dispatch.water_at_depth(site, deepest)
         sizes = np.array([site.filled(it, -1.0) for it in _OF_THE_INLET])
         inlets = np.unique(sizes, axis=1, return_inverse=True)[1].ravel()
-        return cls(site, deepest, full["flow"], full["area"], inlets, idf)
+        room = np.maximum(site[g.INLET_LENGTH], _SHORTEST_INLET)
+        return cls(site, deepest, full["flow"], full["area"], inlets, room, idf)
 
     def at(self, rows: np.ndarray, grades: Column) -> Columns:
         return self.site.subset(rows).with_column(g.LONGITUDINAL_SLOPE, grades)
@@ -97,7 +99,7 @@ class Drainage:
         ]
         self._least_time = site[g.INLET_TIME][rows]
         self._most = sections.conveyance[rows] * np.sqrt(run.grades) * MARGIN
-        self._room = np.maximum(site[g.INLET_LENGTH][rows], _SHORTEST_INLET)
+        self._room = sections.room[rows]
         self._changes = run.nodes[1:-1][np.diff(sections.inlets[rows]) != 0]
         self._intensity = sections.idf or np.ones_like
 

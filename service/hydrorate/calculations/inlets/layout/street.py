@@ -62,18 +62,39 @@ class Street:
 def place_inlets(road: Road, idf: Idf | None, fixed: Column, max_spacing: float) -> Street:
     sections = Sections.of(road.sections, idf)
     placer = _Placer(road, sections, fixed, max_spacing)
+    grades = road.profile.grades
+    _check_count(int(np.count_nonzero((grades[:-1] < 0) & (grades[1:] > 0))))
     runs = runs_of(road.profile, road.sections[g.STATION])
+    _check_count(_least_in_sags(runs, sections))
     placements: list[Placement] = []
-    sags, ponds = [], _ponds(runs, sections)
+    sags, ponds, count = [], _ponds(runs, sections), 0
     while len(placements) < len(runs):
         run = runs[len(placements)]
         if run.ends_in_sag:
             sags.append(placer.sag(run, runs[len(placements) + 1], *next(ponds)))
             placements += sags[-1].sides
+            count += 1 + sum(len(side.inlets) for side in sags[-1].sides)
         else:
             placements.append(placer.run(run, Foot(), None))
             placements[-1].prune(math.inf)
+            count += len(placements[-1].inlets)
+        _check_count(count)
     return Street(road, sections, placements, sags)
+
+
+def _too_many() -> Refused:
+    return Refused(f"the road needs over {MOST_INLETS:,} inlets; split it", None, "too_large")
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_INLETS:
+        raise _too_many()
+
+
+def _least_in_sags(runs: Sequence[Run], sections: Sections) -> int:
+    """Each low point's own inlet, and a flanking one on each side that has room for it."""
+    sides = [run for run in runs if run.ends_in_sag]
+    return len(sides) // 2 + sum(run.length > sections.room[run.sections[-1]] for run in sides)
 
 
 def _ponds(runs: Sequence[Run], sections: Sections) -> Iterator[tuple[float, float]]:
@@ -162,9 +183,7 @@ class _Placer:
         except Stuck as stuck:
             station = run.station_at(stuck.distance)
             if stuck.too_many:
-                raise Refused(
-                    f"the road needs over {MOST_INLETS:,} inlets; split it", None, "too_large"
-                ) from None
+                raise _too_many() from None
             if self._max_spacing < stuck.room:
                 words = "max_spacing is less than the inlet's length"
                 raise self._road.refusal(station, words, "max_spacing", "conflict") from None
