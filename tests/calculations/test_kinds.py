@@ -254,13 +254,6 @@ def test_only_a_ditch_may_be_as_rough_as_grass():
     assert list(rows.codes) == ["", "impossible"]
 
 
-def test_side_flow_in_a_ditch_crosses_a_flat_bottom_at_one_percent():
-    found = curb_inlet.capture(**ROAD, **DITCH | {"ditch_width": [0.6, 0.601]}, flow=0.1)
-    frontal = 0.6 / (np.array([0.6, 0.601]) + 4 * found.curb_depth)
-    side = 1 / (1 + 0.0828 * found.velocity**1.8 / (np.array([1 / 4, 0.01]) * 0.9**2.3))
-    assert found.efficiency == pytest.approx(frontal + side * (1 - frontal))
-
-
 def test_a_fitted_model_says_that_a_grate_is_hec22s():
     rows = curb_inlet.capture(
         **STREET, **BARS, flow=0.005, inlet_type=["curb", "grate"], model="gp"

@@ -13,7 +13,7 @@ sags = st.fixed_dictionaries(
         "flow": st.floats(1e-4, 0.4),
         "inlet_length": st.floats(0.5, 8),
         "opening_height": st.floats(0.06, 0.3),
-        "gutter_depression": st.sampled_from([0, 0.025, 0.05]),
+        "gutter_depression": st.sampled_from([0, 0.0127, 0.025, 0.05]),
         "local_depression": st.sampled_from([0, 0.05, 0.1]),
         "gutter_width": st.floats(0.3, 1.5),
     }
@@ -66,12 +66,6 @@ def test_a_short_depressed_weir_passes_no_more_than_a_plain_12_ft_one():
     """By hand: (0.05 / (0.37 L sqrt(2g)))^(2/3) / 0.02, for L of 3.66 and 3.7."""
     result = depressed(1.2, flow=0.05, inlet_length=[3.6, 3.7], opening_height=0.15)
     assert result.spread == pytest.approx([2.056, 2.041], rel=1e-3)
-
-
-def test_a_narrow_depression_keeps_its_own_weir_up_to_12_ft():
-    result = depressed(0.3, flow=0.05, inlet_length=[3.66, 3.661], opening_height=0.15)
-    crests = np.array([0.29 * (3.66 + 1.8 * 0.3), 0.37 * 3.661])
-    assert result.curb_depth == pytest.approx((0.05 / (crests * ROOT_2G)) ** (2 / 3))
 
 
 def test_the_transition_takes_the_greater_depth():

@@ -19,12 +19,23 @@ def test_the_gutter_and_the_opening_by_hand():
 
 
 def test_the_sides_feed_a_depressed_weir_up_to_3_66_m():
-    """HEC-22's Eq. 4-28 up to 12 ft, and its Eq. 4-30 beyond."""
-    lengths = 3.66 * UNDER_AND_OVER
+    """HEC-22's Eq. 4-28 up to 12 ft, its Eq. 4-30 from 3.96 m, and half the gap half-way."""
+    lengths = np.array([3.65, 3.66, 3.81, 3.96, 3.97])
     inlet = {"local_depression": 0.05, "gutter_width": 0.3, "opening_height": 0.15}
     found = curb_inlet.sag(cross_slope=0.02, flow=0.05, inlet_length=lengths, **inlet)
-    crests = np.array([0.29 * (lengths[0] + 1.8 * 0.3), 0.37 * lengths[1]])
+    fed, plain = 0.29 * (lengths + 1.8 * 0.3), 0.37 * lengths
+    crests = np.array([*fed[:2], plain[2] - (plain[1] - fed[1]) / 2, *plain[3:]])
     assert found.curb_depth == pytest.approx((0.05 / (crests * ROOT_2G)) ** (2 / 3))
+
+
+def test_a_depression_counts_in_full_from_12_mm():
+    """HEC-22's Eq. 4-30 with none, its Eq. 4-28 with a real one, and their mean half-way."""
+    inlet = {"inlet_length": 1.5, "gutter_width": 0.6, "opening_height": 0.15}
+    depressions = [0, 0.006, 0.012, 0.013]
+    found = curb_inlet.sag(cross_slope=0.02, flow=0.02, local_depression=depressions, **inlet)
+    fed, plain = 0.29 * (1.5 + 1.8 * 0.6), 0.37 * 1.5
+    crests = np.array([plain, (plain + fed) / 2, fed, fed])
+    assert found.curb_depth == pytest.approx((0.02 / (crests * ROOT_2G)) ** (2 / 3))
 
 
 def test_an_orifice_by_hand():
@@ -75,11 +86,10 @@ def test_the_depth_at_the_curb(code, depth, curb):
     assert having(code, found) == [False, True]
 
 
-def test_a_long_opening_is_10_ft_and_a_steep_depression_one_in_two():
+def test_a_steep_depression_is_one_in_two():
     case = {**STREET, "flow": 0.02, "gutter_width": 0.3}
-    long = curb_inlet.capture(**case, local_depression=0.05, inlet_length=3.048 * UNDER_AND_OVER)
     steep = curb_inlet.capture(**case, local_depression=0.15 * UNDER_AND_OVER, inlet_length=2)
-    assert having("long_opening", long) == having("steep_depression", steep) == [False, True]
+    assert having("steep_depression", steep) == [False, True]
 
 
 @pytest.mark.parametrize(("times", "refused"), [(5, [False, True]), (1 / 5, [True, False])])

@@ -113,15 +113,17 @@ def test_a_depression_is_doubted_once_it_costs_a_grate_1_percent():
     assert having("depression_loss", found) == [False, True]
 
 
-@pytest.mark.parametrize(("bottom", "slope"), [(0.6 * (1 - 1e-6), 1 / 4), (0.6 * (1 + 1e-6), 0.01)])
-def test_a_ditchs_side_flow_crosses_any_spare_bottom_at_1_percent(bottom, slope):
+@pytest.mark.parametrize(
+    ("bottom", "flat"), [(0.59, 0), (0.6, 0), (0.63, 0.5), (0.66, 1), (0.67, 1)]
+)
+def test_a_ditchs_side_flow_crosses_a_spare_bottom_at_1_percent(bottom, flat):
     """As in example 7.11, with the water 0.2 m deep."""
     flow, velocity = in_ditch(0.2, bottom, 0.01, 0.03)
     frontal = 0.6 / (bottom + 4 * 0.2)
     ditch = DITCH | {"ditch_width": bottom, "longitudinal_slope": 0.01, "manning_n": 0.03}
     found = curb_inlet.capture(**ditch, flow=flow)
     assert (found.curb_depth, found.spread) == pytest.approx((0.2, bottom + 1.6))
-    side = side_share(velocity, slope, 0.9)
+    side = (1 - flat) * side_share(velocity, 1 / 4, 0.9) + flat * side_share(velocity, 0.01, 0.9)
     assert found.efficiency == pytest.approx(frontal + side * (1 - frontal))
 
 

@@ -11,7 +11,9 @@ from hydrorate.hydraulics import ROOT_2G
 LENGTH_FACTOR, FLOW_EXPONENT, GRADE_EXPONENT, SLOPE_EXPONENT = 0.817, 0.42, 0.3, -0.6
 
 _WEIR, _DEPRESSED_WEIR, _ORIFICE = 0.37, 0.29, 0.67
-_LONGEST_DEPRESSED_WEIR = 3.66
+_LONGEST_DEPRESSED_WEIR, _CHANGE_OF_WEIR = 3.66, 0.3
+# Just under half an inch. A depression counts in full from here.
+_LEAST_DEPRESSION = 0.012
 # In opening heights: how far above the lip the orifice's head is counted from (Eq. 4-31). The
 # manual leaves an inclined throat's angle open, and SWMM takes 45 degrees.
 THROATS = {"horizontal": 0.5, "inclined": 0.5 * 0.5**0.5, "vertical": 0.0}
@@ -74,6 +76,20 @@ class Opening:
         )
 
 
+def _crest(length: Column, depression: Column, width: Column) -> Column:
+    """The weir's coefficient times its length.
+
+    The manual changes at once from Eq. 4-28 to 4-30, both at 12 ft and at no depression. Here each
+    change is gradual. That at 12 ft errs towards a deeper pond.
+    """
+    held = np.minimum(length, _LONGEST_DEPRESSED_WEIR)
+    # Uncapped, a short depressed weir would pass more than a longer one.
+    side_fed = np.minimum(_DEPRESSED_WEIR * (held + 1.8 * width), _WEIR * _LONGEST_DEPRESSED_WEIR)
+    deep = np.minimum(depression / _LEAST_DEPRESSION, 1.0)
+    short = np.maximum(1 - (length - held) / _CHANGE_OF_WEIR, 0.0)
+    return _WEIR * length + np.where(depression > 0, deep * short * (side_fed - _WEIR * held), 0.0)
+
+
 def sag_depth(
     flow: Column, opening: Opening, depression: Column, width: Column
 ) -> tuple[Column, Rows]:
@@ -83,11 +99,8 @@ def sag_depth(
     depth holds, as section 7.3 rules for the transition. Holding to it throughout keeps depth
     continuous in flow.
     """
-    length, height = opening.length, opening.height
-    side_fed = (depression > 0) & (length <= _LONGEST_DEPRESSED_WEIR)
-    # Uncapped, a short depressed weir would pass more than a longer one.
-    short = np.minimum(_DEPRESSED_WEIR * (length + 1.8 * width), _WEIR * _LONGEST_DEPRESSED_WEIR)
-    weir = (flow / (ROOT_2G * np.where(side_fed, short, _WEIR * length))) ** (2 / 3)
+    height = opening.height
+    weir = (flow / (ROOT_2G * _crest(opening.length, depression, width))) ** (2 / 3)
     depth = np.maximum(weir, opening.lip_depth(flow) - depression)
 
     # However deep the depression, shallow water still has to spill over its edge as a weir.

@@ -4,8 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Rows, clipped
 from hydrorate.hydraulics.roots import solve_rising
+
+# The cross slope that HEC-22 gives a flat bottom beside a grate.
+FLAT_SLOPE = 0.01
+# In grate widths: how much wider a bottom must be to count in full.
+_SPARE_BOTTOM = 0.1
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,9 @@ class Ditch:
         """Eo of a grate in the bottom, as in HEC-22's example 7.11."""
         return np.minimum(grate_width / (self.bottom + depth * self.side_slope), 1.0)
 
-    def slope_beside(self, grate_width: Column) -> Column:
-        """The cross slope for side flow: the side's, or 1% where a flat bottom is left over."""
-        return np.where(self.bottom > grate_width, 0.01, 1 / self.side_slope)
+    def flat_share(self, grate_width: Column) -> Column:
+        """How far side flow crosses a flat bottom, not the ditch's side, to reach a grate.
+
+        HEC-22 goes from 0 to 1 as soon as the bottom is the wider, where rounding would decide.
+        """
+        return clipped((self.bottom / grate_width - 1) / _SPARE_BOTTOM, 0.0, 1.0)

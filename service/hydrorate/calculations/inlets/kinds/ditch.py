@@ -13,7 +13,7 @@ from hydrorate.engine.declaration import Equation
 from hydrorate.engine.quantities import Limits, Quantity
 from hydrorate.engine.units import LENGTH, NUMBER
 from hydrorate.hydraulics import grate
-from hydrorate.hydraulics.ditch import Ditch
+from hydrorate.hydraulics.ditch import FLAT_SLOPE, Ditch
 
 DITCH_WIDTH = Quantity(
     "ditch_width",
@@ -36,9 +36,11 @@ def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
     ditch, length, width = _ditch_of(site), site[g.INLET_LENGTH], site[grates.GRATE_WIDTH]
     frontal, velocity = ditch.frontal_ratio(depth, width), street.velocity(ditch, flow, depth)
     splash = grates.splash_velocity(site, length)
-    return Intercepted(
-        grate.efficiency(frontal, velocity, splash, length, ditch.slope_beside(width))
+    by_side, by_bottom = (
+        grate.efficiency(frontal, velocity, splash, length, slope)
+        for slope in (1 / ditch.side_slope, np.full_like(flow, FLAT_SLOPE))
     )
+    return Intercepted(by_side + ditch.flat_share(width) * (by_bottom - by_side))
 
 
 def pond(site: Columns, flow: Column) -> Pond:
@@ -142,6 +144,11 @@ KIND = Kind(
                 "HEC-22 (4th edition), example 7.11",
             ),
             *grates.ON_GRADE,
+            Equation(
+                "Cross slope for side flow; E is interpolated between the two",
+                "S_x = 1 / z up to B = W, and 0.01 from B = 1.1 W",
+                "HEC-22 (4th edition), example 7.11; the interpolation is ours",
+            ),
         ),
     ),
     in_sag=at_the_curb.KIND.in_sag,
