@@ -35,9 +35,11 @@ def test_more_clogging_never_captures_more(street, length):
 
 @given(streets)
 def test_a_longer_inlet_never_captures_less(street):
-    result = curb_inlet.capture(**street, inlet_length=np.linspace(0, 200, 400))
-    assert (np.diff(result.captured) >= 0).all()
-    assert result.captured[0] == 0
+    for chosen in ("capped", "as_printed"):
+        lengths = np.linspace(0, 200, 400)
+        result = curb_inlet.capture(**street, inlet_length=lengths, long_openings=chosen)
+        assert (np.diff(result.captured) >= 0).all()
+        assert result.captured[0] == 0
     assert result.bypass[-1] == 0
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hydrorate import curb_inlet
+from support import FOOT
 
 KINDS = ["curb", "grate", "combination", "slotted", "ditch"]
 GRATES = ["p-50", "p-50x100", "p-30", "curved-vane", "tilt-45", "tilt-30", "reticuline"]
@@ -58,7 +59,8 @@ def test_on_grade_a_better_inlet_never_does_worse(kind):
     assert answered.mean() > 0.99
     assert ((found.captured >= 0) & (found.bypass >= 0))[answered].all()
     assert (found.captured + found.bypass)[answered] == pytest.approx(shared["flow"][answered])
-    for name, worse, better in improvements(shared | on_grade):
+    # The cap on a long opening can take more than its depression gives.
+    for name, worse, better in improvements(shared | on_grade | {"long_openings": "as_printed"}):
         gain = curb_inlet.capture(**better).efficiency - curb_inlet.capture(**worse).efficiency
         assert np.nanmin(gain) > -1e-9, name
 
@@ -88,6 +90,58 @@ def test_a_ponds_depth_rises_with_flow_and_never_jumps(kind):
     steps = depth[:, 1:] / depth[:, :-1]
     # No law is steeper than an orifice's square, or somewhat more less a local depression.
     assert 1 < np.nanmin(steps) < np.nanmax(steps) < 1.01**4
+
+
+def ties(site):
+    """An input, and a value of it at which some rule changes."""
+    yield "ditch_width", site["grate_width"]
+    yield "ditch_width", 1.1 * site["grate_width"]
+    yield "gutter_width", site["grate_width"]
+    for length in (4.5 * FOOT, 10 * FOOT, 12 * FOOT, 3.66, 3.96):
+        yield "inlet_length", length
+    if site["inlet_type"] == "combination":
+        yield "grate_length", site["inlet_length"]
+        yield "inlet_length", site["grate_length"] + 10 * FOOT
+    for name in ("gutter_depression", "local_depression"):
+        yield name, 0.012
+        yield name, 0.0
+    yield "ditch_width", 0.0
+
+
+def largest_jump(calculation, result, site, name, value):
+    sides = (np.maximum(value + it, 0) for it in (-1e-9, 1e-9))
+    under, over = (getattr(calculation(**site | {name: it}), result) for it in sides)
+    assert np.isfinite(under + over).mean() > 0.3
+    return np.nanmax(np.abs(over / under - 1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rounding_cannot_tip_an_answer(kind):
+    shared, on_grade, in_sag = (
+        {name: it if name == "inlet_type" else it[:300] for name, it in each.items()}
+        for each in sites(kind, 6)
+    )
+    for name, value in ties(shared):
+        site = shared | on_grade
+        if name.endswith("depression") and not value:
+            # Any depression at all brings the cap, and no rounding makes one of none.
+            site["long_openings"] = "as_printed"
+        assert largest_jump(curb_inlet.capture, "captured", site, name, value) < 1e-4, name
+        assert largest_jump(curb_inlet.sag, "curb_depth", shared | in_sag, name, value) < 1e-4, name
+    if kind != "ditch":
+        street = {it: (shared | on_grade)[it] for it in (*on_grade, "cross_slope", "gutter_width")}
+        street["gutter_depression"] = shared["gutter_depression"]
+        for width in (shared["gutter_width"], shared["grate_width"]):
+            filling = curb_inlet.gutter(**street, max_spread=width).carried
+            jump = largest_jump(curb_inlet.capture, "captured", shared | on_grade, "flow", filling)
+            assert jump < 1e-3
+
+
+def test_a_grate_as_wide_as_its_ditch_catches_the_same_in_feet_and_inches():
+    ditch = {"inlet_type": "ditch", "ditch_width": 3, "side_slope": 4, "manning_n": 0.03}
+    ditch |= {"longitudinal_slope": 0.02, "flow": 10, "inlet_length": 3, "grate_type": "p-50"}
+    feet, inches = (curb_inlet.capture(**ditch, grate_width=it, units="us") for it in (3, "36in"))
+    assert inches.captured == pytest.approx(feet.captured)
 
 
 def test_mixed_kinds_answer_as_they_do_alone_and_conserve_water():

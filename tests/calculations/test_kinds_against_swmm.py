@@ -24,7 +24,7 @@ with Path(__file__).with_name("swmm_inlets_computed.csv").open() as file:
 
 
 def capture(inlet):
-    return curb_inlet.capture(**inlet, extrapolate=True)
+    return curb_inlet.capture(**inlet, extrapolate=True, long_openings="as_printed")
 
 
 def integrated(inlet):

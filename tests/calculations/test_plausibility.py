@@ -123,22 +123,6 @@ def test_ordinary_streets_stay_ok(depression):
     assert set(curb_inlet.capture(**street, **shape, inlet_length=8).status.ravel()) == {"ok"}
 
 
-@pytest.mark.parametrize("units", ["si", "us"])
-def test_a_long_depressed_opening_on_grade_is_extrapolated(units):
-    foot = 0.3048 if units == "si" else 1
-    inlet = {"gutter_width": 2 * foot, "inlet_length": np.array([9.99, 10]) * foot, "units": units}
-    flow = 3 * foot**3
-    for depression, statuses in ((0, ["ok", "ok"]), (foot / 6, ["ok", "extrapolated"])):
-        for name in ("gutter_depression", "local_depression"):
-            given = {**inlet, name: depression}
-            assert list(curb_inlet.capture(**STREET, **given, flow=flow).status) == statuses
-            assert list(curb_inlet.capacity(**STREET, **given, model="hec22").status) == statuses
-            pond = curb_inlet.sag(cross_slope=0.04, **given, flow=flow, opening_height=foot / 2)
-            assert list(pond.status) == ["ok", "ok"]
-    needed = curb_inlet.length(**STREET, flow=[0.005, 0.1], local_depression=0.05, gutter_width=0.6)
-    assert list(needed.status) == ["ok", "extrapolated"]
-
-
 def test_anfis_is_doubted_where_more_water_needs_less_length():
     depths = np.linspace(0.005, 0.0999, 200)
     result = curb_inlet.length(

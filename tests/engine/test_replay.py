@@ -7,7 +7,7 @@ import pytest
 
 from hydrorate import Refused, curb_inlet
 from hydrorate.calculations.catalog import CALCULATIONS
-from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.quantities import Choice, Quantity
 from hydrorate.engine.single import evaluated, replayed, rows_of
 from hydrorate.models.registry import load_registry
 from hydrorate.replay import paths
@@ -32,6 +32,8 @@ VARIANTS = [
     {"local_depression": 0.05, "gutter_width": 0.6, "clogging": 0.3, "throat": "inclined"},
     {"inlet_type": "grate", **GRATE, **DEPRESSED},
     {"inlet_type": "combination", **GRATE, "grate_length": 0.6},
+    {**DEPRESSED, "inlet_length": 4.0},
+    {**DEPRESSED, "inlet_length": 4.0, "long_openings": "as_printed"},
     {"inlet_type": "slotted", "slot_width": 0.045},
     {"inlet_type": "ditch", **GRATE, "ditch_width": 0.6, "side_slope": 4.0},
 ]
@@ -83,6 +85,25 @@ def test_options_and_kinds_replay_as_they_evaluate(at_once, calculation):
             base = calculation.example | more
             cases = scattered(calculation, base, 20, 0.001) + scattered(calculation, base, 60, 0.5)
             assert share_replayed(calculation, cases) > 0, more
+
+
+def declared_variants(calculation):
+    """Each choice and each optional number in turn, so that a new one needs no entry above."""
+    for item in (*calculation.optional, *calculation.options):
+        if isinstance(item, Choice):
+            yield from ({item.name: value} for value in item.values)
+        elif type(item) is Quantity and item.limits.plausible:
+            low, high = item.limits.plausible
+            yield {item.name: float(low if item.limits.whole else low + (high - low) / 4)}
+
+
+@pytest.mark.parametrize("calculation", SINGLE, ids=lambda each: each.name)
+def test_all_that_is_declared_replays_as_it_evaluates(at_once, calculation):
+    shares = [
+        share_replayed(calculation, scattered(calculation, calculation.example | more, 12, 0.2))
+        for more in declared_variants(calculation)
+    ]
+    assert max(shares) > 0
 
 
 @pytest.mark.parametrize("calculation", SINGLE, ids=lambda each: each.name)
@@ -164,6 +185,20 @@ def test_both_sides_of_each_comparison_have_their_own_path(at_once):
 def test_what_lets_a_number_out_is_never_replayed(at_once, leak):
     replay = Replay(lambda numbers: ({}, leak(numbers)))
     assert [replay([1.0]), replay([1.0]), replay([7.0])] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "over_five",
+    [
+        lambda x: np.clip(x, 0, None) > 5,
+        lambda x: np.clip(x, None, 9) > 5,
+        lambda x: np.where(x > 0, x, None) > 5,
+    ],
+)
+def test_what_is_no_number_is_never_recorded(at_once, over_five):
+    """Taken for NaN, a bound of None would leave every later case on the first one's side."""
+    replay = Replay(lambda numbers: ({}, bool(over_five(numbers)[0])))
+    assert [replay([1.0]), replay([7.0])] == [None, None]
 
 
 def test_a_function_that_numpy_does_not_see_is_called_again(at_once):

@@ -57,6 +57,7 @@ def random_road(rng, kind):
 
 def in_feet(road):
     sized = ("length", "width", "height", "velocity", "spread", "station", "elevation", "fixed")
+    sized += ("depression",)
     feet = {name: it / 0.3048 if name.endswith(sized) else it for name, it in road.items()}
     return feet | {"rainfall_intensity": road["rainfall_intensity"] / 25.4, "units": "us"}
 
@@ -167,6 +168,28 @@ def test_the_file_says_where_swmm_differs_and_the_swmm_job_mends_it(change, tmp_
     assert engine == pytest.approx(float(said[first]), rel=0.003)
     assert engine != pytest.approx(table["captured"][0], rel=0.02)
     check_road(road, tmp_path, curb_inlet.swmm(inp, "hec22").inp)
+
+
+@pytest.mark.parametrize("chosen", ["capped", "as_printed"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"local_depression": 0.05},
+        {"gutter_depression": 0.025, "clogging": 0.2},
+        {"gutter_depression": 0.025, "inlet_type": "slotted", "slot_width": 0.045},
+        GRATE | {"local_depression": 0.05, "inlet_type": "combination", "grate_length": 0.9},
+    ],
+)
+def test_long_depressed_openings_capture_what_the_design_credits(change, chosen, tmp_path):
+    road = ROAD | change | {"inlet_length": 4.5, "gutter_width": 0.6, "long_openings": chosen}
+    if "clogging" in change:
+        road = in_feet(
+            {name: np.array(it) if type(it) is list else it for name, it in road.items()}
+        )
+    table, inp = check_road(road, tmp_path)
+    assert "long_opening" in table["codes"][0]
+    assert f"long_openings={chosen}" in notes(inp)
+    assert "SWMM captures" not in notes(inp)
 
 
 @pytest.mark.parametrize(

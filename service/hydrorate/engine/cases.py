@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, extremes
 from hydrorate.engine.columns import Columns
-from hydrorate.engine.options import Options
 from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import NUMBER, Dimension, Unit
 from hydrorate.engine.verdicts import Fault, Remark, Verdicts, open_where_infinite
@@ -74,7 +73,6 @@ class Unbounded:
 class Cases(Columns):
     """Refused rows stay in the columns until the end. A subset's verdicts are the whole's."""
 
-    options: Options
     registry: Registry
     verdicts: Verdicts
     unbounded: Unbounded | None = None

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.engine.options import Options
 from hydrorate.engine.quantities import Choice, Input, Label, Quantity, Time
 from hydrorate.models.model import Model
 
@@ -41,6 +42,7 @@ class Columns:
     columns: Mapping[str, NDArray[Any]]
     rows: Rows
     model: Model
+    options: Options
 
     def __len__(self) -> int:
         return len(self.rows)

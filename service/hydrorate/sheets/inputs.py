@@ -10,6 +10,7 @@ from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets import storms
 from hydrorate.calculations.inlets.layout.answer import FIXED, MAX_SPACING
 from hydrorate.calculations.inlets.layout.table import PROFILE, ROAD
+from hydrorate.calculations.inlets.long_openings import LONG_OPENINGS
 from hydrorate.calculations.inlets.route import ROUTE
 from hydrorate.engine.options import EXTRAPOLATE, MODEL, UNITS
 from hydrorate.engine.quantities import Choice, Input, Label, Option, Quantity
@@ -88,6 +89,7 @@ def _options(inlets: Inlets) -> Iterator[_Parameter]:
     yield _Parameter(UNITS, options.units, "")
     yield _Parameter(MODEL, inlets.design.answer.models.values[0].id, "")
     yield _Parameter(EXTRAPOLATE, str(options.extrapolate).lower(), "")
+    yield _Parameter(LONG_OPENINGS, options[LONG_OPENINGS], "")
     for period in (storms.RETURN_PERIOD, storms.CHECK_RETURN_PERIOD):
         if options[period] is not None:
             yield _Parameter(period, options[period])

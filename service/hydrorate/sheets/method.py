@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hydrorate.arrays import Mask
-from hydrorate.calculations.inlets import any_inlet
+from hydrorate.calculations.inlets import any_inlet, long_openings
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets.equations import GUTTER, RUNOFF
 from hydrorate.calculations.inlets.kind import AT_THE_CURB, Kind
@@ -66,6 +66,10 @@ def _procedure(inlets: Inlets, model: Model) -> Iterator[str]:
         "Each inlet gets its own area's runoff plus the bypass from above, unchanged. On a grade, "
         "clogging takes its share off what the clean inlet would intercept."
     )
+    if any(it.code == long_openings.CODE for it in inlets.design.answer.verdicts.remarked()):
+        chosen = inlets.design.options[long_openings.LONG_OPENINGS]
+        length = "at most 10 ft (3.05 m)" if chosen == long_openings.CAPPED else "its whole length"
+        yield f"With long_openings={chosen}, L of a depressed opening on a grade is {length}."
     if inlets.road:
         yield (
             "Inlets are placed from each high point down, so that at every station the water stays "

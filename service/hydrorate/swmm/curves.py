@@ -10,6 +10,7 @@ from hydrorate.arrays import Column, Mask, Rows, blocks_of
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets.capture import CAPTURE
 from hydrorate.calculations.inlets.kinds.slotted import SLOT_WIDTH
+from hydrorate.calculations.inlets.long_openings import CODE
 from hydrorate.engine.evaluation import BLOCK_ROWS, evaluate
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import FLOW, LENGTH
@@ -45,6 +46,7 @@ class Curve:
     approach: Column
     captured: Column
     tested: tuple[float, float] | None
+    notes: list[Reason]
     doubts: list[Reason]
     at_full: Captures
     at_worst: Captures
@@ -80,12 +82,13 @@ def _curves(
         if not np.isfinite(compared).all():
             yield Reason("no_solution", "its capture cannot be computed for inputs of this size")
             continue
-        kept = _corners(approach, ours)
+        kept, said = _corners(approach, ours), verdicts.remarks(rows)
         yield Curve(
             _from_zero(approach[kept]),
             _from_zero(ours[kept]),
             _longest_run(approach, ~verdicts.extrapolated[rows]),
-            [Reason(it.code, it.message) for it in verdicts.remarks(rows) if it.status != "ok"],
+            [Reason(it.code, it.message) for it in said if (it.code, it.status) == (CODE, "ok")],
+            [Reason(it.code, it.message) for it in said if it.status != "ok"],
             *compared,
         )
 

@@ -11,12 +11,16 @@ import numpy as np
 
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets.design import Design
+from hydrorate.calculations.inlets.long_openings import LONG_OPENINGS
+from hydrorate.calculations.inlets.street import HEC22
 from hydrorate.engine.units import HOUR
 from hydrorate.errors import Refused
+from hydrorate.models.registry import default_registry
 from hydrorate.swmm.export_network import Network, Node
 from hydrorate.swmm.export_parts import Parts, numbers
 from hydrorate.swmm.inp import InpFile
 from hydrorate.swmm.own_rule import LEAST_FLOW, own_capture
+from hydrorate.swmm.patch import patch
 from hydrorate.swmm.usages import Usages
 
 _HEADINGS = {
@@ -80,6 +84,7 @@ class _Model:
             for name, heading in _HEADINGS.items()
             if self._lines[name]
         ).encode()
+        body, with_curves = self._with_curves(body)
         differences, count = list(self._differences(body)), len(self._network.ids)
         models = ", ".join(it.id for it in self._design.answer.models_used()) or "hec22"
         title = [
@@ -89,10 +94,24 @@ class _Model:
             f"of {count}",
             "The comments under [TITLE] in the input file say how the model was made",
         ]
-        notes = (*self._notes(), *differences, *self._notes_on_inlets())
+        notes = (*self._notes(), *with_curves, *differences, *self._notes_on_inlets())
         # The engine cuts a long line, and would read its rest as data.
         comments = (f"; {line}" for note in notes for line in textwrap.wrap(note, 96))
         return "".join(f"{line}\n" for line in (*title, *comments)).encode() + body
+
+    def _with_curves(self, body: bytes) -> tuple[bytes, list[str]]:
+        """SWMM knows no cap, so long depressed openings on grade get the design's own rule."""
+        inlets = (usage.inlet for usage in Usages(InpFile(body)))
+        if not any(it and it.has_long_opening(self._metre) for it in inlets):
+            return body, []
+        chosen = self._design.options[LONG_OPENINGS]
+        patched = patch(body, HEC22, chosen, default_registry(), only_long=True)
+        conduits = " ".join(it["conduit"] for it in patched.inlets if it["curve"])
+        return patched.inp, [
+            "Depressed openings of 10 ft (3.05 m) or more have the design's capture, with "
+            f"long_openings={chosen}, as a curve that holds for their present grade and section. "
+            f"They are on these conduits: {conduits}"
+        ]
 
     def _add_node(self, section: str, node: Node, rest: str) -> None:
         self._lines[section].append(f"{node.name} {node.level / self._metre:.9f} {rest}")

@@ -252,7 +252,7 @@ def _site(design: Design) -> Columns:
                 column[np.isnan(column)] = item.default
         columns[name] = column
     count = len(columns[g.LONGITUDINAL_SLOPE.name])
-    return Columns(columns, np.arange(count), design.answer.models.values[0])
+    return Columns(columns, np.arange(count), design.answer.models.values[0], design.options)
 
 
 def _names(ids: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ from importlib.resources import files
 import msgspec
 from typing_extensions import TypedDict
 
+from hydrorate.calculations.inlets.long_openings import LONG_OPENINGS
 from hydrorate.engine.evaluation import choose_model
 from hydrorate.engine.jobs import Job, Outcome, Tally, Task, Upload
 from hydrorate.engine.options import MODEL
@@ -22,7 +23,7 @@ class SwmmAnswer(TypedDict):
 def _run(task: Task) -> Outcome:
     assert task.upload is not None
     source, model = task.upload, choose_model(SWMM, task.options, task.registry)
-    patched = patch(source.read_bytes(), model.id, task.registry)
+    patched = patch(source.read_bytes(), model.id, task.options[LONG_OPENINGS], task.registry)
 
     def as_json() -> bytes:
         from hydrorate.tables.encoding import as_text_file
@@ -51,7 +52,7 @@ SWMM = Job(
         "A SWMM `.inp` file",
         lambda: files(__package__).joinpath("example.inp").read_text(),
     ),
-    options=(MODEL,),
+    options=(MODEL, LONG_OPENINGS),
     default_model="gp",
     formats=("json", "inp"),
     file_format="inp",

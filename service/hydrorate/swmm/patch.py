@@ -8,6 +8,7 @@ import numpy as np
 
 from hydrorate.calculations.inlets.street import HEC22
 from hydrorate.engine.options import Options
+from hydrorate.engine.units import LENGTH
 from hydrorate.errors import TooLarge
 from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
@@ -32,10 +33,13 @@ class Patched:
         return {action: actions.count(action) for action in ("replaced", "left")}
 
 
-def patch(content: bytes, model_id: str, registry: Registry) -> Patched:
+def patch(
+    content: bytes, model_id: str, long_openings: str, registry: Registry, only_long: bool = False
+) -> Patched:
     """Point each suitable line of [INLET_USAGE] at a new design. Other lines are only added.
 
     The engine applies a line's count, clogging and cap to a custom design, but not its depression.
+    With `only_long`, the inlets that `long_openings` does not bear on are passed over.
     """
     model = registry.get("curb-inlet", model_id)
     inp = InpFile(content)
@@ -44,8 +48,12 @@ def patch(content: bytes, model_id: str, registry: Registry) -> Patched:
     found = Usages(inp)
     units, flow_unit = FLOW_UNITS[found.flow_units]
     usages = [_as_covered(usage, model.id) for usage in found]
+    metres = LENGTH.unit(units).in_si
+    long = {it.inlet for it in usages if it.inlet and it.inlet.has_long_opening(metres)}
+    if only_long:
+        usages = [usage for usage in usages if usage.inlet in long]
     distinct = list(dict.fromkeys(usage.inlet for usage in usages if usage.inlet))
-    options = Options(model_id, units, extrapolate=True)
+    options = Options.of(model_id, units, extrapolate=True, long_openings=long_openings)
     curves = dict(zip(distinct, capture_curves(distinct, options, registry), strict=True))
     drawn = {inlet: curve for inlet, curve in curves.items() if isinstance(curve, Curve)}
     names = dict(zip(drawn, _free_names(inp), strict=False))
@@ -61,10 +69,13 @@ def patch(content: bytes, model_id: str, registry: Registry) -> Patched:
             reports.append(report.left(line, [curve]))
     if drawn:
         designs = [f"{name} CUSTOM {name}" for name in names.values()]
+        rules = dict.fromkeys(long, f"{model_id} with long_openings={long_openings}")
         points = [
             text
             for inlet, curve in drawn.items()
-            for text in _curve_lines(names[inlet], model_id, inlet, curve, flow_unit)
+            for text in _curve_lines(
+                names[inlet], rules.get(inlet, model_id), inlet, curve, flow_unit
+            )
         ]
         edits += [_addition(inp, "INLET", designs), _addition(inp, "CURVE", points)]
     return Patched(inp.edited(edits), reports, found.flow_units, model)
@@ -83,9 +94,9 @@ def _free_names(inp: InpFile) -> Iterator[str]:
 
 
 def _curve_lines(
-    name: str, model_id: str, inlet: Inlet, curve: Curve, flow_unit: float
+    name: str, rule: str, inlet: Inlet, curve: Curve, flow_unit: float
 ) -> Iterator[str]:
-    yield f";Computed by hydrorate's {model_id} for"
+    yield f";Computed by hydrorate's {rule} for"
     for part in inlet:
         yield ";  " + ", ".join(
             f"{key} {value if isinstance(value, str) else format(value, '.4g')}"

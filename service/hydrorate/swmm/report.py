@@ -70,7 +70,7 @@ def replaced(
     low, high = (_rounded(it / flow_unit, 3) for it in curve.tested) if curve.tested else [None] * 2
     where = f"outside flows of {low:g} to {high:g}" if curve.tested else "at every flow"
     doubts = [Reason(code, f"extrapolated {where}: {why}") for code, why in curve.doubts[:1]]
-    report = left(usage, [*remarks, *doubts, *curve.doubts[1:]])
+    report = left(usage, [*remarks, *curve.notes, *doubts, *curve.doubts[1:]])
     report["action"], report["curve"] = "replaced", name
     report["ok_from"], report["ok_to"] = low, high
     report["at_full"] = _comparison(curve.at_full, flow_unit)

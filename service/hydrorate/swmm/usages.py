@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hydrorate.calculations.inlets.long_openings import is_long
 from hydrorate.engine.units import DAY, FLOW, GALLON, LENGTH, LITRE, MINUTE, Units
 from hydrorate.errors import Unreadable
 from hydrorate.swmm import reasons
@@ -47,9 +48,16 @@ class Inlet(NamedTuple):
     section: Section
 
     @property
+    def is_depressed(self) -> bool:
+        return bool(self.section.gutter_depression or self.section.local_depression)
+
+    @property
     def is_plain_curb(self) -> bool:
-        depressed = self.section.gutter_depression or self.section.local_depression
-        return self.design.inlet_type == "curb" and not depressed
+        return self.design.inlet_type == "curb" and not self.is_depressed
+
+    def has_long_opening(self, metres: float) -> bool:
+        """`metres` is the file's unit of length."""
+        return self.is_depressed and bool(is_long(self.design.opening_length * metres))
 
 
 class Usage(NamedTuple):

@@ -14,10 +14,12 @@ from hydrorate.calculations.inlets.equations import GUTTER
 from hydrorate.calculations.inlets.kind import AT_THE_CURB, Kind, Placement, Water
 from hydrorate.calculations.inlets.kinds import INLET_TYPE, KINDS
 from hydrorate.calculations.inlets.kinds.combination import GRATE_LENGTH
+from hydrorate.calculations.inlets.long_openings import LONG_OPENINGS
 from hydrorate.calculations.inlets.street import HEC22
 from hydrorate.engine.cases import Cases, Unbounded
 from hydrorate.engine.declaration import Declaration, Either, Equation
-from hydrorate.engine.quantities import Choice, Input, Quantity
+from hydrorate.engine.options import COMMON_OPTIONS
+from hydrorate.engine.quantities import Choice, Input, Option, Quantity
 
 Declared = TypeVar("Declared", bound=Declaration)
 Placements = Mapping[Kind, Placement]
@@ -34,6 +36,7 @@ def declare(
     *placements: Placements,
     either: tuple[Either, ...] = (),
     optional: tuple[Input, ...] = (),
+    options: tuple[Option, ...] = (),
     equations: tuple[Equation, ...] = (),
     **rest: Any,
 ) -> Declared:
@@ -50,6 +53,7 @@ def declare(
         structure="curb-inlet",
         either=(*(Either(((item,),), unless=INLET_TYPE) for item in needs), *either),
         optional=(g.CLOGGING, INLET_TYPE, *(it for it in kinds_of if it not in needs), *optional),
+        options=(*COMMON_OPTIONS, *options, *([LONG_OPENINGS] if ON_GRADE in placements else [])),
         used_when=used_when,
         checked_when={**used_when, GRATE_LENGTH.name: {INLET_TYPE.name: with_a_grate}},
         equations=(*map(_where_it_holds, equations), *_equations(placements)),

@@ -3,7 +3,14 @@
 import numpy as np
 
 from hydrorate.arrays import Column, Rows
-from hydrorate.calculations.inlets import checks, curb_only, full_capture, model_checks, street
+from hydrorate.calculations.inlets import (
+    checks,
+    curb_only,
+    full_capture,
+    long_openings,
+    model_checks,
+    street,
+)
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.engine.cases import Cases
 from hydrorate.hydraulics.curb_opening import FLOW_EXPONENT
@@ -20,7 +27,8 @@ _LEAP, _INTERVAL_LEAP = 1e-6, 3e-3
 
 def _compute(cases: Cases) -> dict[str, Column]:
     curb_only.check_inlet(cases)
-    model, length = cases.model, cases[g.INLET_LENGTH]
+    model, length = cases.model, long_openings.credited(cases, cases[g.INLET_LENGTH])
+    cases = cases.with_column(g.INLET_LENGTH, length)
     road, gutter, has_opening = street.road_of(cases), street.gutter_of(cases), length > 0
     predictor, by_hec22 = full_capture.flow_predictor(model), road.hec22_capacity(length)
     depth, there = _filling_depth(cases, "value", road.depth_of(by_hec22), _LEAP)
@@ -40,7 +48,7 @@ def _compute(cases: Cases) -> dict[str, Column]:
     )
     model_checks.check_length(cases, road, length, has_opening)
     model_checks.note_handover(cases, flow, by_hec22)
-    checks.check_long_opening(cases, length, has_opening)
+    long_openings.check(cases, length, length)
 
     flows = {"capacity": flow, "hec22_cap": by_hec22}
     if predictor.part.interval:

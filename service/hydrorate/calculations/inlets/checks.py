@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hydrorate.arrays import Column, Mask
+from hydrorate.arrays import Column
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets import street
 from hydrorate.calculations.inlets.street import HEC22
-from hydrorate.engine.cases import Amount, Cases, above, below
+from hydrorate.engine.cases import Amount, Cases, above
 from hydrorate.engine.input_checks import check_limits, is_plainly_plausible
 from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import FOOT, LENGTH
@@ -14,7 +14,6 @@ from hydrorate.engine.wording import most_text
 
 THE_WATER = "the water"
 USUAL_CURB = 0.5 * FOOT
-_LONG_OPENING = 10 * FOOT
 _STEEPEST_DEPRESSION = 0.5
 
 
@@ -50,17 +49,6 @@ def check_model_takes_depression(cases: Cases) -> None:
             f"{cases.model.id} was made for undepressed inlets and cannot take {item.name}; "
             f"use model={HEC22}",
             ways_on=[{"model": HEC22}],
-        )
-
-
-def check_long_opening(cases: Cases, length: Column, wet: Mask) -> None:
-    """Schalla (2016) measured a 15 ft one at under half of HEC-22's capture."""
-    if not street.is_plain(cases):
-        cases.extrapolated(
-            wet & (street.total_depression(cases) > 0) & ~below(length, _LONG_OPENING),
-            "long_opening",
-            "a depressed opening of 10 ft (3.05 m) or more can capture under half of what "
-            "HEC-22 says",
         )
 
 

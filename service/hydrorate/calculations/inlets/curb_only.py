@@ -7,9 +7,11 @@ from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets.equations import FULL_CAPTURE, GUTTER
 from hydrorate.calculations.inlets.grates import GRATE_TYPE
 from hydrorate.calculations.inlets.kinds import INLET_TYPE
+from hydrorate.calculations.inlets.long_openings import LONG_OPENINGS
 from hydrorate.calculations.inlets.street import HEC22
 from hydrorate.engine.cases import Cases, Unbounded
 from hydrorate.engine.declaration import Calculation, StandIn
+from hydrorate.engine.options import COMMON_OPTIONS
 from hydrorate.engine.quantities import Input, Quantity
 
 
@@ -21,6 +23,7 @@ def declare(
         structure="curb-inlet",
         name=name,
         optional=(*optional, *street.SECTION, INLET_TYPE),
+        options=(*COMMON_OPTIONS, LONG_OPENINGS),
         equations=(GUTTER, *FULL_CAPTURE),
         default_model="gp",
         stand_in=StandIn(HEC22, street.DEPRESSIONS, "a depressed inlet"),

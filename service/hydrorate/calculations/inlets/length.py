@@ -3,7 +3,14 @@
 import numpy as np
 
 from hydrorate.arrays import Column, Mask
-from hydrorate.calculations.inlets import checks, curb_only, full_capture, model_checks, street
+from hydrorate.calculations.inlets import (
+    checks,
+    curb_only,
+    full_capture,
+    long_openings,
+    model_checks,
+    street,
+)
 from hydrorate.calculations.inlets import glossary as g
 from hydrorate.engine.cases import Amount, Cases
 from hydrorate.engine.declaration import Either, PublishedRanges
@@ -47,7 +54,7 @@ def _compute(cases: Cases) -> dict[str, Column]:
         length.low[:] = length.high[:] = np.nan
     model_checks.check_length(cases, road, length.value, wet)
     model_checks.note_handover(cases, length.value, by_hec22)
-    checks.check_long_opening(cases, length.value, wet)
+    long_openings.check_needed(cases, length.value)
     return {
         "length": length.value,
         "length_lo": length.low,

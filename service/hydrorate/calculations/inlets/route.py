@@ -12,7 +12,6 @@ from hydrorate.calculations.inlets import glossary as g
 from hydrorate.calculations.inlets.equations import GUTTER, RUNOFF
 from hydrorate.engine.cases import Amount, Cases, above
 from hydrorate.engine.declaration import Calculation, Either
-from hydrorate.engine.options import COMMON_OPTIONS
 from hydrorate.engine.units import FLOW
 from hydrorate.hydraulics.rainfall import rational_runoff
 
@@ -116,7 +115,7 @@ ROUTE = any_inlet.declare(
         Either(((_OWN_FLOW,), (g.DRAINED_AREA, g.RUNOFF_COEFFICIENT))),
         Either(((_OWN_FLOW,), (g.RAINFALL_INTENSITY,)), "or idf", waived_by=(storms.IDF, None)),
     ),
-    options=(*COMMON_OPTIONS, *storms.OPTIONS),
+    options=storms.OPTIONS,
     optional=(
         g.MAX_SPREAD,
         g.APPROACH_GRADE,

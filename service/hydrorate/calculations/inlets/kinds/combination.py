@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from hydrorate.arrays import Column, Rows
-from hydrorate.calculations.inlets import checks, grates, street
 from hydrorate.calculations.inlets import glossary as g
+from hydrorate.calculations.inlets import grates, long_openings, street
 from hydrorate.calculations.inlets.equations import OPENING_ON_GRADE, hec22
 from hydrorate.calculations.inlets.kind import Intercepted, Kind, Placement, Pond, Water
 from hydrorate.calculations.inlets.kinds import curb, grate
@@ -32,7 +32,7 @@ def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
     if not np.count_nonzero(sweeper):
         return grates.capture(site, flow, depth, length)
     needed = street.equivalent_road(site, flow, depth).hec22_length(flow)
-    swept = curb_opening.efficiency(sweeper, needed)
+    swept = curb_opening.efficiency(long_openings.credited(site, sweeper), needed)
     left = flow * (1 - swept)
     on_grate = grates.capture(site, left, street.gutter_of(site).depth_of(left), length)
     return on_grate._replace(efficiency=swept + (1 - swept) * on_grate.efficiency)
@@ -83,7 +83,8 @@ def _check_pond(cases: Cases) -> None:
 def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
     _check_grate_length(cases)
     grates.check_on_grade(cases, _grate_length(cases), water, found)
-    checks.check_long_opening(cases, _sweeper(cases), water.flow > 0)
+    needed = street.equivalent_road(cases, water.flow, water.depth).hec22_length(water.flow)
+    long_openings.check(cases, _sweeper(cases), needed)
 
 
 _GRATE, _CURB = grate.KIND, curb.KIND

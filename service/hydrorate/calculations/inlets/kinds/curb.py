@@ -3,8 +3,8 @@
 import numpy as np
 
 from hydrorate.arrays import Column
-from hydrorate.calculations.inlets import checks, model_checks, street
 from hydrorate.calculations.inlets import glossary as g
+from hydrorate.calculations.inlets import long_openings, model_checks, street
 from hydrorate.calculations.inlets.equations import OPENING_ON_GRADE, hec22
 from hydrorate.calculations.inlets.full_capture import full_length
 from hydrorate.calculations.inlets.kind import Intercepted, Kind, Placement, Pond, Water
@@ -28,7 +28,8 @@ _CENTRES = np.array(list(curb_opening.THROATS.values()))
 
 def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
     needed = full_length(site, flow, depth)
-    return Intercepted(curb_opening.efficiency(site[g.INLET_LENGTH], needed), needed)
+    length = long_openings.credited(site, site[g.INLET_LENGTH])
+    return Intercepted(curb_opening.efficiency(length, needed), needed)
 
 
 def pond(site: Columns, flow: Column) -> Pond:
@@ -51,7 +52,7 @@ def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
     road, wet = street.road_of(cases), water.flow > 0
     model_checks.check_flow_driven(cases, road, water.flow, wet, water.field)
     model_checks.check_length(cases, road, found.full_length, wet)
-    checks.check_long_opening(cases, cases[g.INLET_LENGTH], wet)
+    long_openings.check(cases, cases[g.INLET_LENGTH], found.full_length)
 
 
 KIND = Kind(

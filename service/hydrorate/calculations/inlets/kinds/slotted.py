@@ -1,8 +1,8 @@
 """A slotted drain along the curb."""
 
 from hydrorate.arrays import Column
-from hydrorate.calculations.inlets import checks, street
 from hydrorate.calculations.inlets import glossary as g
+from hydrorate.calculations.inlets import long_openings, street
 from hydrorate.calculations.inlets.equations import OPENING_ON_GRADE, hec22
 from hydrorate.calculations.inlets.kind import Intercepted, Kind, Placement, Pond, Water
 from hydrorate.engine.cases import Cases, below
@@ -24,7 +24,8 @@ _NARROWEST_TESTED = 1.75 * INCH
 
 def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
     needed = street.equivalent_road(site, flow, depth).hec22_length(flow)
-    return Intercepted(curb_opening.efficiency(site[g.INLET_LENGTH], needed), needed)
+    length = long_openings.credited(site, site[g.INLET_LENGTH])
+    return Intercepted(curb_opening.efficiency(length, needed), needed)
 
 
 def pond(site: Columns, flow: Column) -> Pond:
@@ -35,15 +36,15 @@ def pond(site: Columns, flow: Column) -> Pond:
     return Pond(depth, g.ORIFICE * drowned)
 
 
-def _check_capture(cases: Cases, water: Water, _: Intercepted) -> None:
-    wet = water.flow > 0
+def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
+    assert found.full_length is not None
     cases.extrapolated(
-        wet & below(cases[SLOT_WIDTH], _NARROWEST_TESTED),
+        (water.flow > 0) & below(cases[SLOT_WIDTH], _NARROWEST_TESTED),
         "narrow_slot",
         "a slot under 1.75 in (45 mm) wide may catch less than HEC-22 says",
         SLOT_WIDTH.name,
     )
-    checks.check_long_opening(cases, cases[g.INLET_LENGTH], wet)
+    long_openings.check(cases, cases[g.INLET_LENGTH], found.full_length)
 
 
 KIND = Kind(
