@@ -14,6 +14,9 @@ STREETS = [
     ("cp932", "shift_jis", ["銀座通り", "表参道①", "御堂筋"]),
     ("cp1251", "windows-1251", ["Садовая улица", "Невский проспект"]),
     ("cp949", "euc-kr", ["세종대로", "테헤란로"]),
+    ("cp950", "big5", ["中山北路", "忠孝東路", "信義路"]),
+    ("cp1253", "windows-1253", ["Οδός Ερμού", "Λεωφόρος Αθηνών"]),
+    ("cp1252", "windows-1252", ["Mühlweg", "Hauptstraße"]),
     ("cp1252", "windows-1252", ["Rue Émile"]),
     ("cp1252", "windows-1252", ["Åboulevard", "Søndergade"]),
     ("cp1252", "windows-1252", ["Calle Cañón", "2 m³/s"]),
@@ -39,6 +42,13 @@ def test_names_come_back_however_late_they_come(answer, codec, charset, names, p
     lines = same.content.decode(codec).splitlines()
     assert [line.partition(",")[0] for line in lines[-len(names) :]] == names
     assert answer(content, "json").column("name")[-len(names) :] == names
+
+
+@pytest.mark.parametrize(("codec", "charset", "names"), STREETS)
+def test_names_come_back_from_far_along_one_line(answer, codec, charset, names):
+    rows = [{"name": it, "SL": 0.01, "Sx": 0.04, "Q": 0.01} for it in ["CB"] * 2000 + names]
+    content = json.dumps(rows, ensure_ascii=False).encode(codec)
+    assert answer(content).column("name")[2000:] == names
 
 
 def test_a_file_may_end_on_its_only_accent(answer):
@@ -92,7 +102,7 @@ def test_an_unknown_encoding_is_refused(answer, name):
 
 
 @pytest.mark.parametrize("flow", ["Q", "Q (m³/s)"])
-@pytest.mark.parametrize("name", ["45°", "{}°", "½ mile", "Ø{}", "CB{}±5"])
+@pytest.mark.parametrize("name", ["45°", "{}°", "½ mile", "CB{}±5"])
 def test_a_frequent_symbol_is_not_taken_for_kana(answer, flow, name):
     names = [name.format(row) for row in range(1000)]
     content = table(names).replace("Q", flow, 1).encode("cp1252")

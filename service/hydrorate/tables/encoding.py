@@ -5,24 +5,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
-from chardetng_py import EncodingDetector
+import chardet
 
 from hydrorate.errors import Refused, WrongEncoding
 from hydrorate.tables.damage import parsing
 
-_PIECE_BYTES = 2**15
-_ASCII = bytes(range(128))
-# Unicode announces itself: by a byte order mark, or in UTF-16 by the zeros beside plain letters.
-_MARKS = {
-    rb"\xef\xbb\xbf": "utf-8-sig",
-    rb"\xff\xfe|\xfe\xff": "utf-16",
-    rb"[^\0]\0[^\0]\0": "utf-16le",
-    rb"\0[^\0]\0[^\0]": "utf-16be",
+# chardet's name for each candidate, and the web's. With Windows-1250, m³/s would be Polish: mł/s.
+_CANDIDATES = {
+    "utf-8": "utf-8",
+    "utf-8-sig": "utf-8-sig",
+    "utf-16": "utf-16",
+    "utf-16-le": "utf-16le",
+    "utf-16-be": "utf-16be",
+    "cp1252": "windows-1252",
+    "cp1251": "windows-1251",
+    "cp1253": "windows-1253",
+    "cp1256": "windows-1256",
+    "gb18030": "gb18030",
+    "big5hkscs": "big5",
+    "cp932": "shift_jis",
+    "cp949": "euc-kr",
 }
+_MARKED = ("utf-8-sig", "utf-16")
 # To Windows and the web these names mean larger sets of characters than they do to Python.
 _CODECS = {"shift_jis": "cp932", "gbk": "gb18030", "euc-kr": "cp949", "big5": "cp950"}
+_PIECE_BYTES = 2**16
+_LONG_PLAIN_RUN = re.compile(rb"([\x01-\x7f]{16})[\x01-\x7f]+([\x01-\x7f]{16})")
 
 
 @dataclass(frozen=True)
@@ -53,10 +63,12 @@ class TextFile:
 
 def as_text_file(path: Path, encoding: str | None = None) -> TextFile:
     """As in a browser, the file's own mark beats the caller's word, and that beats a guess."""
-    with path.open("rb") as file:
-        start = file.peek()
-        marked = next((name for mark, name in _MARKS.items() if re.match(mark, start)), None)
-        return TextFile(path, (marked or encoding or _detected(file)).lower())
+    found = chardet.detect(_sample(path), include_encodings=_CANDIDATES, compat_names=False)
+    if encoding and found["encoding"] not in _MARKED:
+        return TextFile(path, encoding.lower())
+    if found["encoding"] is None:
+        raise WrongEncoding("this is not text, nor a known format")
+    return TextFile(path, _CANDIDATES[found["encoding"]])
 
 
 def check_encoding(name: str) -> None:
@@ -73,14 +85,14 @@ def check_encoding(name: str) -> None:
         )
 
 
-def _detected(file: BinaryIO) -> str:
-    """Plain ASCII is no evidence, and nor is repetition: a column of 45° would pass for kana."""
-    while (piece := file.read(_PIECE_BYTES)) and piece.isascii():
-        pass
-    # The last word may be cut short, unless it is the padding after the file's end.
-    *words, _ = re.split(rb"[\0-/;]+", piece + file.read(_PIECE_BYTES).ljust(_PIECE_BYTES))
-    distinct = {word.translate(None, _ASCII): word for word in words}
-    detector = EncodingDetector()
-    detector.feed(b" ".join(distinct.values()), last=True)
-    # A western domain settles close calls for Windows-1252, or m³/s would be Polish: mł/s.
-    return str(detector.guess(tld=b"de", allow_utf8=True))
+def _sample(path: Path) -> bytes:
+    """chardet weighs only the first 16 kB that it is given, so plain ASCII must not fill them."""
+    with path.open("rb") as file:
+        while (piece := file.read(_PIECE_BYTES)) and _is_plain(piece):
+            pass
+        lines = (piece + file.read(_PIECE_BYTES)).splitlines(keepends=True)
+    return _LONG_PLAIN_RUN.sub(rb"\1\2", b"".join(it for it in lines if not _is_plain(it)))
+
+
+def _is_plain(content: bytes) -> bool:
+    return content.isascii() and b"\0" not in content
