@@ -84,6 +84,17 @@ def test_a_new_key_in_every_row_is_too_wide(answer):
         answer("SL,Sx,Q" + "," * 20_000)
 
 
+@pytest.mark.parametrize("title", ["", "Elm Street\n"])
+def test_a_csv_may_be_as_wide_as_a_worksheet(answer, title):
+    def table(columns):
+        return f"{title}SL,Sx,Q{',' * (columns - 3)}\n0.01,0.04,0.01\n"
+
+    assert answer(table(16_384)).summary.counts["ok"] == 1
+    for columns in (16_385, 1_000_000):
+        with pytest.raises(TooLarge, match="over 16,384 columns"):
+            answer(table(columns))
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [

@@ -14,6 +14,7 @@ from hydrorate.tables.cells import EITHER_COMMA, EITHER_POINT
 from hydrorate.tables.encoding import TextFile
 from hydrorate.tables.formats.csv_dialect import Dialect, candidates, check_closed, unquoted
 from hydrorate.tables.geometry import as_wkt, reshaped
+from hydrorate.tables.request import MAX_COLUMNS
 from hydrorate.tables.table import (
     HEADER_SEARCH_ROWS,
     Answered,
@@ -29,6 +30,8 @@ from hydrorate.tables.texts import as_text, each_once, write_lines
 from hydrorate.tables.verbatim import VERBATIM, columns_in
 
 _PIECE_CHARACTERS = 2**21
+# Enough of a row that is too wide, to tell whether it is the header.
+_GLANCED_CELLS = 256
 _NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*\s*")
 
 
@@ -41,6 +44,8 @@ class CsvTable(Table):
         for dialect in candidates(start):
             records = next(dialect.records(text, len(start)))
             first = records["cells"][:HEADER_SEARCH_ROWS]
+            too_wide = first.list.len() > MAX_COLUMNS
+            first = first.list.head(_GLANCED_CELLS).zip_with(too_wide, first)
             cells = iter(unquoted(first.explode()).to_list())
             top = [list(islice(cells, width)) for width in first.list.len().to_list()]
             readings.append((*reading.header_among(top), dialect, records, top))
@@ -50,6 +55,7 @@ class CsvTable(Table):
         end = max([self._header_at, *under]) + 1
         self._text, self._top, rows = text, records[:end], records["cells"][end:]
         *titles, self.headers = top[: self._header_at + 1]
+        reading.limits.check_shape(0, len(records["cells"][self._header_at]))
         self.titles = [row for row in titles if not (under and _is_toa5(row))]
         if under:
             units = enumerate(map(str.strip, top[under[0]]))
