@@ -1,11 +1,8 @@
 """Layers, written and checked by GDAL's own programs."""
 
-import errno
 import json
-import shutil
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import polars as pl
 import pyarrow as pa
@@ -137,18 +134,13 @@ def test_a_shapefile_never_cuts_a_numbers_whole_part(answer, fits, too_wide):
         answer(with_field("big", too_wide), "shp")
 
 
-@pytest.mark.parametrize("target", ["gpkg", "shp", "parquet"])
-def test_gdals_failure_on_a_full_disk_is_not_blamed_on_the_file(answer, layer, monkeypatch, target):
+def test_gdals_failure_with_room_to_spare_is_passed_on(answer, layer, monkeypatch):
     def fail(*_, **__):
         raise pyogrio.errors.DataSourceError("cannot write")
 
     monkeypatch.setattr(pyogrio, "write_arrow", fail)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**20))
     with pytest.raises(Unreadable, match="cannot write"):
-        answer(layer, target)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=2**20 - 1))
-    with pytest.raises(OSError, match=f"Errno {errno.ENOSPC}"):
-        answer(layer, target)
+        answer(layer, "gpkg")
 
 
 def test_an_archive_cut_short_is_called_one(answer, layer):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
 from hydrorate.tables.crs import DEGREES, crs_text
 from hydrorate.tables.formats import esri_shapes
+from hydrorate.tables.formats.coded import labels_of
 from hydrorate.tables.formats.geojson import FeatureTable
 from hydrorate.tables.formats.json_text import Members, member_parts, write_items
 from hydrorate.tables.geometry import as_wkb, gdal, reshaped, shapes_in
@@ -24,6 +26,8 @@ _FIRST_FEATURE = re.compile(rb'\[\s*(\]|\{.*?"(attributes|geometry)"\s*:)')
 # Esri numbers its own systems above EPSG's.
 _LAST_EPSG_CODE = 32767
 _LAST_MILLISECOND = 253_402_300_799_999  # Of the year 9999
+# The members that name the field and list its subtypes, and a subtype's member for its code.
+_SUBTYPES = (("subtypeField", "subtypes", "code"), ("typeIdField", "types", "id"))
 
 
 def is_feature_set(members: Members) -> bool:
@@ -42,6 +46,8 @@ class EsriTable(FeatureTable):
         aliases |= {str(it.get("name")): it["alias"] for it in self._fields if "alias" in it}
         self.aliases = {name: it for name, it in aliases.items() if isinstance(it, str)}
         self._dates = {at for at, name in enumerate(self.headers) if name in dates}
+        coded = _labels(collection, self._fields)
+        self.labels = {at: coded[it] for at, it in enumerate(self.headers) if coded.get(it)}
 
     def _crs(self, first_shape: Raw) -> str | None:
         """A set that names no system has that of its first shape."""
@@ -93,6 +99,39 @@ class EsriTable(FeatureTable):
             added = {name: name for name in names if name not in aliases}
             self._collection["fieldAliases"] = Raw(ENCODER.encode(aliases | added))
         super().write_back(target, answered, placement)
+
+
+def _labels(collection: Members, fields: Sequence[dict[str, Any]]) -> dict[str, dict[str, str]]:
+    """By field. Subtypes name the codes of one field, and may each give others another domain."""
+    domains = {str(it.get("name")): [it.get("domain")] for it in fields}
+    named: dict[str, list[tuple[object, object]]] = {}
+    for field_key, list_key, code_key in _SUBTYPES:
+        if subtypes := decoded(collection.get(list_key, b"null"), list[dict[str, Any]] | None):
+            field = str(decoded(collection.get(field_key, b"null"), Any)).casefold()
+            named = {field: [(it.get(code_key), it.get("name")) for it in subtypes]}
+            domains = {
+                name: [_domain_in(it, name) or own for it in subtypes]
+                for name, (own,) in domains.items()
+            }
+            break
+    return {
+        name: labels_of(named.get(name.casefold()) or chain.from_iterable(map(_coded, each)))
+        for name, each in domains.items()
+    }
+
+
+def _domain_in(subtype: dict[str, Any], name: str) -> Any:
+    """None where the subtype inherits the field's own."""
+    domains = subtype.get("domains")
+    domain = domains.get(name) if isinstance(domains, dict) else None
+    return domain if isinstance(domain, dict) and domain.get("type") != "inherited" else None
+
+
+def _coded(domain: Any) -> list[tuple[object, object]]:
+    match domain:
+        case {"codedValues": list(values)}:
+            return [(it.get("code"), it.get("name")) for it in values if isinstance(it, dict)]
+    return []
 
 
 def _crs_of(reference: Any) -> str | None:

@@ -39,8 +39,7 @@ _MEASURED = "Measured (M) geometry"
 _UNDEFINED = re.compile(r'\w+\["Undefined[ _]', re.IGNORECASE)
 # The characters that GDAL gives a shapefile's number, unless its field states a width.
 _NUMBER_WIDTH = 24
-# SQLite's words, which GDAL passes on with no code, after a rollback has freed the room.
-_DISK_FULL = "database or disk is full"
+_ALIAS, _DOMAIN = b"GDAL:OGR:alternative_name", b"GDAL:OGR:domain_name"
 _NOT_UTF8 = "the layer's text is not UTF-8; name its code page in a .cpg file, or with encoding="
 
 # A GeoPackage's views and triggers may then call only functions that SQLite knows to be harmless.
@@ -68,7 +67,12 @@ class LayerTable(BatchTable):
         self._info = _info(self._source, self._layer)
         reading.limits.check_rows(self._info["features"])
         with self._opened() as batches:
-            super().__init__(batches.schema, reading.limits)
+            super().__init__(_with_codes(batches.schema), reading.limits)
+        with _gdal_errors():
+            aliases, domains = _tagged(self._schema, _ALIAS), _tagged(self._schema, _DOMAIN)
+        self.aliases = {self.headers[at]: alias for at, alias in aliases.items()}
+        coded = {at: gis_files.coded_values(self._source, name) for at, name in domains.items()}
+        self.labels = {at: labels for at, labels in coded.items() if labels}
         if self.geometry:
             crs = self._info["crs"]
             self.geometry = replace(self.geometry, crs=None if _UNDEFINED.match(crs or "") else crs)
@@ -86,7 +90,9 @@ class LayerTable(BatchTable):
 
     def _read(self) -> Iterator[pa.RecordBatch]:
         with self._opened() as batches:
-            for batch in batches:
+            for labelled in batches:
+                columns = [getattr(it, "indices", it) for it in labelled.columns]
+                batch = pa.record_batch(columns, schema=self._schema)
                 with parsing(pa.ArrowInvalid, complaint=_NOT_UTF8, kind=WrongEncoding):
                     batch.validate(full=True)
                 yield batch
@@ -112,6 +118,17 @@ class LayerTable(BatchTable):
                 layer_metadata=info["layer_metadata"] if self.format == "gpkg" else None,
                 layer_options={name: value for name, value in options.items() if value},
             )
+
+
+def _with_codes(schema: pa.Schema) -> pa.Schema:
+    """GDAL gives some coded fields as dictionaries, indexed by the codes, even by unlisted ones."""
+    fields = (it.with_type(getattr(it.type, "index_type", it.type)) for it in schema)
+    return pa.schema(fields, schema.metadata)
+
+
+def _tagged(schema: pa.Schema, tag: bytes) -> dict[int, str]:
+    tags = (field.metadata or {} for field in schema)
+    return {at: it[tag].decode() for at, it in enumerate(tags) if tag in it}
 
 
 def _info(source: Path, layer: str | None) -> dict[str, Any]:
@@ -143,7 +160,7 @@ def _gdal_errors(writing_in: Path | None = None) -> Iterator[None]:
             warnings.filterwarnings("ignore", re.escape(_MEASURED))
             yield
     except (DataSourceError, DataLayerError) as error:
-        if writing_in and (_DISK_FULL in str(error) or gis_files.is_full(writing_in)):
+        if writing_in and gis_files.lacks_room(writing_in, error):
             raise gis_files.no_space() from error
         raise Unreadable(f"GDAL reports: {error}") from None
 
@@ -166,6 +183,8 @@ def _write(table: pa.Table, target: Path, geometry: int | None, **options: Any) 
     geometry_name = None if geometry is None else names[geometry]
     with _gdal_errors(writing_in=target.parent):
         pyogrio.write_arrow(table, target, geometry_name=geometry_name, **options)
+    if target.suffix == ".shp":
+        gis_files.check_written(target, len(table))
 
 
 def _check_numbers_fit(table: pa.Table) -> None:

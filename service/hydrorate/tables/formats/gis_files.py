@@ -7,22 +7,29 @@ GDAL never sees an archive, nor any name from one.
 import errno
 import os
 import re
-import shutil
 import sqlite3
 import struct
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from hydrorate.errors import Unreadable
 from hydrorate.tables.crs import check_self_contained
 from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS, parsing
 from hydrorate.tables.files import SHAPEFILE_START, shapefiles_in
+from hydrorate.tables.formats.coded import labels_of
 from hydrorate.tables.request import Limits
 
 _PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WAL_MODE = 2
 _LEAST_ROOM = 2**20
+# GDAL passes on SQLite's words and the system's with no code, after a rollback has freed the room.
+_NO_ROOM = (
+    "database or disk is full",
+    "disk I/O error",
+    *map(os.strerror, (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)),
+)
 _SPATIAL_INDEX = re.compile(r'CREATE VIRTUAL TABLE ("[^"]*"|\w+) USING rtree ?\(', re.IGNORECASE)
 
 
@@ -47,10 +54,23 @@ def copy_geopackage(source: Path, target: Path) -> Path:
             with closing(sqlite3.connect(target)) as copy:
                 file.backup(copy)
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_FULL or is_full(target.parent):
+            if lacks_room(target.parent, error):
                 raise no_space() from error
             raise
     return target
+
+
+def coded_values(source: Path, domain: str) -> dict[str, str]:
+    """The labels of a GeoPackage's field domain, by code. A range or a pattern has none."""
+    query = """
+        SELECT value, description FROM gpkg_data_column_constraints
+        WHERE constraint_name = ? AND constraint_type = 'enum' AND description != ''
+    """
+    with parsing(sqlite3.Error), closing(_read_only(source)) as file:
+        tables = file.execute("SELECT lower(name) FROM sqlite_master").fetchall()
+        if ("gpkg_data_column_constraints",) not in tables:
+            return {}
+        return labels_of(file.execute(query, [domain]))
 
 
 def _read_only(source: Path) -> sqlite3.Connection:
@@ -60,9 +80,14 @@ def _read_only(source: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{source.as_uri()}?{'immutable=1' if at_rest else 'mode=ro'}", uri=True)
 
 
-def is_full(folder: Path) -> bool:
-    """Or nearly so, since a failed write gives back what it took."""
-    return shutil.disk_usage(folder).free < _LEAST_ROOM
+def lacks_room(folder: Path, failure: Exception) -> bool:
+    """Whether a write failed for that. Only trying shows a quota, or a cap on a file's size."""
+    try:
+        with TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(_LEAST_ROOM))
+    except OSError:
+        return True
+    return any(words in str(failure) for words in _NO_ROOM)
 
 
 def no_space() -> OSError:
@@ -80,6 +105,14 @@ def shapefile(source: Path) -> Path:
         if start + rows * width > fields.stat().st_size:
             raise Unreadable("the .dbf file is cut short")
     return source
+
+
+def check_written(shapes: Path, count: int) -> None:
+    """When a .dbf runs out of room, GDAL leaves rows out and raises nothing."""
+    fields = shapes.with_suffix(".dbf")
+    rows, start, width = struct.unpack_from("<IHH", _header(fields), 4)
+    if rows != count or not 0 < start + rows * width <= fields.stat().st_size:
+        raise no_space()
 
 
 def _header(path: Path) -> bytes:
