@@ -86,12 +86,21 @@ class JobQueue:
             for watcher in watchers:
                 watcher.add_done_callback(lambda _: scope.cancel())
             try:
-                return await self._workers.run(partial(jobs.run, job, files))
-            except anyio.BrokenWorkerProcess:
-                raise Busy("the process that ran this batch was stopped; try again") from None
+                return await self._in_a_live_process(job, files)
             finally:
                 causes = [watcher for watcher in watchers if not watcher.cancel()]
         raise causes[0].result()
+
+    async def _in_a_live_process(
+        self, job: Callable[[jobs.Files], jobs.Reply], files: jobs.Files
+    ) -> jobs.Reply:
+        """Every idle process may have died unnoticed. A job that has begun is never repeated."""
+        for _ in range(self.settings.batch_workers + 1):
+            with suppress(anyio.BrokenWorkerProcess):
+                return await self._workers.run(partial(jobs.run, job, files))
+            if files.worker.exists():
+                break
+        raise Busy("the process that ran this batch was stopped; try again")
 
     async def _excess(self, files: jobs.Files) -> Exception:
         """Waits for the job to pass a cap, watching from outside, since a parser may hold the GIL.

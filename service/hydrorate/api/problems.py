@@ -111,6 +111,12 @@ async def answer_unrouted(request: Request, error: HTTPException) -> Response:
     return json_response({"detail": [cause]}, error.status_code, error.headers)
 
 
+def head_too_large(limit: int) -> Response:
+    error = TooLarge(f"the request's address and headers are over the limit of {limit:,} bytes")
+    causes = [_cause(error, error.code, ["header"])]
+    return json_response({"detail": causes}, 431, {"Connection": "close"})
+
+
 async def note_hang_up(request: Request, error: Exception) -> Response:
     """Nobody reads this but the metrics. 499 is nginx's code for a client that left."""
     return Response(status_code=499)

@@ -9,10 +9,14 @@ import asyncio
 from typing import Any, cast
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+
+from hydrorate.api.problems import head_too_large
 
 # In a request's state once all its body is here, so that reading it needs no timer.
 ARRIVED = "arrived"
+# httptools has no limit, and gathers a header in time that grows as its square.
+LARGEST_HEAD = 128 * 1024
 _INVALID = "Invalid HTTP request received."
 
 
@@ -43,6 +47,9 @@ class _JoiningTransport:
 
 
 class WholeAnswerProtocol(HttpToolsProtocol):
+    # The bytes that may yet come before a head or its trailers end, or more of a body arrives.
+    _room = LARGEST_HEAD
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         self._joining = _JoiningTransport(transport, self.loop)
         super().connection_made(cast("asyncio.Transport", self._joining))
@@ -50,18 +57,30 @@ class WholeAnswerProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         while data:
+            piece, data = data[: self._room], data[self._room :]
+            self._room -= len(piece)
             try:
-                self.parser.feed_data(data)
-                return
+                self.parser.feed_data(piece)
             except httptools.HttpParserError:
                 self.logger.warning(_INVALID)
                 self.send_400_response(_INVALID)
                 return
             except httptools.HttpParserUpgrade as offer:
                 # Java's client offers HTTP/2 unasked, and the parser would drop the body.
-                data = self._head_without_offer() + data[offer.args[0] :]
+                data = self._head_without_offer() + piece[offer.args[0] :] + data
                 self.parser = httptools.HttpRequestParser(self)
                 self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+            if not self._room:
+                self._refuse_head()
+                return
+
+    def _refuse_head(self) -> None:
+        refusal = head_too_large(LARGEST_HEAD)
+        lines = [b"%s: %s\r\n" % header for header in refusal.raw_headers]
+        self.transport.write(
+            b"".join([STATUS_LINE[refusal.status_code], *lines, b"\r\n", refusal.body])
+        )
+        self.transport.close()
 
     def _should_upgrade(self) -> bool:
         """Keeps uvicorn from answering a request that is to be read again."""
@@ -79,7 +98,16 @@ class WholeAnswerProtocol(HttpToolsProtocol):
             b"".join(lines),
         )
 
+    def on_headers_complete(self) -> None:
+        self._room = LARGEST_HEAD
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._room = LARGEST_HEAD
+        super().on_body(body)
+
     def on_message_complete(self) -> None:
+        self._room = LARGEST_HEAD
         self.scope["state"][ARRIVED] = True
         super().on_message_complete()
 
