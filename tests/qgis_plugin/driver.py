@@ -76,6 +76,14 @@ def layer(fields, rows, shapes=(), kind="Point", crs="EPSG:4326", copies=1):
     return project.addMapLayer(made).id()
 
 
+def describe_field(layer_id, name, alias="", value_map=None):
+    made = project.mapLayer(layer_id)
+    index = made.fields().lookupField(name)
+    made.setFieldAlias(index, alias)
+    if value_map:
+        made.setEditorWidgetSetup(index, core.QgsEditorWidgetSetup("ValueMap", {"map": value_map}))
+
+
 class Feedback(core.QgsProcessingFeedback):
     def __init__(self, cancel_at):
         super().__init__()

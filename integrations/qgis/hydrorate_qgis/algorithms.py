@@ -10,6 +10,7 @@ from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSink,
+    QgsFieldConstraints,
     QgsGeometry,
     QgsProcessing,
     QgsProcessingAlgorithm,
@@ -98,9 +99,9 @@ class Algorithm(QgsProcessingAlgorithm):
         feedback.setProgressText("Waiting for the service")
         query = {**filled.query, **table.query(), **more}
         path = self.published["table_path"]
-        answer = service.answer(path, query, table.columns, filled.files, feedback)
-        for name, value in answer.facts.items():
-            feedback.pushInfo(f"{name}: {value}")
+        answer = service.answer(path, query, table.feature_set(), filled.files, feedback)
+        for line in answer.log(table.columns):
+            feedback.pushInfo(line)
         prefix = more.get("prefix", "")
         for status in ("error", "extrapolated"):
             messages = [
@@ -180,7 +181,7 @@ class Calculation(Algorithm):
             (feature.geometry(), place.among(feature.attributes(), [row[key] for key in keys]))
             for feature, row in zip(features, rows)
         ]
-        styler = Styler(named["status"], _checks(added))
+        styler = Styler(named["status"], _checks(added), list(own))
         return self.write(parameters, context, feedback, shape, made, styler)
 
 
@@ -226,7 +227,10 @@ class Layout(Algorithm):
             context.transformContext(),
         )
 
-        table = Table(source.fields(), lines * len(profile.points), feedback)
+        # A profile must account for every column of numbers, but a key such as fid is no data.
+        unique = QgsFieldConstraints.ConstraintUnique
+        keys = [it.name() for it in source.fields() if it.constraints().constraints() & unique]
+        table = Table(source.fields(), lines * len(profile.points), feedback, keys)
         table.fill(filled.entries, self.createExpressionContext(parameters, context, source))
         table.give(_STATION, profile.stations, length["units"]["si"])
         table.give(_ELEVATION, [point.z() for point in profile.points], z_unit)

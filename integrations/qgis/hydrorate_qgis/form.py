@@ -21,6 +21,16 @@ from .service import Published
 
 INPUT, OUTPUT = "INPUT", "OUTPUT"
 UNSET = "default"
+_TERMS: Published = {
+    "name": "terms",
+    "kind": "text",
+    "description": "Your own words for choices, as in CI:curb,GI:grate",
+}
+_IGNORE: Published = {
+    "name": "ignore",
+    "kind": "text",
+    "description": "Fields to set aside, separated by commas",
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,7 @@ class Form:
         inputs = [it for it in published["inputs"] if it["name"] not in supplied]
         self._per_row = [it for it in inputs if it["per_row"]]
         self._whole = [*published["options"], *(it for it in inputs if not it["per_row"])]
+        self._whole += [_TERMS] * any("choices" in it for it in self._per_row) + [_IGNORE]
 
     def parameters(self) -> Iterator[Any]:
         """Choices come first, since `units` says what the inputs' numbers mean."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlencode
@@ -19,6 +19,11 @@ DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 # QGIS waits this long as it starts, if the address swallows requests.
 _LISTING_MILLISECONDS = 3000
 _OWN_HEADER = "x-hydrorate-"
+_READING = {
+    "columns": "Fields read",
+    "unread": "Fields not read",
+    "defaults": "Inputs that took a default",
+}
 
 Published = dict[str, Any]
 Row = dict[str, Any]
@@ -26,10 +31,20 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Answer:
-    """`facts` are the X-Hydrorate headers, by the rest of their names."""
+    """`facts` are the X-Hydrorate headers, by the rest of their names, still percent-encoded."""
 
     rows: list[Row]
     facts: Mapping[str, str]
+
+    def log(self, sent: Collection[str]) -> Iterator[str]:
+        for name, value in self.facts.items():
+            items = [unquote(it) for it in value.split(",")]
+            if name == "unread":  # The service sees a column of shapes too.
+                items = [it for it in items if it in sent]
+            if name in _READING:
+                yield f"{_READING[name]}: {', '.join(items) or 'none'}"
+            else:
+                yield f"{name}: {unquote(value)}"
 
 
 @dataclass(frozen=True)
@@ -76,7 +91,7 @@ def is_listing(listed: Any) -> bool:
 def answer(
     path: str,
     query: Mapping[str, str],
-    table: Mapping[str, list[Any]],
+    table: Mapping[str, Any],
     files: Mapping[str, bytes],
     feedback: QgsFeedback,
 ) -> Answer:
@@ -87,7 +102,7 @@ def answer(
     reply = _exchange(request, body, feedback)
     if not reply.error and isinstance(reply.content, list):
         own = [name for name in reply.headers if name.startswith(_OWN_HEADER)]
-        facts = {name.removeprefix(_OWN_HEADER): unquote(reply.headers[name]) for name in own}
+        facts = {name.removeprefix(_OWN_HEADER): reply.headers[name] for name in own}
         return Answer(reply.content, facts)
     if isinstance(reply.content, dict) and isinstance(reply.content.get("detail"), list):
         raise QgsProcessingException("\n".join(map(_refusal, reply.content["detail"])))
@@ -132,8 +147,13 @@ def _refusal(cause: Mapping[str, Any]) -> str:
     name, words = cause["field"], str(cause["msg"])
     if cause["code"] == "missing_column":
         return f"{words}\nIn QGIS, pick a field or type a value for each input that is lacking."
+    steps = []
     if name and any("columns" in way for way in cause["ways_on"]):
-        return f"{words}\nIn QGIS, pick the field for {name}, or type NULL there to use none."
+        steps.append(f"pick the field for {name}, or type NULL there to use none")
+    for box in ("terms", "ignore"):
+        steps += [f"type {way[box]} in {box}" for way in cause["ways_on"] if box in way][:1]
+    if steps:
+        return f"{words}\nIn QGIS, {', or '.join(steps)}."
     if cause["code"] == "unclear_units":
         return f"{words}\nIn QGIS, choose the input's unit, or the system in units."
     return words

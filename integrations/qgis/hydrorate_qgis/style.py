@@ -20,15 +20,22 @@ _FAILED_COLOUR = "#d55e00"
 
 
 class Styler(QgsProcessingLayerPostProcessorInterface):
-    """`checks` are the fields in which false is a failure, such as `spread_ok`."""
+    """`checks` are the fields in which false is a failure, such as `spread_ok`.
 
-    def __init__(self, status: str, checks: Sequence[str]) -> None:
+    `own` are the input's fields, whose aliases and value maps a sink would drop.
+    """
+
+    def __init__(self, status: str, checks: Sequence[str], own: Sequence[Any] = ()) -> None:
         super().__init__()
-        self._status, self._checks = status, checks
+        self._status, self._checks, self._own = status, checks, own
         # QGIS takes ownership of the C++ half alone.
         _alive.append(self)
 
     def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
+        for field in self._own:
+            if (index := layer.fields().lookupField(field.name())) >= 0:
+                layer.setFieldAlias(index, field.alias())
+                layer.setEditorWidgetSetup(index, field.editorWidgetSetup())
         if layer.isSpatial():
             layer.setRenderer(self._renderer(layer.geometryType()))
             layer.triggerRepaint()

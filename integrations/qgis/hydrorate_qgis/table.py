@@ -1,7 +1,7 @@
 """The table that is sent: the features' attributes, and which of them feed which inputs.
 
 Fields that nobody picked go too, so that the service finds inputs by name, and refuses to overlook
-one, as it does in a file.
+one, as it does in a file. It goes as an Esri feature set, which can hold aliases and value maps.
 """
 
 from __future__ import annotations
@@ -31,11 +31,18 @@ class Table:
         self._rows = [feature.attributes() for feature in features]
         self._mapped: dict[str, str] = {}
         self._constants: dict[str, str] = {}
-        # With this, no row is empty, and a layer needs no field.
-        self.columns: dict[str, list[Any]] = {"hydrorate feature": [it.id() for it in features]}
+        self.columns: dict[str, list[Any]] = {}
         for index, field in enumerate(fields):
             if field.name() not in left_out and field.type() not in _NOT_SENT:
                 self.columns[field.name()] = self._column(index)
+
+    def feature_set(self) -> dict[str, Any]:
+        """Without shapes."""
+        rows = zip(*self.columns.values()) if self.columns else [()] * len(self._rows)
+        return {
+            "fields": [_described(it) for it in self._fields if it.name() in self.columns],
+            "features": [{"attributes": dict(zip(self.columns, row))} for row in rows],
+        }
 
     def query(self) -> dict[str, str]:
         pairs = ",".join(f"{name}:{header}" for name, header in self._mapped.items())
@@ -116,6 +123,18 @@ class Table:
                 raise QgsProcessingException(message)
             values.append(_cell(value))
         return values
+
+
+def _described(field: Any) -> dict[str, Any]:
+    described = {"name": field.name(), "alias": field.displayName()}
+    widget = field.editorWidgetSetup()
+    if widget.type() == "ValueMap":
+        # A list of one-item maps from label to code, or one map in projects from before QGIS 3.
+        listed = widget.config().get("map") or []
+        maps = listed if isinstance(listed, list) else [listed]
+        values = [{"name": name, "code": _cell(it[name])} for it in maps for name in it]
+        described["domain"] = {"type": "codedValue", "codedValues": values}
+    return described
 
 
 def _with_blanks_as_null(feature: Any) -> Any:
