@@ -17,8 +17,12 @@ from hydrorate.engine.spellings import NUMBER_AND_UNIT, UNITS, WrittenUnit, unit
 from hydrorate.engine.units import LENGTH, Dimension
 from hydrorate.engine.words import key_of, words_of
 
-# Between the hundreds or thousands of a station and the rest. Both Python and polars read it.
-STATION_MARK = r"([0-9]) ?\+ ?([0-9]{2,3}\b)"
+# A station such as 12+50, Sta 12+50 or K1+250, with its digits in two groups. Both Python and
+# polars read it. After a K, two digits could be metres or a slip, and leave no number.
+STATION_MARK = (
+    r"(?i)\b(?:km|[a-z]?k)[.:]? ?-?[0-9]+ ?\+ ?[0-9]{2}\b[0-9.]*(?:,[0-9]+$)?"
+    r"|(?:\b(?:sta|station|ch|km|[a-z]?k)[.:]? ?)?(-?[0-9]{1,9}) ?\+ ?([0-9]{2,3}\b)"
+)
 PERCENT_HINT = "it is a ratio, not a percent: write 2% as 0.02"
 
 
@@ -117,8 +121,14 @@ class Series(Quantity):
         # In a query a + arrives as a space, which must not make two stations of 12+50.
         between = r"\s*[,;:]\s*" if self.stationed else r"\s*[,;:]\s*|\s+"
         text = re.sub(STATION_MARK, r"\1\2", text) if self.stationed else text
+        text = text.strip("[] ")
+        marks = {mark.strip() for mark in re.findall(between, text)}
+        if "," in marks and len(marks) > 1:
+            raise ValueError(
+                "must have one kind of separator, and points for decimals, as in 1.2,1.1"
+            )
         try:
-            numbers = [float(part) for part in re.split(between, text.strip("[] "))]
+            numbers = [float(part) for part in re.split(between, text)]
         except ValueError:
             numbers = [math.nan]
         stepped = ":" in text
