@@ -64,7 +64,7 @@ def test_a_day_as_it_is_exported(client, every, flow, kind):
     ("header", "midnight"),
     [
         *((it, "2024-06-15 06:00") for it in ("Time (UTC)", "time_utc", "Timestamp (GMT+00:00)")),
-        *((it, "2024-06-14 23:00") for it in ("Date-Time (MST)", "Time [MST; no DST]")),
+        *((it, "2024-06-14 23:00") for it in ("Date-Time (MST)", "Time [MST]")),
         *((it, "2024-06-14 23:00") for it in ("Time (-07:00)", "Time (UTC\N{MINUS SIGN}7)")),
     ],
 )

@@ -32,7 +32,7 @@ def ask(client, every):
     "header",
     [
         *("Time_MST", "time mst", "DateTimeMST", "TIMESTAMP_MST", "Time (UTC - 7)", "Time -07:00"),
-        *("Time (Mountain Standard Time; MST)", "Time (LST; UTC-7)", "Time (MST = UTC-07:00)"),
+        *("Time (MST = UTC-07:00)", "timestampmst", "Time (yyyy-mm-dd hh:mm MST)", "Time (-7)"),
     ],
 )
 def test_an_offset_in_the_header_is_read(ask, header):
@@ -41,72 +41,112 @@ def test_an_offset_in_the_header_is_read(ask, header):
 
 
 @pytest.mark.parametrize(
-    ("top", "form"),
+    "top",
     [
-        *((it, STAMP) for it in ("Time (America/Phoenix)", "Time (Etc/GMT+7)")),
-        ("Time,opening\n(MST)", STAMP),
-        *((f"{it}\nTime", STAMP) for it in ("All times are MST", "Time zone:,-07:00")),
-        ("Exported 2024-06-16 08:00 EDT; readings in UTC-7\nTime", STAMP),
-        ("Time,zone", f"{STAMP},America/Phoenix"),
-        ("Time,", f"{STAMP},MST"),
+        *("Time (America/Phoenix)", "Time (Etc/GMT+7)"),
+        *("All times are MST\nTime", "Time zone:,-07:00\nTime", "Times in utc-7\nTime"),
+        "Time,opening\n(MST)",
     ],
 )
-def test_a_fixed_zone_that_is_not_read_must_agree_with_timezone(ask, top, form):
-    refusal = ask(top, form, timezone=DENVER)
-    assert (refusal["code"], refusal["field"]) == ("conflict", "timezone")
-    for query in (*refusal["ways_on"], {"timezone": "-07:00"}, {}):
-        assert ask(top, form, **query) == AS_WRITTEN
-    assert len(refusal["ways_on"]) == 1
+def test_a_zone_that_is_not_read_is_offered_beside_timezone(ask, top):
+    refusal = ask(top, timezone=DENVER)
+    assert (refusal["code"], refusal["field"]) == ("conflict", "clock_zone")
+    found = [ask(top, timezone=DENVER, **way) for way in refusal["ways_on"]]
+    assert found == [WHOLE_DAY, AS_WRITTEN]
+
+
+@pytest.mark.parametrize("top", ["Time (America/Phoenix)", "All times are MST\nTime"])
+def test_a_fixed_zone_needs_no_timezone(ask, top):
+    assert ask(top) == ask(top, timezone="-07:00") == AS_WRITTEN
 
 
 @pytest.mark.parametrize(
-    ("top", "form"),
-    [
-        *((f"Time ({it})", STAMP) for it in (DENVER, "US/Mountain", "Mountain", "MT", "MST/MDT")),
-        *((f"{it}\nTime", STAMP) for it in (f"Time zone: {DENVER}", "Check 7 (Mountain Time)")),
-        ("Time,zone", f"{STAMP},Mountain"),
-    ],
+    "top", [f"Time ({DENVER})", "Time (US/Mountain)", "Time (MST/MDT)", f"In {DENVER}\nTime"]
 )
-def test_a_zone_whose_clocks_change_needs_timezone(ask, every, top, form):
+def test_a_zone_whose_clocks_change_is_asked_about(ask, every, top):
     # Clocks went forward on 10 March, and no step of this logbook shows it.
     times = [*every(600, 3, "2024-03-09 21:00"), *every(60, 1, "2024-03-11 06:00")]
     logbook = {"times": times, "max_gap": 1440}
-    assert ask(top, form, **logbook)["code"] == "missing"
     for other in ("UTC", "-07:00", "America/Chicago"):
-        assert ask(top, form, **logbook, timezone=other)["code"] == "conflict"
-    days = ask(top, form, **logbook, timezone=DENVER)
-    assert days == [("2024-03-09", 3 / 24), ("2024-03-10", 1), ("2024-03-11", 6 / 24)]
+        assert ask(top, **logbook, timezone=other)["code"] == "conflict"
+    for query in (ask(top, **logbook)["ways_on"][0], {"timezone": DENVER}):
+        days = ask(top, **logbook, **query)
+        assert days == [("2024-03-09", 3 / 24), ("2024-03-10", 1), ("2024-03-11", 6 / 24)]
 
 
 @pytest.mark.parametrize(
-    "top",
+    ("top", "form"),
     [
-        *(f"Time ({it})" for it in ("JST", "LST", "UTC+5.5", "Mountain Standard Time", "UTC 7")),
-        *("Times are in local standard time\nTime", "Time zone: IST\nTime"),
+        *((f"Time ({it})", STAMP) for it in ("JST", "MT", "UTC+5.5", "UTC 7", "UTC minus 7")),
+        *((f"Time ({it})", STAMP) for it in ("Mountain Standard Time", "West", "hora de Lima")),
+        ("Time", f"{STAMP} IST"),
+        ("Time,tz", f"{STAMP},Mountain"),
     ],
 )
-def test_a_zone_that_is_not_known_takes_only_an_offset(ask, top):
-    for zone in (DENVER, "UTC"):
-        assert ask(top, timezone=zone)["code"] == "conflict"
-    for query in ({"timezone": "+09:00"}, {"timezone": "Asia/Tokyo"}, {}):
-        assert ask(top, **query) == AS_WRITTEN
+@pytest.mark.parametrize("query", [{}, {"timezone": DENVER}])
+def test_a_zone_that_is_not_known_is_asked_about(ask, top, form, query):
+    (way,) = ask(top, form, **query)["ways_on"]
+    assert way == {"clock_zone": query.get("timezone", "UTC")}
+    assert ask(top, form, **query, **way) == AS_WRITTEN
+    assert ask(top, form, timezone=DENVER, clock_zone="-07:00") == WHOLE_DAY
 
 
-@pytest.mark.parametrize(("name", "zone"), [("CST", "Asia/Shanghai"), ("PST", "Asia/Manila")])
+@pytest.mark.parametrize("title", ["Times are in local standard time", "Time zone: IST"])
+def test_a_title_is_quoted_and_not_parsed(ask, title):
+    assert title in ask(f"{title}\nTime", timezone=DENVER)["msg"]
+    assert ask(f"{title}\nTime") == AS_WRITTEN
+
+
+@pytest.mark.parametrize(
+    ("top", "form"),
+    [
+        ("Time (MST)", f"{STAMP} MDT"),
+        ("Time (MST),tz_cd", f"{STAMP},MDT"),
+        ("Time,tz_cd", f"{STAMP}-07:00,MDT"),
+    ],
+)
+def test_a_cell_a_header_and_tz_cd_that_disagree(ask, top, form):
+    ways_on = ask(top, form, timezone=DENVER)["ways_on"]
+    assert ways_on[:2] == [{"clock_zone": "-07:00"}, {"clock_zone": "-06:00"}]
+    found = [ask(top, form, timezone=DENVER, **way) for way in ways_on]
+    assert found == [WHOLE_DAY, AS_WRITTEN, AS_WRITTEN]
+
+
+@pytest.mark.parametrize(
+    ("name", "zone"),
+    [
+        *(("EST", "Australia/Brisbane"), ("CST", "Australia/Darwin"), ("BST", "Asia/Dhaka")),
+        *(("AST", "Asia/Riyadh"), ("MST", "Asia/Kuala_Lumpur"), ("EST", "+10:00")),
+    ],
+)
+def test_an_abbreviation_of_two_countries_is_asked_about(ask, name, zone):
+    for file in ((f"Time ({name})",), ("Time", f"{STAMP} {name}"), ("Time,tz", f"{STAMP},{name}")):
+        far, near = (ask(*file, timezone=zone, **it) for it in ask(*file, timezone=zone)["ways_on"])
+        assert near == AS_WRITTEN != far
+
+
+@pytest.mark.parametrize(("zone", "asked"), [("-06:00", False), ("-05:59", True), ("UTC", True)])
+def test_an_abbreviation_within_an_hour_of_timezone_is_the_usual_one(ask, zone, asked):
+    assert isinstance(ask("Time (MST)", timezone=zone), dict) == asked
+
+
+def test_a_note_beside_a_zone_is_asked_about(ask):
+    way = ask("Time [MST; no DST]", timezone=DENVER)["ways_on"][0]
+    assert ask("Time [MST; no DST]", timezone=DENVER, **way) == WHOLE_DAY
+
+
+def test_usgs_codes_keep_their_meaning_in_utc(ask):
+    # 23:00 in MST is 06:00 in UTC.
+    days = ask("datetime,tz_cd", f"{STAMP},MST", timezone="UTC")
+    assert days == [("2024-06-15", 18 / 24), ("2024-06-16", 6 / 24)]
+
+
+@pytest.mark.parametrize(
+    ("name", "zone"), [("CST", "Asia/Shanghai"), ("PST", "Asia/Manila"), ("IST", "Asia/Kolkata")]
+)
 def test_an_abbreviation_that_is_timezones_own_is_not_americas(ask, name, zone):
     for file in ((f"Time ({name})",), (f"Times in {name}\nTime",), ("Time", f"{STAMP} {name}")):
         assert ask(*file, timezone=zone) == AS_WRITTEN
-
-
-def test_another_zones_abbreviation_keeps_its_meaning(ask):
-    # 23:00 in MST, UTC-7, is 14:00 of the next day in China, UTC+8.
-    days = ask("Time (MST)", timezone="Asia/Shanghai")
-    assert days == [("2024-06-15", 10 / 24), ("2024-06-16", 14 / 24)]
-
-
-@pytest.mark.parametrize("title", ["Readings in EST", "time zone: est", "Times in Cet"])
-def test_a_word_is_a_zone_in_capitals_or_after_time(ask, title):
-    assert ask(f"{title}\nTime", timezone=DENVER)["code"] == "conflict"
 
 
 @pytest.mark.parametrize(
@@ -130,15 +170,15 @@ def test_a_column_of_zones_is_used_or_declined(ask, header, zone):
 @pytest.mark.parametrize(
     ("top", "form"),
     [
-        *((it, STAMP) for it in ("Time (yyyy-mm-dd hh:mm)", "Time (local)", "Time (West)")),
+        *((it, STAMP) for it in ("Time (yyyy-mm-dd hh:mm)", "Time (local)", "Time (LT)")),
         ("GATE 3 (WEST); US/DS LEVELS; TIME SERIES TEST; Central Valley (+2)\nTime", STAMP),
         ("# retrieved: 2024-06-16 10:02:11 EDT (vaww01)\nTime", STAMP),
         ("Server time is UTC\nTime (America/Denver)", STAMP),
         ("Server time is UTC\nTime", f"{STAMP} MDT"),
         ("Time,zone,district,code", f"{STAMP},3,Central,A"),
-        ("Time,Pressure zone,Irrigation zone,flag", f"{STAMP},Central,WEST,est"),
-        ("Gate 3 (est. 1952); Canal Est; Cet export est en m\nTime (LT)", STAMP),
-        ("Date: SEPT; Last calibrated 2024-01-10 08:00 MST\nTime", STAMP),
+        ("Time,Pressure zone,Irrigation zone", f"{STAMP},Central,WEST"),
+        ("Time,tz", f"{STAMP},{DENVER}"),
+        (f"Time ({DENVER}),tz", f"{STAMP}-06:00,MDT"),
         ("Time,shift", f"{STAMP},%p"),
         ("Time,shift", "%Y-%m-%d %I:%M %p,%p"),
     ],
@@ -147,25 +187,18 @@ def test_what_says_nothing_against_the_times_is_left_alone(ask, top, form):
     assert ask(top, form, timezone=DENVER) == AS_WRITTEN
 
 
-@pytest.mark.parametrize("header", ["AM/PM", "half", ""])
-def test_am_and_pm_in_a_column_of_their_own_are_refused(ask, header):
-    refusal = ask(f"Date,Time,{header}", "%Y-%m-%d,%I:%M,%p")
-    assert (refusal["code"], "AM and PM" in refusal["msg"]) == ("overlooked_column", True)
+def test_am_and_pm_in_a_column_of_their_own(ask):
+    form = "%Y-%m-%d,%I:%M,%p"
+    assert ask("Date,Time,AM/PM", form) == AS_WRITTEN
+    use, _ = ask("Date,Time,half", form)["ways_on"]
+    assert ask("Date,Time,half", form, **use) == AS_WRITTEN
+    assert ask("Date,Time,", form)["code"] == "overlooked_column"
 
 
 @pytest.mark.parametrize(("last", "refused"), [("12:59", True), ("13:00", False)])
 def test_only_an_afternoon_shows_a_clock_of_24_hours(ask, every, last, refused):
-    times = every(1, 300, "2024-06-15 08:00") + every(1, 1, f"2024-06-15 {last}")
+    times = every(1, 30, "2024-06-15 08:00") + every(1, 1, f"2024-06-15 {last}")
     assert isinstance(ask("Time,half", f"{STAMP},%p", times), dict) == refused
-
-
-@pytest.mark.parametrize(
-    ("last", "refused"), [("11:59", False), ("00:30", True), ("19:00", True), ("12:00", True)]
-)
-def test_a_logbook_of_mornings_needs_no_am(ask, every, last, refused):
-    times = every(1440, 300, "2023-08-20 07:00") + every(1, 1, f"2024-06-15 {last}")
-    days = ask("Date,Time,AM/PM", "%Y-%m-%d,%I:%M,%p", times, max_gap=1440)
-    assert isinstance(days, dict) == refused
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,8 @@ from hydrorate.engine.times.timeline import timeline_of
 DENVER = "America/Denver"
 
 
-def read(time=None, *, date=None, tz_cd=None, **options):
-    given = {"time": time, "date": date, "tz_cd": tz_cd}
+def read(time=None, *, date=None, tz_cd=None, am_pm=None, **options):
+    given = {"time": time, "date": date, "tz_cd": tz_cd, "am_pm": am_pm}
     columns = {name: np.array(it, dtype=object) for name, it in given.items() if it is not None}
     return timeline_of(columns, Options.of(**options))
 
@@ -50,6 +50,7 @@ def without_zone(moments):
         *("20240125T130000Z", "202401251300", "25/01/2024 13:00", "1/25/2024 1:00 PM"),
         *("1/25/24 1:00:00 p.m.", "25.01.2024  13:00", "25.01.2024, 13:00", "25-Jan-2024 13:00"),
         *("25-JAN-24 13:00", "25Jan2024 13:00", "Thursday, January 25, 2024 1 PM"),
+        *("25Jan2024 1300", "25 Jan 2024, 1300", "2024-01-25 0600 MST"),
         "1/25/2024 1:00\N{NARROW NO-BREAK SPACE}PM",
         # Excel's =DATE(2024,1,25)+TIME(13,0,0).
         *("45316.5416666667", "45316,54166667"),
@@ -60,7 +61,16 @@ def test_one_moment_as_people_write_it(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["2024-01-24 24:00", "1/25/2024 12:00 AM", "2024-01-25", "45316", "20240125"]
+    "text",
+    [
+        "2024-01-24 24:00",
+        "1/25/2024 12:00 AM",
+        "2024-01-25",
+        "45316",
+        "20240125",
+        "24Jan2024 2400",
+        "24JAN24:2400",
+    ],
 )
 def test_midnight(text):
     assert in_utc(read([text])) == ["2024-01-25 00:00"]
@@ -185,6 +195,46 @@ def test_a_day_is_as_long_as_it_was(record, flow, zone, start, hours):
         assert days["start"][0] == date.fromisoformat(start)
 
 
+LOGBOOK = [f"2026-06-{day} {hour}:00" for day in (14, 15) for hour in ("08", "12", "04")]
+
+
+@pytest.mark.parametrize("texts", [LOGBOOK, LOGBOOK[::-1], LOGBOOK[:3]])
+def test_a_clock_of_12_hours_is_asked_about(texts):
+    with pytest.raises(Refused) as raised:
+        read(texts)
+    assert raised.value.code == "ambiguous_date"
+    by_order, as_written = (in_utc(read(texts, **way)) for way in raised.value.ways_on)
+    assert (by_order, as_written) == ([it.replace("04:", "16:") for it in texts], texts)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        *([*LOGBOOK, f"2026-06-16 {it}"] for it in ("00:59", "13:00")),
+        *(sorted(LOGBOOK), sorted(LOGBOOK)[::-1], sorted(LOGBOOK[:3])[::-1]),
+    ],
+)
+def test_a_clock_of_24_hours_shows_by_its_hours_or_its_order(texts):
+    assert in_utc(read(texts)) == texts
+
+
+def test_a_day_that_does_not_show_its_noon_fails_its_rows(record):
+    rows = record([*LOGBOOK, "2026-06-16 09:00"], time_format="12h")
+    assert (list(rows.status), rows.codes[6]) == (["ok"] * 6 + ["error"], "ambiguous_date")
+
+
+def test_a_column_of_am_and_pm():
+    clocks = ["12:30", "12:30", "4:00", "16:00", "16:00", "4:00"]
+    halves = ["AM", "p.m.", "PM", "PM", "AM", None]
+    found = in_utc(read(clocks, date=["2024-01-25"] * 6, am_pm=halves))
+    assert [it and it[11:] for it in found] == ["00:30", "12:30", "16:00", "16:00", None, None]
+
+
+def test_clock_zone_keeps_its_own_abbreviations():
+    texts = ["2024-06-15 06:00 MST", "2024-06-15 07:00 MDT", "2024-06-15 07:00 EST"]
+    assert in_utc(read(texts, clock_zone=DENVER)) == ["2024-06-15 13:00"] * 3
+
+
 def test_usgs_zone_codes():
     moments = on_clocks(DENVER, "2024-11-03 00:00", 30, 8)
     found = read(without_zone(moments), tz_cd=[it.tzname() for it in moments]).moments
@@ -252,7 +302,7 @@ def test_any_text_is_a_time_or_a_fault(texts):
     try:
         timeline = read(texts, timezone=DENVER, date_order="dmy")
     except Refused as refusal:
-        assert refusal.code == "ambiguous_date"
+        assert refusal.code in {"ambiguous_date", "conflict"}
         return
     failed = sorted(row for fault in timeline.faults for row in fault.rows)
     assert failed == np.flatnonzero(np.isnan(timeline.moments)).tolist()

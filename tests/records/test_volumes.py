@@ -149,6 +149,8 @@ def test_periods_add_up_to_the_trapezoids_in_any_order(record, discharge, steps,
     order = random.sample(range(len(steps)), len(steps))
     times = (np.datetime64("2024-12-31T00:00") + minutes).astype(str)
     for period in ("day", "year"):
-        found = record(times[order], opening=openings[order], period=period, max_gap=600)
+        found = record(
+            times[order], opening=openings[order], period=period, max_gap=600, time_format="24h"
+        )
         assert found["volume"].sum() == pytest.approx(expected)
         assert found["coverage"].is_between(0, 1).all()

@@ -13,12 +13,25 @@ DATE = Timestamp("date", "The day, where it has a column of its own")
 ZONE_CODE = Label(
     "tz_cd", "The row's zone, such as MST or -07:00", symbols=("tz", "time zone", "utc offset")
 )
+AM_PM = Label("am_pm", "AM or PM, where that has a column of its own")
 WHEN = Either(((TIME,), (DATE,)))
 
 TIMEZONE = Label(
     "timezone",
     "Of the times that state none, and of the periods: a name such as America/Denver, or an "
     "offset such as -07:00 for a logger that keeps standard time",
+)
+CLOCK_ZONE = Label(
+    "clock_zone",
+    "The zone that the logger's clock kept, whatever the table says; `timezone` is then only of "
+    "the periods",
+)
+TIME_FORMAT = Choice(
+    "time_format",
+    "Of times with no AM or PM, if none is 13:00 or later: `12h` takes the afternoons from the "
+    "order of the rows",
+    ("12h", "24h"),
+    {"12h": ("12",), "24h": ("24",)},
 )
 DATE_ORDER = Choice(
     "date_order",

@@ -8,12 +8,14 @@ from hydrorate.engine.units import DAY, HOUR, MINUTE
 
 _CLOCK = r"[0-9]{1,2}(?::[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AP]M)?| ?[AP]M)"
 _WITH_CLOCK = rf"^(?:(?<date>.*?)[T ,_]+)??(?<clock>{_CLOCK}) ?(?<zone>[A-Z+-].*)?$"
+_WHOLE_DATE = r"[0-9]+[-/. ]?[A-Z]+[-/. ]?[0-9]+|[0-9]+[-/.][0-9]+[-/.][0-9]+"
 # Spellings that become a usual one first.
 _RESPELT = {
     r"\s+": " ",
     r"([AP])\. ?M\.?": "${1}M",
     r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})([0-9]{2})": "${1}T${2}:${3}:${4}",
     r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})": "${1}T${2}:${3}",
+    rf"^({_WHOLE_DATE})[T ,:]+([0-9]{{2}})([0-9]{{2}})( .*)?$": "${1} ${2}:${3}${4}",
     # A workbook's time of day is a moment of its first day.
     r"^(1899-12-30|1904-01-01)( [A-Z].*)?$": "00:00${2}",
     r"^(1899-12-31|1904-01-02)( [A-Z].*)?$": "24:00${2}",
@@ -39,6 +41,7 @@ def with_zone_of(header: str, column: pl.Series) -> pl.Series:
 def parts_of(texts: pl.Series) -> pl.DataFrame:
     """`date` and `zone` as written, and `clock` in seconds: null if absent, NaN if unreadable.
 
+    `halved` is whether it has AM or PM.
     A spreadsheet's serial number gives a date and a clock. A small number is a time of day.
     """
     parts = _split(texts)
@@ -47,6 +50,7 @@ def parts_of(texts: pl.Series) -> pl.DataFrame:
     number = pl.when(pl.col("clock").is_null(), number.is_finite()).then(number)
     parts = parts.with_columns(
         number=number,
+        halved=pl.col("clock").str.ends_with("M").fill_null(False),
         clock=pl.col("clock").replace_strict(
             clocks, _seconds(clocks), default=None, return_dtype=pl.Float64
         ),
@@ -61,6 +65,7 @@ def parts_of(texts: pl.Series) -> pl.DataFrame:
     of_day = pl.when(small.max() <= 1).then(small * DAY).otherwise(as_hhmm)
     return parts.select(
         "zone",
+        "halved",
         date=pl.when(of_day.is_null()).then(pl.coalesce(day, "date")),
         clock=pl.coalesce("clock", pl.when(serial % 1 > 0).then(serial % 1 * DAY), of_day).round(),
     )

@@ -11,9 +11,20 @@ from numpy.typing import NDArray
 from hydrorate.arrays import Column, Mask
 from hydrorate.engine.options import Options
 from hydrorate.engine.times.dates import days_of
-from hydrorate.engine.times.names import DATE, DATE_ORDER, PERIODS, TIME, TIMEZONE, ZONE_CODE
+from hydrorate.engine.times.half_days import clocks_of, in_half
+from hydrorate.engine.times.names import (
+    AM_PM,
+    CLOCK_ZONE,
+    DATE,
+    DATE_ORDER,
+    PERIODS,
+    TIME,
+    TIME_FORMAT,
+    TIMEZONE,
+    ZONE_CODE,
+)
+from hydrorate.engine.times.stated_zones import offsets_of
 from hydrorate.engine.times.texts import parts_of
-from hydrorate.engine.times.zone_names import offset_of
 from hydrorate.engine.times.zones import Zone, like_clock_changes, passes
 from hydrorate.engine.units import DAY
 from hydrorate.engine.verdicts import Fault
@@ -58,19 +69,21 @@ class Timeline:
 
 
 def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeline:
-    zone = None if options[TIMEZONE] is None else Zone.named(options[TIMEZONE])
+    timezone, clock_zone = (
+        None if options[it] is None else Zone.named(options[it], it.name)
+        for it in (TIMEZONE, CLOCK_ZONE)
+    )
+    zone = clock_zone or timezone
     texts = pl.DataFrame(
         pl.Series(item.name, columns[item.name].tolist(), pl.String)
-        for item in (DATE, TIME, ZONE_CODE)
+        for item in (DATE, TIME, AM_PM, ZONE_CODE)
         if item.name in columns
     )
-    parts = _parts(texts)
-    shown = days_of(parts["date"], options[DATE_ORDER]) * DAY + parts["clock"].to_numpy()
-    zoned = parts["zone"].is_not_null().to_numpy()
-    meant = zone.offset_meant if zone else offset_of
-    known = {it: meant(it) for it in parts["zone"].drop_nulls().unique()}
-    offsets = parts["zone"].replace_strict(known, default=None, return_dtype=pl.Float64)
-    moments = shown - np.where(zoned, offsets.to_numpy(), 0.0)
+    parts, stated = _parts(texts)
+    days = days_of(parts["date"], options[DATE_ORDER])
+    shown = days * DAY + clocks_of(days, parts, options[TIME_FORMAT])
+    zoned, offsets = offsets_of(stated, timezone, clock_zone)
+    moments = shown - np.where(zoned, offsets, 0.0)
     faults: list[Fault] = []
     failed = np.zeros(len(texts), dtype=bool)
 
@@ -86,7 +99,9 @@ def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeli
 
     refuse(parts["date"].is_null().to_numpy(), "missing", "which has no date")
     refuse(parts["clock"].is_null().to_numpy(), "missing", "which has no time of day")
-    refuse(np.isnan(shown), "invalid", "not a date and time such as 2026-03-08 14:30")
+    unread = np.isnan(days + parts["clock"].to_numpy())
+    refuse(unread, "invalid", "not a date and time such as 2026-03-08 14:30")
+    refuse(np.isnan(shown), "ambiguous_date", "and its day's rows do not show if it is AM or PM")
     refuse(np.isnan(moments), "invalid", "whose zone is not known; write an offset such as -07:00")
     local = np.where(zoned | failed, np.nan, shown)
     unzoned = ~np.isnan(local)
@@ -107,22 +122,31 @@ def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeli
         )
     refuse(_strays(moments), "stray_time", "over a year from every other row's")
     changes = np.zeros(len(texts), dtype=bool) if zone else like_clock_changes(local)
-    return Timeline(moments, shown, zone, faults, changes)
+    return Timeline(moments, shown, timezone or zone, faults, changes)
 
 
-def _parts(texts: pl.DataFrame) -> pl.DataFrame:
-    """A date that is not beside a column of times is at midnight, as spreadsheets write it."""
-    both = [parts_of(texts[item.name]) for item in (TIME, DATE) if item.name in texts]
-    time, date = both[0], both[-1]
+def _parts(texts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each row's date and clock, and the zone that each of its cells states.
+
+    A date that is not beside a column of times is at midnight, as spreadsheets write it.
+    """
+    both = {it.name: parts_of(texts[it.name]) for it in (TIME, DATE) if it.name in texts}
+    found = list(both.values())
+    time, date = found[0], found[-1]
     midnight = pl.when(pl.lit(time["date"]).is_not_null()).then(0.0)
-    codes = [texts[ZONE_CODE.name]] if ZONE_CODE.name in texts else []
-    return time.select(
+    clock = pl.coalesce("clock", pl.when(pl.lit(date["clock"]) > 0).then(date["clock"]))
+    halved = pl.lit(time["halved"] | date["halved"])
+    if AM_PM.name in texts:
+        clock = pl.when(halved).then(clock).otherwise(in_half(clock, pl.lit(texts[AM_PM.name])))
+        halved = halved | clock.is_not_null()
+    parts = time.select(
         date=pl.coalesce("date", date["date"]),
-        clock=pl.coalesce(
-            "clock", pl.when(pl.lit(date["clock"]) > 0).then(date["clock"]), midnight
-        ),
-        zone=pl.coalesce("zone", *codes, date["zone"]),
+        clock=pl.coalesce(clock, midnight),
+        timed=clock.is_not_null(),
+        halved=halved,
     )
+    stated = pl.DataFrame({name: it["zone"] for name, it in both.items()})
+    return parts, stated.with_columns(it for it in texts if it.name == ZONE_CODE.name)
 
 
 def _strays(moments: Column) -> Mask:

@@ -1,4 +1,4 @@
-"""Zones as people name them: after a time, in a header, or in a title."""
+"""The table of zones, and the words of a header or a title that are in it."""
 
 import math
 import re
@@ -6,75 +6,60 @@ import re
 from hydrorate.engine.units import HOUR, MINUTE
 
 # Hours from UTC. Those of North America are as in the tz_cd of the U.S. Geological Survey.
-_ZONES_BY_HOURS = {
-    -10: "HST",
-    -9: "AKST HDT",
-    -8: "PST AKDT",
-    -7: "MST PDT",
-    -6: "CST MDT",
-    -5: "EST CDT",
-    -4: "AST EDT",
-    -3: "ADT",
-    0: "Z UTC GMT WET",
-    1: "BST CET WEST",
-    2: "CEST EET",
-    3: "EEST",
-    8: "AWST",
-    9.5: "ACST",
-    10: "AEST",
-    10.5: "ACDT",
-    11: "AEDT",
-    12: "NZST",
-    13: "NZDT",
+_HOURS: dict[str, float] = {
+    "HST": -10,
+    "HDT": -9,
+    "AKST": -9,
+    "AKDT": -8,
+    "PST": -8,
+    "PDT": -7,
+    "MST": -7,
+    "MDT": -6,
+    "CST": -6,
+    "CDT": -5,
+    "EST": -5,
+    "EDT": -4,
+    "AST": -4,
+    "ADT": -3,
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "BST": 1,
+    "WET": 0,
+    "WEST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "AWST": 8,
+    "ACST": 9.5,
+    "ACDT": 10.5,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
 }
-_ABBREVIATIONS = {it: hours for hours, names in _ZONES_BY_HOURS.items() for it in names.split()}
 _OFFSET = r"[+-](?:1[0-4]|0?[0-9])(?::?[0-5][0-9])?"
-ZONE_AT_END = rf" ((?:UTC|GMT)(?: ?{_OFFSET})?|{'|'.join(_ABBREVIATIONS)})$"
-_REGIONS = {
-    "eastern": "America/New_York",
-    "central": "America/Chicago",
-    "mountain": "America/Denver",
-    "pacific": "America/Los_Angeles",
-}
-_REGION = "|".join(_REGIONS)
-_SPELT_OUT = _REGIONS | dict.fromkeys(("zulu", "universal", "greenwich mean"), "UTC")
-_SPELT_OUT |= {f"{region[0]}t": zone for region, zone in _REGIONS.items()}
-# In a title these are French, or short for estimated, unless they follow a word for time.
-_ALSO_WORDS = ("est", "Est", "cet", "Cet")
+ZONE_AT_END = rf" ((?:UTC|GMT)(?: ?{_OFFSET})?|{'|'.join(_HOURS)})$"
 _AREAS = "Africa|America|Antarctica|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian|Pacific"
-# These are wider than what can be read, so that UTC+5.5 is not taken for UTC+5.
-_ANYWHERE = rf"""
-    (?:{_AREAS})/[a-z][\w/+-]* | US/(?:{_REGION}|Alaska|Arizona|Hawaii)
-    | (?:UTC|GMT) (?:
-        [ _/]{{0,3}} (?:[+-]|plus|minus)? [ _]{{0,3}} \d\d? (?:[:.,]?\d\d|[.,]\d)? h? (?!\d|\ ?min)
-    ){{0,2}}
-    | {"|".join(it for it in _ABBREVIATIONS if it not in ("Z", "WET", "WEST"))} | zulu
-    | (?:{_REGION}|universal|greenwich\ mean|european|summer|winter)[ _]time
-    | (?:(?:{_REGION})[ _])?(?:standard|daylight(?:[ _]savings?)?)[ _]time
-"""
-# These are plain words and numbers too, unless they follow a word for time.
-_AFTER_A_LEAD = rf"""
-    (?:(?-i:(?!DST|DT|AT|LT|OUT|OCT|SEPT)[A-Z]{{1,3}}T|MES?Z) | Z | (?<=[(\[{{ ]){_OFFSET}
-    | (?:{_REGION})(?:[ _](?:standard|daylight))? | standard)
-    (?=\s*(?:[)\]}},;]|\.?$))
-"""
-_LEAD = r"(?:time|stamp|date|tz)s?(?:[\W_]|zone|are|is|in|local){0,8}?"
-_IN_HEADER, _IN_TEXT = (
-    re.compile(
-        rf"(?<![a-z])(?P<plain>{_ANYWHERE})(?![a-z])"
-        rf"|(?P<lead>{lead})(?P<led>(?:{_ANYWHERE})(?![a-z])|(?<![a-z]){_AFTER_A_LEAD})",
-        re.IGNORECASE | re.VERBOSE,
-    )
-    for lead in (rf"{_LEAD}|[(\[{{]", _LEAD)
+# Wider than what can be read, so that UTC+5.5 is not taken for UTC+5. Both Python and polars
+# read it. Z, WET and WEST are words too, and count only at the end of a time or its header.
+ZONE = (
+    rf"(?:{_AREAS})/[a-z][\w/+-]*|US/[a-z]{{6,}}|[+-]\d\d:\d\d"
+    r"|(?:UTC|GMT)(?: ?[+-]? ?\d\d?(?:[:.,]?\d\d?)?)?"
+    rf"|{'|'.join(it for it in _HOURS if it not in ('Z', 'WET', 'WEST'))}"
 )
-_DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
+_IN_TITLE, _IN_HEADER = (
+    re.compile(rf"(?<![a-z\d])(?:{it})(?![a-z\d])", re.IGNORECASE)
+    for it in (ZONE, rf"{ZONE}|(?:{_OFFSET}|Z|(?-i:WES?T))(?=\W*$)")
+)
 
 
 def offset_of(zone: str) -> float:
     """Seconds ahead of UTC of a zone such as Z, -07:00, UTC+2 or MST, or NaN."""
     zone = zone.upper().replace(" ", "")
-    if zone in _ABBREVIATIONS:
-        return float(_ABBREVIATIONS[zone] * HOUR)
+    if zone in _HOURS:
+        return float(_HOURS[zone] * HOUR)
     offset = zone.removeprefix("UTC").removeprefix("GMT")
     if not re.fullmatch(_OFFSET, offset):
         return math.nan
@@ -83,14 +68,13 @@ def offset_of(zone: str) -> float:
     return (hours * HOUR + minutes * MINUTE) * (-1.0 if offset[0] == "-" else 1.0)
 
 
+def _plain(text: str) -> str:
+    text = re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text)
+    return re.sub("(?i)(date|time|stamp)", r" \1 ", text)
+
+
 def zones_in(text: str, *, header: bool = False) -> list[str]:
-    """Each zone that a text names, known or not. Mountain time is given as America/Denver."""
-    found = (_IN_HEADER if header else _IN_TEXT).finditer(text.translate(_DASHES))
-    names = [it["plain"] or it["led"] for it in found if header or it["plain"] not in _ALSO_WORDS]
-    names = [_SPELT_OUT.get(re.sub("[ _]time$", "", it.lower()), it) for it in names]
-    # In "standard time (UTC-7)" the offset says what the words mean.
-    known = [it for it in names if "/" in it or not math.isnan(offset_of(it))]
-    return list(dict.fromkeys(known or names))
+    return list(dict.fromkeys((_IN_HEADER if header else _IN_TITLE).findall(_plain(text))))
 
 
 def offset_in(header: str) -> str | None:
@@ -101,4 +85,5 @@ def offset_in(header: str) -> str | None:
 
 
 def without_offset(header: str) -> str:
-    return _IN_HEADER.sub(r"\g<lead> ", header.translate(_DASHES)) if offset_in(header) else header
+    """The header less the zones that it names."""
+    return _IN_HEADER.sub(" ", _plain(header))

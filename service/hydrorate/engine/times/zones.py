@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -26,7 +27,7 @@ class Zone:
     fixed: float
 
     @classmethod
-    def named(cls, text: str) -> "Zone":
+    def named(cls, text: str, option: str = "timezone") -> "Zone":
         # In a query a + arrives as a space.
         name = re.sub(r"^(UTC|GMT)? *(?=[0-9])", "+", text.strip(), flags=re.IGNORECASE)
         # The zones of these names keep summer time.
@@ -38,9 +39,9 @@ class Zone:
         except pl.exceptions.PolarsError:
             pass
         raise Refused(
-            f"timezone is {text[:60]!r}, but must be a name such as America/Denver, or an offset "
+            f"{option} is {text[:60]!r}, but must be a name such as America/Denver, or an offset "
             "such as -07:00",
-            "timezone",
+            option,
         )
 
     def moments(self, shown: Column, which: Literal["earliest", "latest"]) -> Column:
@@ -59,13 +60,13 @@ class Zone:
     def _by_season(self) -> list[float]:
         return list(_SEASONS - self.moments(_SEASONS, "earliest"))
 
-    def offset_meant(self, name: str) -> float:
-        """As `offset_of`, but this zone's own abbreviations come first, as CST does in China."""
-        usual = offset_of(name)
-        if np.isnan(usual) or not np.isnan(self.fixed):
-            return usual
+    @cached_property
+    def abbreviations(self) -> dict[str, float]:
+        """The offset of each that the zone has for itself."""
+        if not np.isnan(self.fixed):
+            return {}
         names = _datetimes(_SEASONS).dt.replace_time_zone(self.name).dt.to_string("%Z")
-        return dict(zip(names, self._by_season(), strict=True)).get(name.upper(), usual)
+        return dict(zip(names.str.to_uppercase(), self._by_season(), strict=True))
 
     def starts(self, midnights: Column) -> Column:
         """When each day began, even if the clocks skipped its midnight."""

@@ -1,39 +1,42 @@
-"""Refusing a table that says more of its times, elsewhere, than would be read with them."""
+"""Asking about what a table says of its times where that would not be read."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from hydrorate.engine.options import Options
-from hydrorate.engine.times.names import DATE, TIME, TIMEZONE, ZONE_CODE
-from hydrorate.engine.times.texts import parts_of, with_zone_of
-from hydrorate.engine.times.zone_names import offset_of, zones_in
-from hydrorate.engine.times.zones import Zone
+from hydrorate.engine.times.names import AM_PM, CLOCK_ZONE, DATE, TIME, TIMEZONE, ZONE_CODE
+from hydrorate.engine.times.stated_zones import check_named, check_own, in_doubt
+from hydrorate.engine.times.texts import parts_of
+from hydrorate.engine.times.zone_names import ZONE, without_offset, zones_in
 from hydrorate.engine.units import HOUR
-from hydrorate.engine.words import key_of
+from hydrorate.engine.words import key_of, words_of
 from hydrorate.errors import Refused
 from hydrorate.tables.headers.sources import Source, Wanted
 from hydrorate.tables.table import Table
 from hydrorate.tables.texts import as_text
 
-# Each unused column's header and its first filled cells, by its position.
-Samples = Mapping[int, tuple[str, pl.Series]]
-
-_SAMPLE = 200
-_MOST_ZONES = 4
-_HALF_OF_DAY = r"(?i)[AP]\.? ?M\.?"
-_MORNING = r"(?i)^\s*(A\.? ?M\.?\s*)?$"
-_CLOCK = rf"^(1899-12-3[01][T ])?[0-9]{{1,2}}([:h][0-9]{{2}}| ?{_HALF_OF_DAY}$)"
-_HOURS = re.compile(r"hours?|hrs?|hhmm|(hour|hr)min(ute)?s?|hora|heure|uhrzeit")
-_OF_ZONES = re.compile(
-    r"^(?!pressure|irrigation|service|delivery|climate|flood).*zone|(utc|gmt|tz)offset"
+_SAMPLE, _LONGEST = 200, 200
+_HALF = r"[AP]\.? ?M\.?"
+# The names of a column that holds each, and the cells that read as it under any name.
+_LOOKS = {
+    TIME: (
+        r"hours?|hrs?|hhmm|(hour|hr)min(ute)?s?|hora|heure|uhrzeit",
+        rf"(1899-12-3[01][T ])?\d\d?([:h]\d\d.*| ?{_HALF})",
+    ),
+    AM_PM: ("meridiem|ampm.*", _HALF),
+    ZONE_CODE: (r"(logger|clock|time)zone.*|tz.*|.*(utc|gmt)offset.*", ZONE),
+}
+# In a header a zone stands in brackets, or is one short word after the time's name.
+_ZONES_PLACE = re.compile(r"(?i)[(\[{](.*)|(?:time|stamp|date)[\W_]+([a-z]{2,4})[\W_]*$")
+# What else stands there: a format such as dd/mm/yyyy, and the word local.
+_NO_ZONE = re.compile(
+    r"[ymdhsja]+(t[hms]+)?|t[ts]?|pm|mon|hrs?|24h?r?|iso|8601|date|time|stamp|of|day|local|lt"
 )
-_OF_THE_EXPORT = re.compile(
-    r"(export|retriev|generat|print|download|creat|updat|saved|calibrat|report run)"
-    r".{0,60}?\d:[\d:]+( ?[AP]M)? ?[^\s;,]*( \(\w+\))?",
-    re.IGNORECASE,
+_OF_A_ZONE = re.compile(
+    r"(?i)(standard|daylight|savings?|summer|winter|eastern|central|mountain|pacific|universal|mean"
+    r"|zulu)[ _]+time|time ?zone"
 )
 
 
@@ -48,30 +51,33 @@ def check_times(
     if not own:
         return
     cells = next(table.blocks(sorted([*unused, *(it.position for it in own)]))).cells
-    times = [with_zone_of(it.header, _filled(cells[it.position])) for it in own]
-    others = {
-        at: (header, _filled(cells[at]))
-        for at, header in unused.items()
-        if cells[at].dtype not in (pl.Date, pl.Datetime)
+    times = [_filled(cells[it.position]) for it in own]
+    parts = pl.concat(map(parts_of, times))
+    clocks, headed = parts["clock"].fill_nan(None), [zones_in(it.header, header=True) for it in own]
+    zoned = ZONE_CODE.name in sources or 2 * parts["zone"].count() > len(times[0])
+    lacking = {
+        TIME: len(own) == 1 and not (clocks > 0).any() and wanted.mapped.get(TIME.name) != "",
+        AM_PM: not (parts["halved"].any() or (clocks >= 13 * HOUR).any()) and (clocks > 0).any(),
+        ZONE_CODE: not (zoned or any(headed) or options[CLOCK_ZONE]),
     }
-    parts = [*map(parts_of, times)]
-    if len(own) == 1 and not (parts[0]["clock"].fill_nan(None) > 0).any():
-        _check_no_clocks_among(others, own[0], wanted)
-    if not pl.concat(times).str.contains(rf"[0-9] ?{_HALF_OF_DAY}").any():
-        _check_no_halves_among(others, own, table)
-    if ZONE_CODE.name in sources or any(_mostly(it["zone"].is_not_null()) for it in parts):
-        return
-    named = {f"column {it.header!r}": zones_in(it.header, header=True) for it in own}
-    if ZONE_CODE.name not in wanted.mapped:
-        named |= _zones_among(others, len(times[0]), wanted)
-    if not any(named.values()):
-        lines = [*map(" ".join, table.titles), *(it[0] for it in times if len(it))]
-        lines += [table.stated_units.get(it.position, "") for it in own]
-        about = (_OF_THE_EXPORT.sub(";", it.strip()) for it in lines)
-        named = {"the text above the times": [zone for it in about for zone in zones_in(it)]}
-    for where, said in named.items():
-        if said:
-            _check_zones(where, list(dict.fromkeys(said))[:_MOST_ZONES], options[TIMEZONE])
+    for item, (named, readable) in _LOOKS.items():
+        if not lacking[item] or (item is not TIME and item.name in {*sources, *wanted.mapped}):
+            continue
+        for at, header in unused.items():
+            texts = _filled(cells[at])
+            by_name = len(texts) and re.fullmatch(named, key_of(header))
+            # A bare -7 is a zone only under a header that says so.
+            signed = r"|[+-]\d+" * (item is ZONE_CODE and "zone" in words_of(header))
+            reads = texts.str.contains(f"(?i)^(?:{readable}{signed})$").sum()
+            if by_name or 2 * reads > len(times[0]):
+                beside = {DATE.name: own[0].header} if item is TIME else {}
+                raise _overlooked(header, item.name, wanted, beside)
+    if options[CLOCK_ZONE] is None:
+        for source in own:
+            _check_header(source.header[:_LONGEST], cells[source.position], zoned, options)
+        if not (zoned or any(headed)):
+            under = [table.stated_units.get(it.position, "") for it in own] + [*times[0][:1]]
+            _check_titles([*map(" ".join, table.titles), *under], options)
 
 
 def _filled(column: pl.Series) -> pl.Series:
@@ -79,108 +85,38 @@ def _filled(column: pl.Series) -> pl.Series:
     return texts.filter(texts != "")
 
 
-def _mostly(found: pl.Series) -> bool:
-    return 2 * found.sum() > len(found)
-
-
-def _check_no_clocks_among(others: Samples, days: Source, wanted: Wanted) -> None:
-    for header, texts in others.values() if wanted.mapped.get(TIME.name) != "" else ():
-        named = len(texts) and _HOURS.fullmatch(key_of(header))
-        if named or _mostly(texts.str.contains(_CLOCK)):
-            what = "the time of day, which is read if written as 14:00 or 1400"
-            raise _overlooked(header, what, TIME.name, wanted, {DATE.name: days.header})
-
-
-def _check_no_halves_among(others: Samples, own: Sequence[Source], table: Table) -> None:
-    halves = {
-        at: header
-        for at, (header, texts) in others.items()
-        if key_of(header) == "ampm" or _mostly(texts.str.contains(f"^{_HALF_OF_DAY}$"))
-    }
-    if not halves:
-        return
-    only_mornings = True
-    for block in table.blocks(sorted([*halves, *(it.position for it in own)])):
-        for at, column in block.cells.items():
-            if at in halves:
-                only_mornings &= as_text(column).str.contains(_MORNING).all()
-                continue
-            clocks = parts_of(as_text(column))["clock"].fill_nan(None)
-            if (clocks >= 13 * HOUR).any():
-                return  # Beside a clock of 24 hours they add nothing.
-            only_mornings &= (clocks < 12 * HOUR).all()
-    if only_mornings:
-        return
-    raise Refused(
-        f"{_column(halves[min(halves)])} holds AM and PM, which are read only in the times' own "
-        "cells; join the two, as in 1:00 PM, or delete that column if the clock is of 24 hours",
-        TIME.name,
-        "overlooked_column",
-    )
-
-
-def _zones_among(others: Samples, rows: int, wanted: Wanted) -> dict[str, list[str]]:
-    """By column. One that could be read as it stands is refused."""
-    named = {}
-    for header, texts in others.values():
-        # Under another header, a rare "est" is a flag, and "Central" is a place.
-        lead, least = ("time ", len(texts)) if _OF_ZONES.search(key_of(header)) else ("", rows)
-        words = texts.filter(texts.str.contains(r"^(\pL.{0,40}|[+-][0-9:]+)$"))
-        zones = {it: zones_in(lead + it) for it in words.unique()}
-        said = [zone for it in words for zone in zones[it][:1]]
-        if 2 * len(said) > least and said:
-            if header.strip() and not any(math.isnan(offset_of(it)) for it in zones):
-                raise _overlooked(header, "the times' zone", ZONE_CODE.name, wanted, {})
-            named[_column(header)] = said
-    return named
-
-
-def _column(header: str) -> str:
-    return f"column {header!r}" if header.strip() else "a column with no header"
-
-
-def _overlooked(
-    header: str, what: str, name: str, wanted: Wanted, beside: Mapping[str, str]
-) -> Refused:
-    use, decline = (wanted.mapping_with({**beside, name: it}) for it in (header, ""))
+def _overlooked(header: str, name: str, wanted: Wanted, beside: Mapping[str, str]) -> Refused:
+    use, decline = (wanted.mapping_with({**beside, name: it}) for it in (header.strip(), ""))
     how = f"use it with columns={use}" if header.strip() else "give it a header"
     return Refused(
-        f"{_column(header)} looks like {what}; {how}, or do without with columns={decline}",
+        f"column {header!r} looks like {name}; {how}, or do without with columns={decline}",
         name,
         "overlooked_column",
         ways_on=[{"columns": it} for it in dict.fromkeys((use, decline))],
     )
 
 
-def _check_zones(where: str, said: Sequence[str], timezone: str | None) -> None:
-    """Without `timezone`, days are by the times as written, which is right for a fixed offset."""
-    given = None if timezone is None else Zone.named(timezone)
-    zones = [_known(it, given) for it in said]
-    offsets = {offset for zone in zones if zone for offset in zone.offsets()}
-    if given is None:
-        fits = len(offsets) < 2
-    elif all(zones):
-        fits = offsets == given.offsets() or list(said) == [timezone]
-    else:
-        # One offset all year, other than UTC's, is taken to say what a name such as JST means.
-        fits = len(given.offsets()) == 1 and any(given.offsets())
-    if not fits:
-        ways_on = [{TIMEZONE.name: said[0]}] if len(zones) == 1 and zones[0] else []
-        raise Refused(
-            f"{where} names the zone {' and '.join(it[:40] for it in said)}, but the times would "
-            f"be read {f'in {timezone}' if timezone else 'with no clock changes'}; give "
-            f"{f'timezone={said[0]}' if ways_on else 'their own zone as timezone'}, or head them "
-            "with just their offset or zone, as in 'Time (UTC-07:00)' or 'Time (America/Denver)'",
-            TIMEZONE.name,
-            "conflict" if timezone else "missing",
-            ways_on=ways_on,
-        )
+def _check_header(header: str, column: pl.Series, zoned: bool, options: Options) -> None:
+    named, rest = zones_in(header, header=True), without_offset(header)
+    place = _ZONES_PLACE.search(rest)
+    words = words_of(place[1] or place[2] or "") if place else []
+    unknown = [it for it in words if not _NO_ZONE.fullmatch(it)] or _OF_A_ZONE.findall(header)
+    where = f"column {header!r}"
+    if unknown and named:
+        # A number in the note may be the rest of the offset.
+        readings = [] if re.search(r"\d", "".join(unknown)) else [named]
+        raise in_doubt(f"{where} has a note beside its zone", readings, options[TIMEZONE])
+    if named:
+        in_cells = parts_of(as_text(column))["zone"].drop_nulls().unique(maintain_order=True)
+        check_named(where, named, options[TIMEZONE], in_cells.head(_SAMPLE).to_list(), read=True)
+    elif unknown and not zoned:
+        check_own(where, " ".join(unknown), options[TIMEZONE])
 
 
-def _known(name: str, given: Zone | None) -> Zone | None:
-    if not math.isnan(fixed := given.offset_meant(name) if given else offset_of(name)):
-        return Zone(name, fixed)
-    try:
-        return Zone.named(name) if "/" in name else None
-    except Refused:
-        return None
+def _check_titles(lines: Sequence[str], options: Options) -> None:
+    # The head of a USGS file has the time of its download.
+    lines = [it for it in lines if not it.startswith("# retrieved:")]
+    named = {it: zones for it in lines if (zones := zones_in(it))}
+    vague = {it: [found[0]] for it in lines if (found := _OF_A_ZONE.search(it))}
+    for line, zones in (named or vague).items():
+        check_named(f"the line {line.strip()[:_LONGEST]!r}", zones, options[TIMEZONE])

@@ -13,7 +13,15 @@ from hydrorate.calculations.gates.discharge import DISCHARGE
 from hydrorate.calculations.gates.record.readings import as_logged, cleaned
 from hydrorate.engine.cases import Amount, Cases
 from hydrorate.engine.evaluation import BLOCK_ROWS
-from hydrorate.engine.times.names import DATE_ORDER, TIMEZONE, WHEN, ZONE_CODE
+from hydrorate.engine.times.names import (
+    AM_PM,
+    CLOCK_ZONE,
+    DATE_ORDER,
+    TIME_FORMAT,
+    TIMEZONE,
+    WHEN,
+    ZONE_CODE,
+)
 from hydrorate.engine.units import FLOW
 
 if TYPE_CHECKING:
@@ -88,8 +96,8 @@ RECORD = replace(
             for need in DISCHARGE.either
         ),
     ),
-    optional=(*map(as_logged, DISCHARGE.optional), ZONE_CODE),
-    options=(*DISCHARGE.options, TIMEZONE, DATE_ORDER),
+    optional=(*map(as_logged, DISCHARGE.optional), ZONE_CODE, AM_PM),
+    options=(*DISCHARGE.options, TIMEZONE, DATE_ORDER, CLOCK_ZONE, TIME_FORMAT),
     compute=_compute,
     whole_table=True,
     example=_EXAMPLE,
