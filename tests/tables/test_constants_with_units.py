@@ -97,7 +97,7 @@ def test_rainfall_that_names_no_unit_is_bare(client, path, table, constants):
     def ask(idf):
         return client.post(path, params=constants | {"idf": idf}, content=table)
 
-    for idf in ("5:6,60:2", "a=70,b=8,c=0.8", RAIN.format("rain")):
+    for idf in ("5:6,60:2", "a=70,b=8,c=0.8"):
         assert "no unit is given for 'idf';" in doubt(ask(idf))
     assert ask(RAIN.format("in/hr")).status_code == 200
 

@@ -11,7 +11,7 @@ from roads import SECTION, seeded_road
 from support import as_flags, run_cli
 
 PROFILE = "Station,Elevation,Curve length\n0+00,105,\n2+50.00,100,60\n6+00,105.25,\n"
-RAIN = "minutes,10-yr,100-yr\n5,120,190\n10,96,150\n30,55,90\n"
+RAIN = "Rainfall (mm/h)\nminutes,10-yr,100-yr\n5,120,190\n10,96,150\n30,55,90\n"
 GIVEN = {
     **{name: value for name, value in SECTION.items() if name != "rainfall_intensity"},
     "return_period": 10,

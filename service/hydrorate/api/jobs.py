@@ -22,15 +22,15 @@ from hydrorate.api.headers import (
 from hydrorate.api.upload import unwrap_upload
 from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.jobs import Job, Task
-from hydrorate.engine.quantities import Document
 from hydrorate.engine.verdicts import STATUSES
-from hydrorate.errors import Refused, TooLarge
+from hydrorate.errors import TooLarge
 from hydrorate.jobs.running import (
-    document_text,
+    documents_of,
     job_for,
     media_type_of,
     suffix_of,
     task_of,
+    with_documents,
     write_outcome,
 )
 from hydrorate.models.registry import default_registry
@@ -94,13 +94,10 @@ def answer(
 ) -> Reply:
     """A batch or a job, for validated parameters and whatever was uploaded."""
     declared = _declared(catalog, path)
-    upload = None
+    upload, documents = None, dict[str, Path]()
     if files.body.exists():
-        names = [option.name for option in declared.options if isinstance(option, Document)]
-        upload, documents = unwrap_upload(files.body, files.content_type, names)
-        for name in documents.keys() & given.keys():
-            raise Refused(f"{name} is given both in the query and in the form", name, "conflict")
-        given = {**given, **{name: document_text(it, name) for name, it in documents.items()}}
+        upload, documents = unwrap_upload(files.body, files.content_type, documents_of(declared))
+    given = with_documents(declared, given, documents)
     if job := job_for(declared, given):
         return _run_job(job, task_of(job, given, default_registry(), upload, limits), files)
     assert upload is not None
@@ -115,7 +112,8 @@ def preview(
     from hydrorate.tables.preview import preview_file
 
     declared = _declared(catalog, path)
-    upload, _ = unwrap_upload(files.body, files.content_type, ())
+    upload, documents = unwrap_upload(files.body, files.content_type, documents_of(declared))
+    given = with_documents(declared, given, documents)
     found = preview_file(upload, declared, BatchRequest.of(declared, given, limits))
     files.answer.write_bytes(msgspec.json.encode(found))
     return Reply(media_type_of("json"), {})

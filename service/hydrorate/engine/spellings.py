@@ -48,7 +48,7 @@ class WrittenUnit:
         return self.us and self.symbol != "in"
 
 
-_HOURLY = "{0}/h, {0}/hr, {0}/hour, {0} per hour, {0} h-1"
+_HOURLY = "{0}/h, {0}/hr, {0}/hour, {0} per hour, {0} per hr, {0} h-1, {0} hr-1"
 _PER_SECOND = "{0}/s, {0}/sec, {0} per s, {0} per second, {0} s-1"
 _METRES = "{0}metre, {0}metres, {0}meter, {0}meters"
 _PLAIN = "-, ratio, fraction, decimal, dimensionless, unitless"
@@ -69,10 +69,21 @@ _METRIC = {
     },
     RATIO: {_PLAIN + ", m/m": 1.0, "%, pct, percent, per cent, perc": 0.01, "‰, permille": 0.001},
     VELOCITY: {_PER_SECOND.format("m") + ", mps": 1.0},
-    TIME: {"min, mins, minute, minutes": MINUTE, "hr, hrs, hour, hours": HOUR, "sec, seconds": 1.0},
+    TIME: {
+        "min, mins, minute, minutes": MINUTE,
+        "hr, hrs, hour, hours": HOUR,
+        "sec, seconds": 1.0,
+        "day, days": DAY,
+    },
     UNIT_FLOW: {_PER_SECOND.format("m2"): 1.0},
     NUMBER: {_PLAIN + ", count, s/m1/3, H:V, H:1V": 1.0},
-    INTENSITY: {_HOURLY.format("mm"): INTENSITY.si.in_si, "L/s/ha": 1e-7},
+    INTENSITY: {
+        ", ".join(map(_HOURLY.format, ("mm", "millimetres", "millimeters"))): INTENSITY.si.in_si,
+        _HOURLY.format("cm"): 0.01 / HOUR,
+        "mm/min, mm per minute": 0.001 / MINUTE,
+        "mm/day, mm per day": 0.001 / DAY,
+        "L/s/ha, L s-1 ha-1, L/sec/ha": 1e-7,
+    },
     AREA: {
         "ha, hectare, hectares": AREA.si.in_si,
         "m2, sqm, square metres, square meters": 1.0,
@@ -89,7 +100,11 @@ _US = {
     VELOCITY: {_PER_SECOND.format("ft") + ", fps": FOOT},
     UNIT_FLOW: {_PER_SECOND.format("ft2"): FOOT**2},
     RATIO: {"ft/ft": 1.0},
-    INTENSITY: {_HOURLY.format("in") + ", iph, inches per hour": INTENSITY.us.in_si},
+    INTENSITY: {
+        ", ".join(map(_HOURLY.format, ("in", "inch", "inches"))) + ", iph": INTENSITY.us.in_si,
+        "in/min, inches per minute": INCH / MINUTE,
+        "in/day, inches per day": INCH / DAY,
+    },
     AREA: {"acres, acre, ac": AREA.us.in_si, "ft2, sqft, sf, square feet": FOOT**2},
 }
 LONGEST_UNIT_WORDS = 4

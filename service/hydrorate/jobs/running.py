@@ -13,7 +13,7 @@ from hydrorate.engine.declaration import Calculation, Declaration
 from hydrorate.engine.jobs import InputTable, Job, Outcome, Task
 from hydrorate.engine.options import RESULT_UNITS, Options, table_options
 from hydrorate.engine.quantities import Choice, Document, Option
-from hydrorate.errors import Refused, TooLarge
+from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry
 from hydrorate.tables.request import FORMATS, NO_LIMITS, BatchRequest, Limits
 
@@ -61,31 +61,45 @@ def job_for(declared: Calculation | Job, given: Mapping[str, Any]) -> Job | None
     )
 
 
-def with_documents(declared: Declaration, given: Mapping[str, Any]) -> dict[str, Any]:
-    """For the doors that run on the caller's machine: a file's text in place of its path."""
+def documents_of(declared: Declaration) -> list[str]:
+    return [option.name for option in declared.options if isinstance(option, Document)]
+
+
+def with_documents(
+    declared: Declaration, given: Mapping[str, Any], files: Mapping[str, Path] | None = None
+) -> dict[str, Any]:
+    """Validated options, with each rainfall table read.
+
+    `files` are those uploaded. Only a door on the caller's machine gives None, and so opens paths.
+    """
     read = dict(given)
-    for option in declared.options:
-        value = given.get(option.name)
-        if isinstance(option, Document) and _names_a_file(value):
-            read[option.name] = document_text(Path(str(value)), option.name)
+    for name in documents_of(declared):
+        text, file = given.get(name, ""), (files or {}).get(name)
+        options = (it for it in declared.option_names if it.startswith(f"{name}_") and it in given)
+        told = {it.removeprefix(f"{name}_"): given[it] for it in options}
+        if file and name in given:
+            raise Refused(f"{name} is given both in the query and in the form", name, "conflict")
+        if len(text.strip().splitlines()) > 1:
+            with tempfile.TemporaryDirectory(prefix="hydrorate-") as scratch:
+                Path(scratch, name).write_bytes(text.encode(errors="replace"))
+                read[name] = _rainfall(Path(scratch, name), name, told)
+        elif file or (files is None and _names_a_file(text)):
+            read[name] = _rainfall(file or Path(text), name, told)
+        else:
+            for option in (f"{name}_{it}" for it in told):
+                raise Refused(f"{option} needs a rainfall file as {name}", option, "conflict")
     return read
 
 
-def _names_a_file(value: object) -> bool:
+def _names_a_file(text: str) -> bool:
     """What is typed in place of a file ends in a number."""
-    if not isinstance(value, str):
-        return isinstance(value, Path)
-    return (
-        "\n" not in value and len(value) < 250 and (value[-1:].isalpha() or Path(value).is_file())
-    )
+    return text[-1:].isalpha() or (len(text) < 250 and Path(text).is_file())
 
 
-def document_text(path: Path, name: str) -> str:
-    from hydrorate.tables.encoding import as_text_file
+def _rainfall(file: Path, name: str, told: Mapping[str, Any]) -> object:
+    from hydrorate.jobs.rainfall_file import read_rainfall
 
-    if path.stat().st_size > Document.LONGEST:
-        raise TooLarge(f"{name} is over the limit of {Document.LONGEST:,} bytes")
-    return path.read_bytes().decode(as_text_file(path).codec, errors="replace")
+    return read_rainfall(file, name, **told)
 
 
 def task_of(

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Mapping
 from functools import cache
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +52,8 @@ def function_for(declared: Calculation | Job, module: str) -> Callable[..., Any]
             given = signature.bind(*positional, **given).arguments
         # An option of None is left to its default.
         chosen = {it: value for it in option_names if (value := given.pop(it, None)) is not None}
-        options = _validator(declared)(with_documents(declared, chosen)) if chosen else {}
+        chosen |= {name: fspath(it) for name, it in chosen.items() if isinstance(it, PathLike)}
+        options = with_documents(declared, _validator(declared)(chosen)) if chosen else {}
         if job := job_for(declared, options):
             return _run(job, given, options, given.pop(file[0], None) if file else None)
         assert isinstance(declared, Calculation)

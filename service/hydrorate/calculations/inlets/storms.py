@@ -7,10 +7,10 @@ import numpy as np
 
 from hydrorate.arrays import Column
 from hydrorate.calculations.inlets import glossary as g
-from hydrorate.calculations.inlets.idf import read_idf
+from hydrorate.calculations.inlets.idf import idf_of
 from hydrorate.engine.cases import Amount, Cases, Span, outside
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Document, Limits, Quantity
+from hydrorate.engine.quantities import Document, Label, Limits, Quantity
 from hydrorate.engine.units import INTENSITY, NUMBER, TIME
 from hydrorate.engine.wording import range_text
 from hydrorate.errors import Refused
@@ -19,8 +19,8 @@ from hydrorate.hydraulics.rainfall import Idf
 IDF = Document(
     "idf",
     "Intensity by duration, in place of `rainfall_intensity`: MINUTES:INTENSITY pairs such as "
-    "5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c, with t in minutes; or a file such as NOAA's "
-    "Atlas 14",
+    "5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c or B=,D=,E= of B / (t + D)^E, with t in minutes; "
+    "or a table such as NOAA's Atlas 14",
 )
 RETURN_PERIOD = Quantity(
     "return_period", NUMBER, "Years; picks a column of the `idf` file", Limits(positive=True)
@@ -31,7 +31,26 @@ CHECK_RETURN_PERIOD = replace(
     name="check_return_period",
     description="Years of the check storm, in `check_idf` or else in `idf`",
 )
-OPTIONS = (IDF, RETURN_PERIOD, CHECK_IDF, CHECK_RETURN_PERIOD)
+OPTIONS = (
+    IDF,
+    RETURN_PERIOD,
+    CHECK_IDF,
+    CHECK_RETURN_PERIOD,
+    *(
+        option
+        for table in (IDF.name, CHECK_IDF.name)
+        for option in (
+            Label(
+                f"{table}_columns",
+                f"What the columns of `{table}` hold, such as duration(min):Tc,10(mm/h):I10, or "
+                "values(mm/h):* for the unit of every curve",
+            ),
+            Label(f"{table}_ignore", f"Columns of `{table}` to set aside"),
+            Label(f"{table}_sheet", f"The worksheet of `{table}`"),
+            Quantity(f"{table}_header_row", NUMBER, f"The row of the header of `{table}`, from 1"),
+        )
+    ),
+)
 
 # An intensity beside an IDF may be its value, rounded.
 _ROUNDING = 0.01
@@ -93,10 +112,10 @@ def storms_of(options: Options) -> tuple[Storm, Storm]:
     """The design storm and the check storm."""
 
     def storm(intensity: Quantity, source: Document, period: Quantity, used: bool) -> Storm:
-        text, years = options[source], options[period]
-        if years is not None and text is None:
+        given, years = options[source], options[period]
+        if years is not None and given is None:
             raise Refused(f"{period.name} needs a rainfall file as idf", IDF.name, "missing")
-        idf = read_idf(text, source.name, (period.name, years), options.units) if used else None
+        idf = idf_of(given, source.name, (period.name, years), options.units) if used else None
         return Storm(intensity, idf, source.name)
 
     has_own = options[CHECK_IDF] is not None
