@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hydrorate.engine.options import Options
+from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
 from hydrorate.tables.batch import answer_file
 from hydrorate.tables.request import BatchRequest, Summary
@@ -34,14 +35,29 @@ def answer(tmp_path_factory):
     folder, numbers = tmp_path_factory.mktemp("tables"), itertools.count()
 
     def run(content, to=None, *, path="/curb-inlet/length", units=None, suffix="", **request):
+        model = request.pop("model", "hec22" if "curb" in path else None)
         source = content
         if not isinstance(content, Path):
             source = folder / f"in{next(numbers)}"
             source.write_bytes(content.encode() if isinstance(content, str) else content)
         target = folder / f"out{next(numbers)}{suffix}"
-        options = Options("hec22" if "curb" in path else None, units or "si")
+        options = Options(model, units or "si")
         batch = BatchRequest(path, options, units is not None, output_format=to, **request)
         return Answered(answer_file(source, target, batch, default_registry()), target)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def asked(answer):
+    """The refusal of a table, with the rows that each of its ways on gives as `answers`."""
+
+    def run(content, **request):
+        with pytest.raises(Refused) as raised:
+            answer(content, "json", **request)
+        refusal = raised.value
+        refusal.answers = [answer(content, "json", **request | way).json for way in refusal.ways_on]
+        return refusal
 
     return run
 

@@ -123,53 +123,37 @@ def test_results_that_were_moved_or_put_in_capitals(first, hec22):
     assert after.select("LENGTH", "LENGTH 1").row(0) == ("A", hec22(flow=0.02))
 
 
-def test_results_that_were_left_out_are_added_once(first, hec22):
-    after = first(first().drop("length_lo", "message").with_columns(Q=0.02).write_csv())
-    assert after.columns[-3:] == ["codes", "length_lo", "message"]
+def test_an_older_releases_answer_gains_the_later_results_once(first, hec22):
+    after = first(first().drop("hec22_len", "codes").with_columns(Q=0.02).write_csv())
+    assert after.columns[-3:] == ["message", "hec22_len", "codes"]
     assert after["length"][0] == hec22(flow=0.02)
     assert first(after.write_csv()).equals(after)
 
 
 def test_a_few_like_names_are_the_callers_own(first, hec22):
-    after = first("length,SL,Sx,n,Q,model,status,message\n7,0.01,0.04,0.013,0.01,a,b,c\n")
+    after = first(
+        "length,SL,Sx,n,Q,model,status,message\n7,0.01,0.04,0.013,0.01,a,b,c\n", ignore="model"
+    )
     assert after.row(0)[:9] == (7, 0.01, 0.04, 0.013, 0.01, "a", "b", "c", hec22())
 
 
-GATE = {"Y0": 3, "YT": 0, "opening": 0.8, "B": 4, "R": 4, "h": 2.7}
-
-
-@pytest.mark.parametrize("own_first", [True, False])
-@pytest.mark.parametrize("names", [("Cd", "Regime"), ("cd", "regime")])
-@pytest.mark.parametrize("regime", ["drowned per gauging", "free"])
-def test_own_columns_do_not_stand_in_for_deleted_results(first, own_first, names, regime):
-    own = dict(zip(names, (0.58, regime), strict=True))
-    table = pl.DataFrame([own | GATE if own_first else GATE | own])
-    once = first(table.write_csv(), path="/radial-gate/discharge")
-    again = first(once.drop("cd_1", "regime_1").write_csv(), path="/radial-gate/discharge")
-    assert again.select(once.columns).equals(once)
-    assert again.width == once.width
-    assert first(again.write_csv(), path="/radial-gate/discharge").equals(again)
-
-
-@pytest.mark.parametrize("header", ["length,SL,Sx,n,Q", "SL,Sx,n,length,Q", "SL,Sx,n,Q,Length"])
-def test_an_own_length_outlives_the_deleted_result(first, hec22, header):
+@pytest.mark.parametrize(
+    ("header", "edit"),
+    [
+        ("name,SL,Sx,n,Q", lambda it: it.drop("length_lo")),
+        ("length,SL,Sx,n,Q", lambda it: it.drop("length_1")),
+        ("SL,Sx,n,Q,Length", lambda it: it.drop("length_1")),
+        ("length,SL,Sx,n,Q", lambda it: it.select(*it.columns[1:6], "length", *it.columns[6:])),
+    ],
+)
+def test_part_of_an_answer_is_asked_about(first, asked, hec22, header, edit):
     cells = {"SL": 0.01, "Sx": 0.04, "n": 0.013, "Q": 0.01}
     table = pl.DataFrame([{name: cells.get(name, 7) for name in header.split(",")}])
-    after = first(first(table.write_csv()).drop("length_1").with_columns(Q=0.02).write_csv())
-    assert after.select(table.columns).equals(table.with_columns(Q=0.02))
-    assert after.select("length_1", "hec22_len").row(0) == (hec22(flow=0.02),) * 2
-
-
-def test_an_own_column_moved_beside_the_result_is_kept(first):
-    once = first("length,SL,Sx,n,Q\n7,0.01,0.04,0.013,0.01\n")
-    moved = once.select(*once.columns[1:6], "length", *once.columns[6:])
-    assert first(moved.write_csv())["length"][0] == 7
-
-
-@pytest.mark.parametrize("own", [{"Length_lo": 1}, {"length_lo": "short"}, {"codes": "IBC 2021"}])
-def test_an_own_column_added_in_a_results_stead_is_kept(first, own):
-    edited = first().drop("length_lo", "codes").hstack(pl.DataFrame([own] * 2))
-    assert first(edited.write_csv()).select(*own).row(0, named=True) == own
+    edited = edit(first(table.write_csv())).with_columns(Q=0.02)
+    refusal = asked(edited.write_csv())
+    ((row,),) = refusal.answers
+    assert (refusal.field, row["new_length"]) == ("prefix", hec22(flow=0.02))
+    assert list(row)[: edited.width] == edited.columns
 
 
 @pytest.mark.parametrize("case", [str, str.lower])
@@ -184,11 +168,11 @@ def test_a_table_never_answered_keeps_every_column(first, case, cells):
     ]:
         table = case(f"{header},Model,Units,Status") + f"\n{row},{cells}\n"
         own = pl.read_csv(table.encode())
-        assert first(table, path=path).select(own.columns).equals(own)
+        assert first(table, path=path, ignore="model,units").select(own.columns).equals(own)
 
 
 @pytest.mark.parametrize("lacking", [(), ("codes",), ("message", "codes")])
-@pytest.mark.parametrize("deleted", RESULTS[:-2])
+@pytest.mark.parametrize("deleted", ["hec22_len", "model", "units"])
 def test_a_column_inserted_and_a_result_deleted(first, deleted, lacking):
     fresh = first(STREET.replace("0.01,1", "0.02,1"))
     stale = first().drop(deleted, *lacking).with_columns(Q=0.02)
@@ -220,8 +204,6 @@ def test_two_sets_of_results(first, hec22):
     ]
     twice = once.with_columns(**dict(zip(copies, RESULTS, strict=True)))
     assert first(twice.write_csv()).select("length", "length_1").row(0) == (hec22(flow=0.02),) * 2
-    with pytest.raises(Refused, match="several answers"):
-        first(twice.select(sorted(twice.columns)).write_csv())
 
 
 def test_a_column_that_feeds_an_input_is_kept(first):
@@ -236,7 +218,7 @@ def test_a_column_that_feeds_an_input_is_kept(first):
 @pytest.mark.parametrize("prefix", ["", "new_"])
 def test_the_earlier_units_are_checked(answer, prefix):
     once = answer(STREET, units="us", prefix=prefix).content
-    with pytest.raises(Refused, match=f"'{prefix}units' says us"):
+    with pytest.raises(Refused, match=f"'{prefix}units' says 'US units'"):
         answer(once, prefix=prefix)
     assert answer(once, units="us", prefix=prefix).content == once
 

@@ -52,7 +52,7 @@ def test_a_header_without_rows_gives_an_empty_table_of_the_right_types(answer):
 def typed_table():
     own = {
         "big": pa.array([2**64 - 1], pa.uint64()),
-        "kind": pa.array(["curb"]).dictionary_encode(),
+        "sort": pa.array(["curb"]).dictionary_encode(),
         "seen": pa.array([datetime(2020, 3, 1, tzinfo=UTC)], pa.timestamp("us", "UTC")),
         "tags": pa.array([[{"a": 1}]]),
         "SL": pa.array([Decimal("0.010")]),
@@ -82,7 +82,7 @@ def test_types_and_metadata_come_back(answer, hec22, begin, read, media_type):
     assert back.schema.metadata == {b"source": b"survey"}
     assert back["length"].to_pylist() == [hec22()]
     (row,) = answer(sink.getvalue(), "json").json
-    assert (row["big"], row["kind"], row["tags"]) == (2**64 - 1, "curb", [{"a": 1}])
+    assert (row["big"], row["sort"], row["tags"]) == (2**64 - 1, "curb", [{"a": 1}])
     assert datetime.fromisoformat(row["seen"]) == datetime(2020, 3, 1, tzinfo=UTC)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from hydrorate.errors import Refused
+from support import CFS
 
 CAPTURE = "/curb-inlet/capture"
 DISCHARGE = "/radial-gate/discharge"
@@ -28,13 +29,13 @@ def test_headers_as_people_write_them(answer, hec22, header, row):
 def test_a_unit_in_the_header_wins_over_units(answer, hec22):
     answered = answer("SL,Sx,Q (L/s),n\n0.01,0.04,10,0.013", "json", units="us")
     assert answered.column("length")[0] * 0.3048 == hec22()
-    assert answered.summary.sources["flow"] == "Q (L/s)"
+    assert answered.summary.account.read["flow"] == "Q (L/s)"
 
 
 @pytest.mark.parametrize(
     ("header", "complaint"),
     [
-        ("SL,Sx,Q (gpd),x", r"'Q \(gpd\)' has the unit 'gpd'"),
+        ("SL,Sx,Q (gpd),x", r"'Q \(gpd\)' has 'gpd' where a unit"),
         ("SL,Sx (degrees),Q,x", "'degrees'"),
         ("SL,Sx,Q (ft),x", "not one for flow"),
         ("SL,Sx,Q,flow", "'Q', 'flow' could each be flow"),
@@ -87,7 +88,7 @@ def test_a_flow_in_cfs_is_no_clogging_factor(answer, header):
 def test_a_shapefiles_ten_characters_can_hide_the_meaning(answer):
     with pytest.raises(Refused, match="could be tailwater_depth or tailwater_level"):
         answer("Y0,tailwater_,W,B,R,h\n2,0,.5,3,3,2", path=DISCHARGE)
-    with pytest.raises(Refused, match="lost its unit"):
+    with pytest.raises(Refused, match="may have lost"):
         answer("Y0,YT,discharge_,B,R,h\n2,0,1,3,3,2", path="/radial-gate/opening")
 
 
@@ -165,41 +166,24 @@ def test_clogging_that_is_not_applied_is_said(answer, header):
 
 
 @pytest.mark.parametrize(
-    ("note", "flow"),
+    ("note", "offered"),
     [
-        *((it, 0.01) for it in ("10-yr storm", "design", "1% AEP", "Smith survey", "per plan")),
-        *((it, 0.01) for it in ("1 in 100 year", "2024", "phase 2", "peak) (m3/s")),
-        *((it, 0.01) for it in ("Basin A", "TR-55", "SCS", "Phase II", "Basin M", "Unit 2", "B")),
-        *((it, 0.01) for it in ("HEC-HMS", "U/S", "pre/post", "Second St", "inlet in sag", "2")),
-        ("Basin A in L/s", 10),
-        *((it, 10) for it in ("10-yr storm, L/s", "design flow in L/s", "10-yr storm) (L/s")),
+        *((it, [1, CFS]) for it in ("10-yr storm", "design", "Basin A", "x1000", "buckets")),
+        *((it, [0.001]) for it in ("Basin A in L/s", "10-yr storm, L/s", "peak) (L/s")),
+        *((it, []) for it in ("ft", "gpd", "peak in ft", "acre-ft")),
     ],
 )
-def test_a_note_in_brackets_passes_once_the_column_is_mapped(answer, hec22, note, flow):
-    table = f'SL,Sx,n,"Q ({note})"\n0.01,0.04,0.013,{flow}'
-    assert answer(table, "json", columns=f"flow:Q ({note})").column("length") == [hec22()]
-    with pytest.raises(Refused, match="say so with columns=flow:Q"):
-        answer(table)
+@pytest.mark.parametrize("mapped", [False, True])
+def test_whatever_stands_in_a_units_place_is_asked_about(asked, hec22, note, offered, mapped):
+    table = f'SL,Sx,n,"Q ({note})"\n0.01,0.04,0.013,0.2'
+    refusal = asked(table, columns=f"flow:Q ({note})" if mapped else None)
+    assert (refusal.code, refusal.field) == ("unclear_units", "flow")
+    lengths = [row["length"] for (row,) in refusal.answers]
+    assert lengths == [hec22(flow=0.2 * size) for size in offered]
 
 
-@pytest.mark.parametrize(
-    "note",
-    [
-        *(
-            "ft",
-            "gal/day",
-            "m3/d",
-            "ML/d",
-            "acre-ft",
-            "x1000",
-            "1000 cfs",
-            "1,000 cfs",
-            "cfm",
-        ),
-        *("cubic yards", "design, US", "10-yr storm kls", "peak in ft", "gallons daily"),
-        *("Basin A gal/min", "cfs per ft", "100 cfs", "buckets/hr", "thousands", "m", "SI units"),
-    ],
-)
-def test_a_wrong_or_unknown_unit_is_no_note(answer, note):
-    with pytest.raises(Refused, match="is not one for flow"):
-        answer(f'SL,Sx,n,"Q ({note})"\n0.01,0.04,0.013,0.01', columns=f"flow:Q ({note})")
+@pytest.mark.parametrize("header", ["Percent open", "pct_open", "open %", "deg_open"])
+def test_a_unit_of_another_kind_is_asked_about_wherever_it_stands(asked, header):
+    table = f"Y0,YT,B,R,h,{header}\n8,6,13,13,9,5"
+    refusal = asked(table, path=DISCHARGE, units="us", columns=f"opening:{header}")
+    assert (refusal.code, refusal.ways_on) == ("unclear_units", [])

@@ -4,8 +4,7 @@ import pytest
 
 from hydrorate.errors import Refused
 
-CURBS = ["curb", "CURB INLET", "Curb-opening", "KerbInlet", "10 ft curb inlet", "", "<Null>"]
-CURBS += ["Curb-opening catch basin", "Curb opening (no grate)", "on grade", "SUMP"]
+CURBS = ["curb", "CURB INLET", "Curb-opening", "KerbInlet", "Curb opening (no grate)", "", "<Null>"]
 OTHERS = ["GRATE", "COMBO INLET", "SLOTTED", "DROP INLET", "MANHOLE", "curb and grate", "CB-3"]
 
 
@@ -13,9 +12,7 @@ def table(header, cells):
     return f"{header},SL,Sx,n,Q\n" + "".join(f"{it},0.01,0.04,0.013,0.01\n" for it in cells)
 
 
-@pytest.mark.parametrize(
-    "header", ["inlet_type", "Inlet Type", "TYPE", "STRUCT_TYP", "kind", "TYPE_DESC"]
-)
+@pytest.mark.parametrize("header", ["inlet_type", "Inlet Type", "STRUCT_TYP", "STRUC_TYPE"])
 def test_only_curb_openings_are_answered(answer, hec22, header):
     answered = answer(table(header, CURBS + OTHERS), "json")
     assert answered.column("length") == [hec22()] * len(CURBS) + [None] * len(OTHERS)
@@ -28,15 +25,9 @@ def test_only_curb_openings_are_answered(answer, hec22, header):
 @pytest.mark.parametrize(
     ("header", "cells"),
     [
-        ("type", ["arterial", "drop-off", "2"]),
-        ("type", ["Other", "custom", "P-500", "Vanessa"]),
-        ("Inlet", ["P-30", "P-50"]),
-        ("pipe type", ["slotted"]),
-        ("CURB_TYPE", ["Curb and gutter"]),
-        ("LANDUSE_TYPE", ["field"]),
-        ("name", ["Grate St"]),
+        ("surface", ["asphalt", "Other", "concrete"]),
+        ("edge", ["Curb and gutter"]),
         ("Inlet", ["MH-2", "Grate 14", "CB-1"]),
-        ("DESCRIPTION", ["replace the grate", "near a manhole"]),
         ("DESCRIPTION", ["yard", "by the school", "north side"]),
     ],
 )
@@ -45,65 +36,60 @@ def test_other_words_are_not_in_the_way(answer, hec22, header, cells):
 
 
 @pytest.mark.parametrize(
-    "header",
+    ("header", "cells"),
     [
-        *("STRUC_TYPE", "Storm Inlet Type", "swInletType", "INLT_TYPE", "BASIN_TYPE"),
-        *("SUBTYPECD", "d_TYPE", "INLET_DESC", "Inlet", "DESCRIPTION", "Curb Inlet Type"),
+        *((it, ["CI", "GI"]) for it in ("TYPE", "swInletType", "SUBTYPECD", "kind", "Structure")),
+        ("Shoulder type", ["Curb"]),
+        ("type", [1, 2]),
+        ("DESCRIPTION", ["Curb inlet, 10 ft", "Grate inlet G-2", "headwall"]),
+        ("what", ["a", "b", "c", "GRATE"]),
     ],
 )
-@pytest.mark.parametrize(
-    ("cell", "code"),
-    [("GRATE INLET", "unsupported"), ("YARD", "unsupported"), ("MANHOLE", "invalid")],
-)
-def test_the_cells_give_away_a_column_of_kinds(answer, header, cell, code):
-    answered = answer(table(header, ["", "<Null>", "Sag", cell, "headwall"]), "json")
-    assert answered.column("codes") == ["", "", "", code, "invalid"]
+def test_a_column_that_may_hold_kinds_is_asked_about_and_never_used(asked, hec22, header, cells):
+    refusal = asked(table(header, [f'"{it}"' for it in cells]))
+    assert (refusal.code, refusal.field) == ("overlooked_column", "inlet_type")
+    assert refusal.ways_on == [{"columns": f"inlet_type:{header}"}, {"columns": "inlet_type:"}]
+    assert [row["length"] for row in refusal.answers[1]] == [hec22()] * len(cells)
 
 
-@pytest.mark.parametrize(
-    "cell", ["Curved Vane", "P-1-7/8", "P_BAR-50", "p50", "RETICULINE", "TILT_BAR-45", "vaned"]
-)
-def test_a_type_that_names_a_grate_is_no_curb_opening(answer, cell):
-    assert answer(table("type", [cell]), "json").column("codes") == ["invalid"]
-    street = table("inlet_length,grate_width,inlet_type,type", [f"0.9,0.6,grate,{cell}"])
-    mapped = answer(street, "json", path="/curb-inlet/capture", columns="grate_type:type")
-    assert mapped.column("status") == ["ok"]
+def test_terms_name_a_tables_own_words(answer):
+    def codes(terms):
+        inventory = table("TYPE", ["CI", "gi ", "2.0", "NA", "MH", "grate"])
+        return answer(inventory, "json", columns="inlet_type:TYPE", terms=terms).column("codes")
 
-
-@pytest.mark.parametrize("cell", ["Tilt Bar", "parallel bar"])
-def test_nor_is_a_family_of_grates(answer, cell):
-    assert answer(table("type", [cell]), "json").column("codes") == ["invalid"]
+    other = "unsupported"
+    assert codes("ci:curb,GI:Grate,2:combo,NA:slotted") == ["", *[other] * 3, "invalid", other]
+    for terms in ("CI", "CI:", "CI:manhole", ":curb", "CI:curb,ci:grate"):
+        with pytest.raises(Refused) as raised:
+            codes(terms)
+        assert raised.value.field == "terms"
 
 
 def test_a_length_says_that_it_applies_no_grate(answer):
-    assert answer(table("grate_type", ["Curved Vane"]), "json").column("codes") == ["unused"]
+    assert answer(table("grate_type", ["Curved Vane"]), "json", columns="inlet_type:").column("codes") == ["unused"]
 
 
-@pytest.mark.parametrize("cells", [["On Grade,GRATE", "Sag,curb"], [",swale", ",curb"]])
-def test_an_inlet_type_that_names_no_kind_gives_way(answer, cells):
-    answered = answer(table("inlet_type,STRUCT_TYP", cells), "json")
-    assert answered.column("codes") == ["unsupported", ""]
-
-
-@pytest.mark.parametrize("headers", ["inlet_type,STRUCT_TYP", "type,DESCRIPTION"])
-def test_the_plainer_header_wins(answer, headers):
-    assert answer(table(headers, ["curb,GRATE"]), "json").column("status") == ["ok"]
-
-
-def test_a_throat_or_grate_column_counts_only_if_it_holds_a_choice(answer):
-    def ponds(headers, *cells):
-        sags = f"{headers},Sx,L,opening_height,Q\n" + "".join(
-            f"{it},.04,1,.1,.18\n" for it in cells
-        )
-        return answer(sags, "json", path="/curb-inlet/sag").column("curb_depth")
-
-    horizontal, vertical, unknown = ponds("THROAT", "", "Vertical", "Open")
-    assert (horizontal - vertical, unknown) == (pytest.approx(0.05), None)  # Half the height.
-    assert ponds("THROAT,GRATE", "6,No", "Open,N") == [horizontal] * 2
-    (grate,) = ponds("type,Wg,GRATE", "grate,.6,P-50")
-    assert grate > 0
-    assert ponds("type,Wg,GRATE,grate_type", "grate,.6,Y,P-50") == [grate]
-    assert ponds("grate_type", "R-3067") == [None]
+@pytest.mark.parametrize(
+    ("header", "cells", "terms"),
+    [
+        ("inlet_type", ["Sag", "On Grade"], None),
+        ("where", ["SUMP", "on-grade"], None),
+        ("SUMP", ["Y", "N"], "Y:sag,N:grade"),
+    ],
+)
+def test_a_row_marked_as_a_sag_is_not_routed_on_grade(answer, asked, header, cells, terms):
+    rows = [
+        f"{name},,{it},0.005,0.02,0.016,4,0.5,2.4\n" for name, it in zip("AB", cells, strict=True)
+    ]
+    street = f"id,bypass_to,{header},SL,Sx,n,L,opening_height,Q\n{''.join(rows)}"
+    request = {"path": "/curb-inlet/route", "units": "us"}
+    sag, on_grade = asked(street, terms=terms, **request).answers[0]
+    (level,) = answer(
+        street.replace(rows[1], "").replace("0.005", "0"), "json", ignore=header, **request
+    ).json
+    # By hand: the weir's depth (2.4 / (2.97 x 4))^(2/3) over 2%, and the gutter equation.
+    assert sag["spread"] == level["spread"] == pytest.approx(17.2, abs=0.05)
+    assert on_grade["spread"] == pytest.approx(11.4, abs=0.05)
 
 
 @pytest.mark.parametrize("cell", ["N/A", "<Null>", "-", "-9999", "9999", "4"])
@@ -111,7 +97,7 @@ def test_a_throat_or_grate_column_counts_only_if_it_holds_a_choice(answer):
 def test_cells_that_a_stated_kind_does_not_use_cannot_fail_it(answer, cell, path):
     rows = ["A,,CURB INLET,,", f"B,,CURB INLET,UNKNOWN,{cell}", f"C,,GRATE,p-50,{cell}"]
     rows += [f"D,,,,{cell}", "E,,GRATE,UNKNOWN,0.6"]
-    inventory = table("id,bypass_to,type,grate_type,grate_width (m)", rows)
+    inventory = table("id,bypass_to,inlet_type,grate_type,grate_width (m)", rows)
     answered = answer(inventory, "json", path=path, constants={"inlet_length": 1})
     in_a_grate = "extrapolated" if cell == "4" else "error"
     assert answered.column("status") == ["ok", "ok", in_a_grate, "error", "error"]
@@ -125,15 +111,10 @@ def test_a_named_or_mapped_column_is_believed_whatever_it_says(answer):
     assert mapped.column("status") == ["error", "ok"]
 
 
-def test_a_kind_late_in_a_long_file_counts_for_its_first_rows(answer):
-    counts = answer(table("type", ["G" * 60] * 40_000 + ["GRATE"])).summary.counts
-    assert counts["error"] == 40_001
-
-
 def test_a_grate_with_no_size_fails_the_inlets_below_it(answer):
     links = ["A,B,curb", "B,C,GRATE", "C,,curb", "D,,curb"]
     answered = answer(
-        table("id,bypass_to,type", links),
+        table("id,bypass_to,inlet_type", links),
         "json",
         path="/curb-inlet/route",
         constants={"inlet_length": 2},
@@ -144,7 +125,7 @@ def test_a_grate_with_no_size_fails_the_inlets_below_it(answer):
 
 def test_an_inventorys_type_column_picks_each_rows_kind(answer):
     inventory = (
-        "Type,Grate,Wg (in),L (ft),SL,Sx,n,Q (cfs)\n"
+        "Inlet type,Grate type,Wg (in),L (ft),SL,Sx,n,Q (cfs)\n"
         "GRATE INLET,P-1-7/8-4,24,3,0.03,0.04,0.016,3.317\n"
         "CURB INLET,,,9.84,0.01,0.02,0.016,1.77\n"
         "MANHOLE,,,3,0.01,0.02,0.016,1\n"

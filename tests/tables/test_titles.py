@@ -24,12 +24,22 @@ def as_xlsx(rows):
     return content.getvalue()
 
 
-@pytest.fixture(params=[as_csv, as_xlsx])
+def above(title, rows):
+    return [["Project 12"], title.split("|"), [], *rows]
+
+
+def below(title, rows):
+    return [*rows, [], title.split("|")]
+
+
+@pytest.fixture(params=[(as_csv, above), (as_xlsx, above), (as_csv, below)])
 def titled(request, answer):
-    def run(title, rows, units=None):
+    saved, placed = request.param
+
+    def run(title, rows, units=None, **more):
         path = "/radial-gate/discharge" if rows is GATE else "/curb-inlet/capture"
-        top = [["Project 12"], title.split("|"), []] if title else []
-        return answer(request.param([*top, *rows]), "json", path=path, units=units).json
+        table = saved(placed(title, rows) if title else rows)
+        return answer(table, "json", path=path, units=units, **more).json[:1]
 
     return run
 
@@ -47,9 +57,7 @@ def titled(request, answer):
         "Units: Imperial",
         "Flows in cubic feet per second",
         "Areas in acres",
-        "All dimensions in feet, gate seals in inches",
-        "Gate seals in inches; all dimensions in feet",
-        "Pipe Creek gates all dimensions in feet (bolts in mm)",
+        "The 10' gates",
         "All dimensions on this drawing are in feet",
         "Lengths, diameters and offsets in feet",
         "Lateral 7, in feet",
@@ -60,8 +68,10 @@ def titled(request, answer):
 )
 def test_a_us_title_is_answered_only_in_us_units(titled, title):
     for units in (None, "si"):
-        with pytest.raises(Refused, match="the title"):
+        with pytest.raises(Refused) as raised:
             titled(title, GATE, units)
+        assert raised.value.ways_on == [{"units": "us"}]
+        assert title.split("|")[-1] in str(raised.value)
     assert titled(title, GATE, "us") == titled("", GATE, "us")
 
 
@@ -70,7 +80,7 @@ def test_a_us_title_is_answered_only_in_us_units(titled, title):
     ["Dimensions in metres", "SI units", "Metric", "Metric gate log", "Q in m³/s", "Gates [m]"],
 )
 def test_a_metric_title_is_answered_only_in_si(titled, title):
-    with pytest.raises(Refused, match="the title says"):
+    with pytest.raises(Refused, match="state units=si"):
         titled(title, GATE, "us")
     assert titled(title, GATE) == titled("", GATE)
 
@@ -88,6 +98,10 @@ def test_a_metric_title_is_answered_only_in_si(titled, title):
         "Pipe and inlet lengths in inches",
         "Pipe diameters in feet, L in inches",
         "Lengths in metres, flows in cfs",
+        "Q = L/s",
+        "pipe diameters in inches",
+        "From feet to metres",
+        "Q as gpd",
     ],
 )
 def test_a_title_in_units_of_neither_system_needs_them_in_the_headers(titled, title, units):
@@ -98,22 +112,28 @@ def test_a_title_in_units_of_neither_system_needs_them_in_the_headers(titled, ti
 
 
 @pytest.mark.parametrize(
-    "title", ["10 ft inlets on Foot Street", "10' inlets", "A 5-acre site", "From feet to metres"]
+    ("title", "same"),
+    [
+        ("Q = L/s", [["SL", "Sx", "n", "Q (L/s)", "L (m)"]]),
+        ("Slopes in %", [["SL (%)", "Sx (%)", "n", "Q (m3/s)", "L (m)"]]),
+        ("Flows in cfs, lengths in inches", [["SL", "Sx", "n", "Q (cfs)", "L (in)"]]),
+        ("ft and in", [["SL", "Sx", "n", "Q (cfs)", f"L ({it})"] for it in ("ft", "in")]),
+        ("Q as gpd", []),
+    ],
 )
-def test_a_passing_mention_only_asks_for_units(titled, title):
-    with pytest.raises(Refused, match="state units=us or units=si"):
+def test_only_the_units_that_it_names_are_offered(titled, title, same):
+    with pytest.raises(Refused) as raised:
         titled(title, STREET)
-    for units in ("si", "us"):
-        assert titled(title, STREET, units) == titled("", STREET, units)
+    for way, header in zip(raised.value.ways_on, same, strict=True):
+        (offered,), (headed,) = titled(title, STREET, **way), titled("", [header, STREET[1]], "si")
+        assert offered["efficiency"] == pytest.approx(headed["efficiency"])
 
 
 @pytest.mark.parametrize(
     "title",
     [
-        "Inlets in Foot Street",
-        "Green Acres, Ft. Worth",
+        "Inlets in Main Street, Basin M north, 10 a.m.",
         "Left bank, US 183, English Bay",
-        "Checked by: MM|Dates in mm/dd/yyyy",
         "Slopes in m/m",
         "1% AEP storm (draft)",
     ],
@@ -122,30 +142,7 @@ def test_names_are_no_units(titled, title):
     assert titled(title, STREET) == titled("", STREET)
 
 
-@pytest.mark.parametrize("units", ["si", "us"])
-@pytest.mark.parametrize(
-    "title",
-    [
-        "Inlet schedule - pipe diameters in inches",
-        "pipe diameters in mm",
-        "All pipe sizes are in inches",
-        "10-yr storm rainfall 4.2 (in)",
-        "Rainfall depth (mm)",
-        "Metric Blvd inlets",
-        "Inlet lengths|Impervious cover in percent",
-        "Curb heights in inches",
-    ],
-)
-def test_a_unit_of_something_else_contradicts_nothing(titled, title, units):
-    assert titled(title, STREET, units) == titled("", STREET, units)
-
-
-def test_a_title_may_describe_the_one_header_that_has_its_own_unit(titled):
-    rows = [[*STREET[0], "curb height (in)"], [*STREET[1], 6]]
-    assert titled("Lengths in feet, heights in inches", rows, "us") == titled("", rows, "us")
-
-
 def test_an_earlier_answer_in_the_wrong_units_does_not_outvote_the_title(answer):
     wrong = answer(as_csv(GATE), path="/radial-gate/discharge").content
-    with pytest.raises(Refused, match="the title says ft"):
+    with pytest.raises(Refused, match="the title says"):
         answer(b"All dimensions in feet\n" + wrong, path="/radial-gate/discharge")

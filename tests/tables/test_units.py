@@ -58,9 +58,9 @@ def test_a_unit_anywhere_in_a_header(answer, efficiency, name, header, value):
         ),
         (csv(HEADER, ["", "", "", "MGD", "LF"], CASE), "row 2 holds units"),
         (csv(HEADER, ["grade", "", "", "", ""], ["", "", "", "", "ft"], CASE), "row 3 holds units"),
-        (csv(["Main Street: flows in cfs"], HEADER, CASE), "the title is in US units"),
-        (csv([*HEADER, "Units"], [*CASE, "si"], [*CASE, "US"]), "'Units' says us"),
-        (csv(["", "", "", "", "", "clogging"], [*HEADER, ""], [*CASE, 0.5]), "above the header"),
+        (csv(["Main Street: flows in cfs"], HEADER, CASE), "the title says"),
+        (csv([*HEADER, "Units"], [*CASE, "si"], [*CASE, "US"]), "'Units' names both"),
+        (csv(["", "", "", "", "", "clogging"], [*HEADER, ""], [*CASE, 0.5]), "clogging:column_6"),
     ],
 )
 def test_signs_of_other_units_or_inputs_are_not_passed_over(answer, table, complaint):

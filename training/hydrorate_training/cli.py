@@ -101,6 +101,8 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     flags = command.add_argument_group("reading FILE")
     flags.add_argument("--units", choices=get_args(Units), help="For headers that name no unit")
     flags.add_argument("--columns", metavar="NAME:COLUMN,...", help="Such as discharge:Q_gauged")
+    flags.add_argument("--ignore", metavar="COLUMN,...", help="Columns to set aside")
+    flags.add_argument("--header-row", type=int, metavar="N", help="The header's row, from 1")
     flags.add_argument("--sheet", help="The worksheet or layer")
     flags.add_argument(
         "--regime", choices=["free"], help="Gates: a missing tailwater is a free outfall"
@@ -168,6 +170,8 @@ def _read(structure: Structure, arguments: argparse.Namespace, *, dated: bool = 
         computed=arguments.computed,
         constants=given(arguments, (it.name for it in _CONSTANTS)),
         dated=dated,
+        ignore=arguments.ignore,
+        header_row=arguments.header_row,
     )
     if source.constants and structure != "radial-gate":
         raise Refused(f"--{next(iter(source.constants)).replace('_', '-')} is only for gates")

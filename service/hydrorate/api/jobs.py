@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import msgspec
 
 from hydrorate.api.headers import (
-    COLUMNS_HEADER,
     DIGEST_HEADER,
+    account_headers,
     count_headers,
     failing_header,
     figure_header,
@@ -35,9 +34,6 @@ from hydrorate.jobs.running import (
 )
 from hydrorate.models.registry import default_registry
 from hydrorate.tables.request import BatchRequest, Limits
-
-# Long enough to recognise a column, short enough for any proxy's buffer of headers.
-_LONGEST_COLUMN_HEADER = 120
 
 
 @dataclass(frozen=True)
@@ -127,13 +123,9 @@ def _answer_table(request: BatchRequest, upload: Path, files: Files) -> Reply:
     from hydrorate.tables.batch import answer_file
 
     summary = answer_file(upload, files.answer, request, default_registry())
-    sources = ",".join(
-        f"{name}:{quote(column, safe='', errors='replace')[:_LONGEST_COLUMN_HEADER]}"
-        for name, column in summary.sources.items()
-    )
     headers = {
         DIGEST_HEADER: summary.digest,
-        COLUMNS_HEADER: sources,
+        **account_headers(summary.account),
         **count_headers("Rows", summary.counts),
         **failing_header(summary.failures.counts),
         **_download(request.calculation.rpartition("/")[2], summary.format),
@@ -146,6 +138,7 @@ def _run_job(job: Job, task: Task, files: Files) -> Reply:
     write_outcome(outcome, task.format, files.answer)
     headers = {
         DIGEST_HEADER: ",".join(model.digest for model in outcome.models),
+        **(account_headers(task.table.account) if task.table else {}),
         **(count_headers(job.tally.header, outcome.counts) if job.tally else {}),
         **failing_header(outcome.failures.counts),
         **{figure_header(name): repr(float(it)) for name, it in outcome.figures.items()},

@@ -27,7 +27,7 @@ def preview_operation(
     fields: dict[str, Any] = {
         "calculation": Annotated[Literal[paths], which],
         **{
-            option.name: schemas.optional(str, option.description)
+            option.name: schemas.optional(schemas.type_of(option), option.description)
             for option in table_options(())
             if option.name != "format"
         },

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from hydrorate.api import jobs
 from hydrorate.api.forms import form, in_query, keeping_units, without
 from hydrorate.api.headers import (
-    COLUMNS_HEADER,
+    ACCOUNT_HEADERS,
     DIGEST_HEADER,
     FAILING_HEADER,
     describe_counts,
@@ -93,7 +93,7 @@ def table_operations(
         + (f" {declared.details}" if isinstance(declared, Job) else ""),
         body=None,
     )
-    rows_only = without(query, "format", "sheet", "encoding", "result_units")
+    rows_only = without(query, "format", "sheet", "header_row", "encoding", "result_units")
     return [replace(whole, query=rows_only, other_bodies={}, other_answers={}), files]
 
 
@@ -105,7 +105,9 @@ def _of_job(job: Job) -> dict[str, Any]:
         "description": f"{job.details} {_HOW} {describe_needs(job)}",
         "answer": job.json_type(),
         "other_answers": _answers(job.formats),
-        "headers": describe_headers(DIGEST_HEADER, *[FAILING_HEADER] * job.checks_design)
+        "headers": describe_headers(
+            DIGEST_HEADER, *ACCOUNT_HEADERS, *[FAILING_HEADER] * job.checks_design
+        )
         | describe_counts("Rows", STATUSES)
         | figures,
     }
@@ -127,7 +129,7 @@ def _of_calculation(calculation: Calculation) -> dict[str, Any]:
         f"{describe_needs(calculation)} {report.details if report else ''}",
         "answer": (report and report.json_type()) or schemas.list_of(row),
         "other_answers": _answers((*_FORMATS, *(report.formats if report else ()))),
-        "headers": describe_headers(DIGEST_HEADER, COLUMNS_HEADER, *failing)
+        "headers": describe_headers(DIGEST_HEADER, *ACCOUNT_HEADERS, *failing)
         | describe_counts("Rows", STATUSES),
     }
 

@@ -112,12 +112,7 @@ def _table(
         ) as bar,
     ):
         summary = answer_file(source, target, request, default_registry(), bar.update)
-    renamed = [
-        f"{name} from {column!r}" for name, column in summary.sources.items() if name != column
-    ]
-    if renamed:
-        print(f"read {', '.join(renamed)}", file=sys.stderr)
-    for line in summary.failures.lines():
+    for line in (*summary.account.lines(), *summary.failures.lines()):
         print(line, file=sys.stderr)
     summarise(summary.counts, "rows")
     if summary.first_error:

@@ -48,7 +48,8 @@ def run_job(job: Job, given: Mapping[str, Any], file: str | None, output: Path |
         task = task_of(job, given, default_registry(), source)
         outcome = job.run(task)
         write_outcome(outcome, task.format, target)
-    for line in (*outcome.lines, *outcome.failures.lines()):
+    account = task.table.account.lines() if task.table else ()
+    for line in (*account, *outcome.lines, *outcome.failures.lines()):
         print(line, file=sys.stderr)
     if job.tally:
         summarise(outcome.counts, job.tally.things)

@@ -9,8 +9,7 @@ import numpy as np
 from hydrorate.arrays import Column
 from hydrorate.engine.cases import above
 from hydrorate.engine.quantities import Quantity
-from hydrorate.engine.units import RATIO, Units
-from hydrorate.errors import Refused
+from hydrorate.engine.units import FOOT, RATIO, Units
 
 
 class ColumnScale:
@@ -19,7 +18,7 @@ class ColumnScale:
     def __init__(self, quantity: Quantity, units: Units) -> None:
         self._quantity = quantity
         self._in_si = quantity.dimension.unit(units).in_si
-        self._usual = self._unusual = self._too_large = 0
+        self._usual = self._unusual = self._rare = self._too_large = 0
 
     def add(self, values: Column) -> None:
         """Values that came with no unit of their own."""
@@ -30,21 +29,24 @@ class ColumnScale:
         usual, high = limits.usual / self._in_si, limits.high / self._in_si
         large = values[above(values, usual)]
         self._usual += int(np.count_nonzero(values > 0)) - len(large)
+        self._rare += int(np.count_nonzero(above(large, limits.rare / self._in_si)))
         impossible = large[above(large, high)]
         self._unusual += len(large) - len(impossible)
         # What the smaller unit would not make possible, such as 9999, is no sign of it.
         per_unit = 100 if self._quantity.dimension == RATIO else 1000
         self._too_large += int(np.count_nonzero(~above(impossible, per_unit * high)))
 
-    def check(self, subject: str, way_on: str) -> None:
-        """Refuse the column if its impossible values put the possible ones in doubt."""
+    def doubt(self) -> str | None:
+        """Why the column's possible values are in doubt, if they are."""
         possible = self._usual + self._unusual
         tie_in_doubt = self._too_large == self._usual > 1 and self._unusual > 0
+        unit = "percent" if self._quantity.dimension == RATIO else "inches or millimetres"
         if possible and (self._too_large > self._usual or tie_in_doubt):
-            unit = "percent" if self._quantity.dimension == RATIO else "inches or millimetres"
-            raise Refused(
-                f"{subject} seems to be in {unit}: it is too large in {self._too_large} of "
-                f"{self._too_large + possible} rows, and the rest would be misread; {way_on}",
-                self._quantity.name,
-                "unclear_units",
+            return (
+                f"seems to be in {unit}: it is too large in {self._too_large} of "
+                f"{self._too_large + possible} rows, and the rest would be misread"
             )
+        # In millimetres they would be impossible, so only inches pass for feet.
+        if self._rare and not self._usual and self._unusual > 1 and self._in_si == FOOT:
+            return "seems to be in inches: as feet, every value is unusually large"
+        return None

@@ -100,7 +100,10 @@ class Equation:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Declaration:
-    """What a calculation and a job have in common. `example` is a request that succeeds, in SI."""
+    """What a calculation and a job have in common. `example` is a request that succeeds, in SI.
+
+    A `closed` table describes a design, so none of its columns of numbers may go unused.
+    """
 
     structure: Structure
     name: str
@@ -119,6 +122,7 @@ class Declaration:
     stand_in: StandIn | None = None
     unbounded: Unbounded | None = None
     only_default_model: bool = False
+    closed: bool = False
 
     @property
     def path(self) -> str:

@@ -16,6 +16,8 @@ from hydrorate.engine.verdicts import Fault
 from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
 
+_MOST_NAMED = 40
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -36,6 +38,24 @@ class Tally:
 
 
 @dataclass(frozen=True)
+class Account:
+    """How a table was read: each input's column, the other columns, and what took a default."""
+
+    read: Mapping[str, str] = field(default_factory=dict)
+    unread: Sequence[str] = ()
+    defaults: Sequence[str] = ()
+
+    def lines(self) -> list[str]:
+        read = [name if name == it else f"{name} from {it!r}" for name, it in self.read.items()]
+        unread = [
+            *map(repr, self.unread[:_MOST_NAMED]),
+            *["..."] * (len(self.unread) > _MOST_NAMED),
+        ]
+        parts = {"read": read, "not read": unread, "by default": self.defaults}
+        return [f"{words}: {', '.join(names)}" for words, names in parts.items() if names]
+
+
+@dataclass(frozen=True)
 class InputTable:
     """A job's rows as `evaluate` takes them, constants included. `row_numbers` are the file's."""
 
@@ -43,6 +63,7 @@ class InputTable:
     faults: Sequence[Fault]
     row_numbers: Rows
     format: str = ""
+    account: Account = field(default_factory=Account)
 
 
 class Stated(Protocol):

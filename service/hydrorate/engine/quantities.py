@@ -15,7 +15,7 @@ from hydrorate.arrays import Column
 from hydrorate.engine.drawn_lengths import advice_on, drawn_length
 from hydrorate.engine.spellings import NUMBER_AND_UNIT, UNITS, WrittenUnit, unit_after_a_number
 from hydrorate.engine.units import LENGTH, Dimension
-from hydrorate.engine.words import key_of, words_of
+from hydrorate.engine.words import key_of
 
 # A station such as 12+50, Sta 12+50 or K1+250, with its digits in two groups. Both Python and
 # polars read it. After a K, two digits could be metres or a slip, and leave no number.
@@ -34,13 +34,15 @@ class Limits:
     is possible: it is a closed gate or a dry gutter. A result that others bound has no such range.
 
     An input that people also write in a smaller unit, such as percent or inches, has a `usual`:
-    values up to it show that their column is not in that unit.
+    values up to it show that their column is not in that unit. A column with none of those, and
+    with one over `rare`, is in doubt though all are possible.
     """
 
     low: float = 0.0
     high: float = math.inf
     plausible: tuple[float, float] | None = None
     usual: float | None = None
+    rare: float = math.inf
     positive: bool = False
     whole: bool = False
     zero_hint: str = ""
@@ -59,8 +61,9 @@ class Measure:
 class Quantity:
     """A number. Its column has NaN for a blank, which `default` fills, in SI.
 
-    `symbols` are other headers that mean it in a table, and `suggested_by` is a pattern for those
-    that only may. A `nullable` result may be null, and a `nullable` required input may be blank.
+    `symbols` are other headers that mean it in a table, and `with_unit` those that do so only with
+    a unit. `suggested_by` is a pattern for the headers to ask about.
+    A `nullable` result may be null, and a `nullable` required input may be blank.
     A `stationed` one may be written as 12+50.00.
     """
 
@@ -74,6 +77,7 @@ class Quantity:
     default: float | None = None
     suggested_by: str = ""
     stationed: bool = False
+    with_unit: tuple[str, ...] = ()
 
     @property
     def shown_default(self) -> float | None:
@@ -173,35 +177,26 @@ class _Unitless:
 class Choice(_Unitless):
     """One of a few words, in any letter case. Its column has their indexes, and NaN for a blank.
 
-    `aliases` gives other spellings by value. The rest are patterns for words in lower case:
-    `filler` may stand beside any spelling, `unsaid` is as good as a blank, and `kin` is of the same
-    family, known to us or not. One such cell, or one that reads, gives away a column under a
-    `suggested_by` header. A `hinted_by` header may be over names or notes, so it takes most cells.
+    `aliases` gives other spellings by value, and one of `nouns` may follow any spelling.
     """
 
     kind: ClassVar[str] = "choice"
     values: tuple[str, ...]
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    filler: str = ""
-    unsaid: str = ""
-    kin: str = ""
-    hinted_by: str = ""
+    nouns: tuple[str, ...] = ()
 
     @cached_property
-    def _by_key(self) -> dict[str, str]:
+    def spellings(self) -> dict[str, str]:
+        """Each value, by the keys of its spellings."""
         return {
-            key_of(it): each for each in self.values for it in (each, *self.aliases.get(each, ()))
+            key_of(f"{it} {noun}"): value
+            for noun in (*self.nouns, "")
+            for value in self.values
+            for it in (value, *self.aliases.get(value, ()))
         }
 
-    def read(self, text: str) -> str | None:
-        if text in self.values:
-            return text
-        words = " ".join(words_of(text[:200]))
-        if self.unsaid and re.fullmatch(self.unsaid, words):
-            return None
-        if value := self._by_key.get(key_of(words)) or self._by_key.get(
-            key_of(re.sub(self.filler, "", words))
-        ):
+    def read(self, text: str) -> str:
+        if value := self.spellings.get(key_of(text[:200])):
             return value
         *others, last = map(repr, self.values)
         raise ValueError(f"must be {', '.join(others)} or {last}" if others else f"must be {last}")

@@ -11,7 +11,7 @@ import numpy as np
 
 from hydrorate.calculations.inlets import moved, storms
 from hydrorate.calculations.inlets.design import Design
-from hydrorate.calculations.inlets.glossary import INLET_ID
+from hydrorate.calculations.inlets.glossary import INLET_ID, ROLE
 from hydrorate.calculations.inlets.layout.answer import FIXED, MAX_SPACING, lay_out
 from hydrorate.calculations.inlets.layout.table import ROAD
 from hydrorate.calculations.inlets.route import ROUTE
@@ -39,7 +39,6 @@ _LEAVING = {
     "leaves_start": "Flow that leaves the road at its first station, as laid out",
     "leaves_end": "Flow that leaves the road at its last station, as laid out",
 }
-_ROLES = ("grade", "sag", "flanking", "fixed")
 
 
 def _document(module: str, design: Design) -> bytes:
@@ -105,7 +104,7 @@ def _row_type() -> Any:
     fields = {
         **schemas.cell_fields(ROUTE),
         "station": schemas.required(float, "Of the inlet"),
-        "role": schemas.required(schemas.type_of(Choice("role", "", _ROLES)), "Why it is there"),
+        "role": schemas.required(schemas.type_of(ROLE), "Why it is there"),
         **schemas.result_fields(ROUTE, in_table=True),
         "elevation": schemas.required(float, "Of the gutter at the inlet"),
         **{name: schemas.required(float, words) for name, words in _LEAVING.items()},

@@ -89,7 +89,9 @@ def _check_scale(item: Input, unitless: NDArray[np.float64], units: Units) -> No
     if isinstance(item, Quantity) and unitless.size > 1:
         scale = ColumnScale(item, units)
         scale.add(unitless)
-        scale.check(item.name, "convert it, or leave out the values that are too large")
+        if doubt := scale.doubt():
+            message = f"{item.name} {doubt}; convert it, or give each value its unit, as in '36 ft'"
+            raise Refused(message, item.name, "unclear_units")
 
 
 def _class_if_loaded(module: str, name: str) -> Any:

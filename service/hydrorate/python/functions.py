@@ -1,5 +1,6 @@
 """A function for each calculation and job, made from its declaration."""
 
+import logging
 import tempfile
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -113,6 +114,8 @@ def _run(job: Job, given: Mapping[str, Any], options: Mapping[str, Any], file: F
         upload = InputTable(arguments.columns, arguments.faults, np.arange(arguments.shape[0]) + 1)
     plain = {name: np.asarray(value).tolist() for name, value in given.items()}
     task = task_of(job, {**_validator(job)(plain), **options}, default_registry(), upload)
+    for line in task.table.account.lines() if task.table else ():
+        logging.getLogger("hydrorate").info(line)
     outcome = job.run(task)
     if options.get("format") in job.own_formats:
         return bytes_of(outcome, task.format)

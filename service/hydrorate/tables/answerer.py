@@ -42,7 +42,7 @@ class TableAnswerer:
         self._options = request.options
         self._registry = registry
         self._progress = progress
-        self._notices = unapplied_notices(inputs.table, calculation)
+        self._notices = unapplied_notices(inputs.unused, calculation)
         self._done = 0
         self._whole = self._whole_results(inputs.whole()) if calculation.whole_table else None
 

@@ -60,14 +60,13 @@ def answer_file(
     else:
         write(*_converted(table, answered, placement, format), target)
         media_type = FORMATS[format].media_type + ("; charset=utf-8" if format == "csv" else "")
-    inputs.check_columns()
-    headers = {name: found.header for name, found in inputs.sources.items()}
+    inputs.check_whole()
     digest = ",".join(sorted(answerer.digests)) or model.digest
     return Summary(
         format,
         media_type,
         answerer.counts,
-        headers,
+        inputs.account,
         digest,
         answerer.first_error,
         answerer.failures,

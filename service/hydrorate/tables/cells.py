@@ -1,6 +1,6 @@
 """Cells as people write them, turned into numbers and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column
 from hydrorate.engine.drawn_lengths import advice_on, drawn_length
-from hydrorate.engine.quantities import STATION_MARK, Input, Label, Quantity, Series, Timestamp
+from hydrorate.engine.quantities import (
+    STATION_MARK,
+    Choice,
+    Input,
+    Label,
+    Quantity,
+    Series,
+    Timestamp,
+)
 from hydrorate.engine.spellings import NUMBER_AND_UNIT, UNITS, WrittenUnit, unit_after_a_number
 from hydrorate.engine.times.texts import with_zone_of
 from hydrorate.engine.units import LENGTH, Dimension, Units
@@ -18,7 +26,7 @@ from hydrorate.engine.verdicts import Fault
 from hydrorate.engine.wording import unstated_units
 from hydrorate.engine.words import is_placeholder
 from hydrorate.tables import verbatim
-from hydrorate.tables.headers.sources import Source
+from hydrorate.tables.headers.sources import Source, term_key
 from hydrorate.tables.table import Block, Comma
 from hydrorate.tables.texts import as_text
 
@@ -62,7 +70,7 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
     if isinstance(item, Label):
         return Cells(read_labels(column))
     if not isinstance(item, Quantity):
-        return _read_each_once(item, as_text(column))
+        return _read_each_once(item, as_text(column), source.words)
     size = item.dimension.unit(units).in_si
     if not isinstance(item, Series):
         return _read_numbers(block, source, comma, size)
@@ -71,7 +79,7 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
     return Cells(lists.values / (source.unit.per_si * size if source.unit else 1), lists.faults)
 
 
-def _read_each_once(item: Input, texts: pl.Series) -> Cells:
+def _read_each_once(item: Input, texts: pl.Series, words: Mapping[str, str] = {}) -> Cells:
     distinct = texts.head(_LIKELY_TO_HOLD_ALL).unique().drop_nulls()
     known = texts.cast(pl.Enum(distinct), strict=False)
     if known.null_count() > texts.null_count():
@@ -80,11 +88,13 @@ def _read_each_once(item: Input, texts: pl.Series) -> Cells:
     codes = known.to_physical().fill_null(len(distinct)).to_numpy()
     values: list[Any] = [None] * (len(distinct) + 1)
     complaints = np.full(len(values), "", dtype=object)
-    for code, text in enumerate(distinct):
+    advice = "; name other words in terms, as in terms=WORD:CHOICE" * isinstance(item, Choice)
+    for code, cell in enumerate(distinct):
+        text = words.get(term_key(cell), cell)
         try:
             values[code] = None if is_placeholder(text) else item.read(text)
         except ValueError as error:
-            complaints[code] = f"{item.name} is {text[:_SHOWN]!r}, but {error}"
+            complaints[code] = f"{item.name} is {text[:_SHOWN]!r}, but {error}{advice}"
     if not complaints.any():
         return Cells(item.column(values)[codes])
     rows = np.flatnonzero(complaints.astype(bool)[codes])

@@ -1,6 +1,6 @@
 """Finding a declaration's inputs in a table, and reading them a block at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,41 +8,85 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.column_scale import ColumnScale
 from hydrorate.engine.declaration import Calculation, Declaration
-from hydrorate.engine.jobs import InputTable
-from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.jobs import Account, InputTable
+from hydrorate.engine.quantities import Choice, Label, Quantity
 from hydrorate.engine.units import RATIO
 from hydrorate.engine.verdicts import Fault
+from hydrorate.errors import Refused
+from hydrorate.tables import odd_rows
 from hydrorate.tables.cells import read_cells
 from hydrorate.tables.files import open_table
-from hydrorate.tables.headers.checks import check_table
-from hydrorate.tables.headers.choices import with_evident_choices
-from hydrorate.tables.headers.earlier_results import earlier_results
-from hydrorate.tables.headers.meaning import SHAPEFILE_NAME_LENGTH, unit_in
-from hydrorate.tables.headers.numbered import stack_places
-from hydrorate.tables.headers.sources import Source, Wanted
-from hydrorate.tables.headers.unit_checks import check_no_units_row, with_stated_unit
+from hydrorate.tables.headers.checks import check_columns, check_units
+from hydrorate.tables.headers.earlier_results import Earlier, earlier_answers, to_replace
+from hydrorate.tables.headers.meaning import SHAPEFILE_NAME_LENGTH, unit_named
+from hydrorate.tables.headers.numbered import lists_given, stack_places
+from hydrorate.tables.headers.sources import Source, Wanted, names_of, term_key
+from hydrorate.tables.headers.unit_checks import UnitChecks, with_stated_unit
+from hydrorate.tables.headers.unused import Unused
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.table import Block, Reading, Table, joined
 
 
+def reading_for(wanted: Wanted, request: BatchRequest) -> Reading:
+    return Reading(
+        request.limits, request.sheet, wanted.score, request.encoding, request.header_row
+    )
+
+
 class TableInputs:
-    """`earlier` are the columns that hold an earlier answer's results, by position."""
+    """`earlier` are the columns that hold the results to replace, by position."""
 
     def __init__(self, source: Path, declared: Declaration, request: BatchRequest) -> None:
         self._declared, self._request = declared, request
-        wanted = Wanted(declared.inputs, request.columns)
-        reading = Reading(request.limits, request.sheet, wanted.score, request.encoding)
-        self.table = table = open_table(source, reading)
-        self.sources, self.earlier = find_sources(table, wanted, declared, request.prefix)
-        check_table(table, self.sources, wanted, declared, request, self.earlier)
+        wanted = Wanted(declared.inputs, request.columns, request.ignore, request.terms)
+        self._wanted, self.table = wanted, open_table(source, reading_for(wanted, request))
+        self.sources, self.earlier, answers = find_sources(
+            self.table, wanted, declared, request.prefix
+        )
+        results = {at: name for it in answers for at, name in it.results.items()}
+        fed = {it.position for it in self.sources.values()}
+        self.unused = Unused(self.table, wanted, {*results, *fed})
+        check_columns(self.table, self.sources, wanted, declared, request, self.unused)
+        self._units = UnitChecks(
+            self.table,
+            self.sources.values(),
+            wanted,
+            self.unused,
+            request.options.units if request.units_stated else None,
+            {at for at, name in results.items() if name == "units"}
+            - wanted.ignored(self.table.headers),
+        )
+        check_units(self._units, declared, request)
         self._scales = {
             name: ColumnScale(source.item, request.options.units)
             for name, source in self.sources.items()
             if isinstance(source.item, Quantity)
         }
         self._started = False
+        self._notes = self._footnotes = np.empty(0, np.intp)
+
+    @property
+    def account(self) -> Account:
+        declared, table = self._declared, self.table
+        given = {
+            *self.sources,
+            *lists_given(declared.inputs, self.sources),
+            *self._request.constants,
+        }
+        taken = {*self.earlier, *(it.position for it in self.sources.values())}
+        taken |= {table.geometry.position} if table.geometry else set()
+        return Account(
+            {name: it.header for name, it in self.sources.items()},
+            [name for at, name in enumerate(names_of(table.headers)) if at not in taken],
+            [
+                it.name
+                for it in declared.inputs.values()
+                if it.default is not None and it.name not in given
+            ],
+        )
 
     def blocks(self) -> Iterator[Block]:
         numeric = [it.position for it in self.sources.values() if isinstance(it.item, Quantity)]
@@ -58,9 +102,9 @@ class TableInputs:
 
     def read(self, block: Block) -> tuple[dict[str, NDArray[Any]], list[Fault]]:
         """The columns that `evaluate` takes, constants included, and the unreadable rows."""
-        if not self._started and len(block):
-            check_no_units_row(block, self.sources)
-            self._started = True
+        first, self._started = not self._started, self._started or bool(len(block))
+        if first:
+            self._units.check_first_rows(block)
         constants = self._declared.columns_of([self._request.constants])
         columns = {name: one.repeat(len(block), axis=0) for name, one in constants.items()}
         faults = []
@@ -75,54 +119,97 @@ class TableInputs:
             faults += cells.faults
             if name in self._scales:
                 self._scales[name].add(cells.unitless)
+        numbers = [columns[name] for name in self._scales if columns[name].ndim == 1]
+        notes, self._footnotes = odd_rows.without_numbers(numbers, block.row_numbers)
+        self._notes = np.append(self._notes, notes)
+        if first and not self._declared.closed:
+            ids = [
+                columns[it.name]
+                for it in self._declared.required
+                if type(it) is Label and not it.nullable
+            ]
+            faults += odd_rows.sums_among(numbers, ids)
         faults += stack_places(self._declared.inputs, columns)
         return columns, faults
 
-    def check_columns(self) -> None:
-        """Once every row has been read, refuse a column that as a whole is in another unit."""
+    def check_whole(self) -> None:
+        """Once every row has been read, ask about a note or a column that shows another unit."""
+        notes = odd_rows.notes_in(self.table, np.append(self._notes, self._footnotes))
+        self._units.check_text("a note in the table", notes)
         for name, scale in self._scales.items():
-            item, header = self.sources[name].item, self.sources[name].header.strip()
-            assert isinstance(item, Quantity)
-            own = item.dimension.unit(self._request.options.units).symbol or "ratio"
-            small = "%" if item.dimension == RATIO else "in" if own == "ft" else "mm"
-            way_on = f"put its unit in the header, as in '{header} ({small})' or '{header} ({own})'"
-            scale.check(f"column {header!r}", way_on)
+            if doubt := scale.doubt():
+                item, header = self.sources[name].item, self.sources[name].header.strip()
+                assert isinstance(item, Quantity)
+                own = item.dimension.unit(self._request.options.units).symbol or "ratio"
+                small = "%" if item.dimension == RATIO else "in" if own == "ft" else "mm"
+                units = filter(None, (unit_named(it, item) for it in (small, own)))
+                ways = [self._wanted.mapping_with({name: header}, {name: it}) for it in units]
+                raise Refused(
+                    f"column {header!r} {doubt}; put its unit in the header, as in '{header} "
+                    f"({small})' or '{header} ({own})', or state columns={ways[0]}",
+                    name,
+                    "unclear_units",
+                    ways_on=[{"columns": it} for it in ways],
+                )
 
 
 def described_sources(table: Table, wanted: Wanted) -> dict[str, Source]:
-    """Each input's column, with any unit that the format keeps apart from the header."""
+    """Each input's column, with what the format says of it apart from the header."""
     sources = wanted.find(table.headers)
     for name, it in sources.items():
         if it.unit is None and it.header in table.aliases:
-            unit = unit_in(table.aliases[it.header], it.item, to_map=None)
-            sources[name] = replace(it, unit=unit)
-        if stated := table.stated_units.get(it.position):
-            sources[name] = with_stated_unit(it, stated)
+            it = replace(it, unit=wanted.unit_in(it.header, it.item, table.aliases[it.header]))
+        if (stated := table.stated_units.get(it.position)) and name not in wanted.units:
+            it = with_stated_unit(it, stated)
+        if isinstance(it.item, Choice):
+            it = replace(it, words=_words(table.labels.get(it.position, {}), wanted.terms[name]))
+        sources[name] = it
     return sources
+
+
+def _words(labels: Mapping[str, str], terms: Mapping[str, str]) -> dict[str, str]:
+    """The caller's terms may be for a layer's codes, or for what those stand for."""
+    coded = {term_key(code): terms.get(term_key(label), label) for code, label in labels.items()}
+    return {**coded, **terms}
 
 
 def find_sources(
     table: Table, wanted: Wanted, declared: Declaration, prefix: str
-) -> tuple[dict[str, Source], dict[int, str]]:
-    """Each input's column, and the columns that hold an earlier answer's results."""
-    sources = with_evident_choices(table, described_sources(table, wanted), wanted)
-    if not isinstance(declared, Calculation):
-        return sources, {}
+) -> tuple[dict[str, Source], dict[int, str], list[Earlier]]:
+    """Each input's column, the results to replace, and all earlier answers."""
+    sources = described_sources(table, wanted)
+    kin = [it for it in CALCULATIONS.values() if it.structure == declared.structure]
+    kin.sort(key=lambda it: it.path != declared.path)
     # Cut for a shapefile, an input's name may be a result's too, as `approach_s` is.
-    results = declared.result_names
+    results = declared.result_names if isinstance(declared, Calculation) else ()
     cut = {name[:SHAPEFILE_NAME_LENGTH] for name in results} - set(results)
     certain = {
         source.position
         for name, source in sources.items()
         if name in wanted.mapped or source.header.lower() not in cut
     }
-    earlier = earlier_results(declared, table, prefix, certain)
-    return {name: it for name, it in sources.items() if it.position not in earlier}, earlier
+    # Another calculation's result may be an input here, but never stands among the inputs.
+    named = {
+        it.position
+        for name, it in sources.items()
+        if not any(name in each.result_names for each in kin)
+    }
+    bounds = certain & named - {
+        it.position for name, it in sources.items() if name in wanted.mapped
+    }
+    answers = earlier_answers(kin, table, prefix, bounds)
+    earlier = to_replace(answers, declared, certain) if isinstance(declared, Calculation) else {}
+    answers += earlier_answers(kin, table, "", bounds) if prefix else []
+    return (
+        {name: it for name, it in sources.items() if it.position not in earlier},
+        earlier,
+        answers,
+    )
 
 
 def read_whole(source: Path, declared: Declaration, request: BatchRequest) -> InputTable:
     inputs = TableInputs(source, declared, request)
     block = inputs.whole()
     columns, faults = inputs.read(block)
-    inputs.check_columns()
-    return InputTable(columns, faults, block.row_numbers, inputs.table.format)
+    inputs.check_whole()
+    return InputTable(columns, faults, block.row_numbers, inputs.table.format, inputs.account)

@@ -15,10 +15,11 @@ from hydrorate.engine.verdicts import Fault
 from hydrorate.errors import Refused, Unreadable
 from hydrorate.tables.cells import read_cells
 from hydrorate.tables.files import open_table
-from hydrorate.tables.headers.checks import check_not_overlooked, missing_columns, unused_headers
+from hydrorate.tables.headers.checks import missing_columns
 from hydrorate.tables.headers.numbered import stack_places
 from hydrorate.tables.headers.sources import Wanted
-from hydrorate.tables.headers.unit_checks import check_no_units_row, check_units, has_unit
+from hydrorate.tables.headers.unit_checks import UnitChecks, has_unit
+from hydrorate.tables.headers.unused import Unused
 from hydrorate.tables.inputs import described_sources
 from hydrorate.tables.request import NO_LIMITS
 from hydrorate.tables.table import Reading, Table, joined
@@ -45,7 +46,7 @@ class Measurements:
     def check_not_overlooked(self, item: Input, used: Collection[str]) -> None:
         """Refuse to do without `item` while a column that gives none of `used` looks like it."""
         taken = {self.table.headers.index(self.sources[it]) for it in used if it in self.sources}
-        check_not_overlooked(self.table, self.wanted, item, unused_headers(self.table, taken))
+        Unused(self.table, self.wanted, taken).check_none_looks_like(item)
 
 
 def read_columns(
@@ -56,19 +57,23 @@ def read_columns(
     sheet: str | None = None,
     encoding: str | None = None,
     constants: Sequence[Input] = (),
+    ignore: str | None = None,
+    header_row: int | None = None,
 ) -> Measurements:
     """Whichever of `quantities` the file has. `units`, if stated, is for headers without one.
 
     `constants` are inputs that the caller gives beside the file, as numbers without a unit.
     """
-    wanted = Wanted({quantity.name: quantity for quantity in quantities}, columns)
-    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, encoding))
+    wanted = Wanted({quantity.name: quantity for quantity in quantities}, columns, ignore)
+    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, encoding, header_row))
     sources = described_sources(table, wanted)
-    check_units(table, sources.values(), units, [it.name for it in constants if has_unit(it)])
+    unused = Unused(table, wanted, [it.position for it in sources.values()])
+    checks = UnitChecks(table, sources.values(), wanted, unused, units)
+    checks.check([it.name for it in constants if has_unit(it)])
     block = joined(list(table.blocks([it.position for it in sources.values()])))
     for index, fault in block.faults.items():
         raise Unreadable(f"row {block.row_numbers[index]}: {fault}")
-    check_no_units_row(block, sources)
+    checks.check_first_rows(block)
     found, faults = {}, list[Fault]()
     for name, it in sources.items():
         cells = read_cells(block, it, table.comma, units or "si")

@@ -8,7 +8,7 @@ from hydrorate.engine.declaration import Calculation
 from hydrorate.errors import Refused
 from hydrorate.tables.files import open_table
 from hydrorate.tables.headers.sources import Source, Wanted
-from hydrorate.tables.inputs import find_sources
+from hydrorate.tables.inputs import find_sources, reading_for
 from hydrorate.tables.preview_schema import FIRST_ROWS, ColumnPreview, Match, Preview, ResultColumn
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.results import placement_of
@@ -37,8 +37,8 @@ class _NotingSheets(Reading):
 
 
 def preview_file(source: Path, calculation: Calculation, request: BatchRequest) -> Preview:
-    wanted = Wanted(calculation.inputs, request.columns)
-    reading = _NotingSheets(request.limits, request.sheet, wanted.score, request.encoding)
+    wanted = Wanted(calculation.inputs, request.columns, request.ignore, request.terms)
+    reading = _NotingSheets(**vars(reading_for(wanted, request)))
     sheets = reading.sheets
     try:
         table = open_table(source, reading)
@@ -78,9 +78,9 @@ def _certain_sources(
     """An input whose column is in doubt is left without one; any other doubt leaves all so."""
     while True:
         try:
-            return find_sources(table, wanted, calculation, prefix)
+            return find_sources(table, wanted, calculation, prefix)[:2]
         except Refused as refusal:
             name = refusal.field or ""
             if name not in wanted.inputs or wanted.mapped.get(name) == "":
                 return {}, {}
-            wanted = Wanted(wanted.inputs, wanted.mapping_with({name: ""}))
+            wanted = Wanted(wanted.inputs, wanted.mapping_with({name: ""}), wanted.ignoring(()))

@@ -6,11 +6,12 @@ from typing import Any
 
 from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.failures import Failures
-from hydrorate.engine.options import Options
+from hydrorate.engine.jobs import Account
+from hydrorate.engine.options import LAST_HEADER_ROW, Options
 from hydrorate.engine.quantities import Input, Measure
 from hydrorate.engine.spellings import WrittenUnit
 from hydrorate.engine.units import Units
-from hydrorate.errors import TooLarge
+from hydrorate.errors import Refused, TooLarge
 
 MAX_ROWS = 2_000_000
 MAX_BYTES = 256 * 2**20
@@ -87,6 +88,9 @@ class BatchRequest:
     result_units: Units | None = None
     own_units: Mapping[str, WrittenUnit] = field(default_factory=dict)
     parameters: tuple[Input, ...] = ()
+    ignore: str | None = None
+    terms: str | None = None
+    header_row: int | None = None
 
     @classmethod
     def of(cls, declared: Declaration, given: Mapping[str, Any], limits: Limits) -> "BatchRequest":
@@ -106,17 +110,27 @@ class BatchRequest:
             encoding=given.get("encoding"),
             result_units=given.get("result_units"),
             own_units=own_units,
+            ignore=given.get("ignore"),
+            terms=given.get("terms"),
+            header_row=row_number(given.get("header_row")),
         )
+
+
+def row_number(header_row: object) -> int | None:
+    if header_row is not None and header_row not in range(1, LAST_HEADER_ROW + 1):
+        message = f"header_row must be a whole number from 1 to {LAST_HEADER_ROW}"
+        raise Refused(message, "header_row", bounds=(1, LAST_HEADER_ROW))
+    return int(header_row) if isinstance(header_row, int | float) else None
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`counts` are rows by status, `sources` the column of each input, `digest` the model's."""
+    """`counts` are rows by status, and `digest` is the model's."""
 
     format: str
     media_type: str
     counts: dict[str, int]
-    sources: dict[str, str]
+    account: Account
     digest: str
     first_error: str | None
     failures: Failures

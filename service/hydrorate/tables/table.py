@@ -13,11 +13,11 @@ import polars as pl
 
 from hydrorate.arrays import Rows, blocks_of
 from hydrorate.engine.evaluation import BLOCK_ROWS
+from hydrorate.engine.options import LAST_HEADER_ROW
 from hydrorate.errors import Refused
 from hydrorate.tables.request import Limits
 
-# Rows of title and notes that may stand above a header.
-HEADER_SEARCH_ROWS = 100
+HEADER_SEARCH_ROWS = LAST_HEADER_ROW
 _MOST_SHEETS = 100
 # polars takes 16 bytes for a cell of text, even an empty one.
 _BLOCK_CELLS = 2**22

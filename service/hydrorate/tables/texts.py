@@ -37,6 +37,14 @@ def as_text(column: pl.Series) -> pl.Series:
     return each_once(column, lambda it: it.cast(pl.String))
 
 
+def words_in(column: pl.Series) -> pl.Series:
+    """The filled cells, if the column's type can hold words at all."""
+    if column.dtype not in (pl.String, pl.Enum, pl.Categorical, verbatim.VERBATIM):
+        return pl.Series(dtype=pl.String)
+    texts = as_text(column).str.strip_chars()
+    return texts.filter(texts != "")
+
+
 def as_json(column: pl.Series) -> pl.Series:
     """Null stays null, and so does a number that JSON cannot write."""
     dtype = column.dtype

@@ -35,6 +35,8 @@ class Source:
     computed: bool = False
     constants: Mapping[str, float | Measure] = field(default_factory=dict)
     dated: bool = False
+    ignore: str | None = None
+    header_row: int | None = None
 
 
 @cache
@@ -45,7 +47,17 @@ def bundled_models() -> Registry:
 def read(source: Source, wanted: Iterable[Input]) -> Measurements:
     items = list(wanted)
     bare = [it for it in items if isinstance(source.constants.get(it.name), float)]
-    file = read_columns(source.path, items, source.units, source.columns, source.sheet, None, bare)
+    file = read_columns(
+        source.path,
+        items,
+        source.units,
+        source.columns,
+        source.sheet,
+        None,
+        bare,
+        source.ignore,
+        source.header_row,
+    )
     if file.columns and not len(file.row_numbers):
         raise Refused(f"{source.path.name} has a header but no rows")
     return file

@@ -2,11 +2,20 @@
 
 from dataclasses import replace
 
-from hydrorate.engine.quantities import PERCENT_HINT, Category, Label, Limits, Quantity, interval_of
+from hydrorate.engine.quantities import (
+    PERCENT_HINT,
+    Category,
+    Choice,
+    Label,
+    Limits,
+    Quantity,
+    interval_of,
+)
 from hydrorate.engine.units import (
     AREA,
     DAY,
     FLOW,
+    FOOT,
     HOUR,
     INTENSITY,
     LENGTH,
@@ -84,7 +93,9 @@ INLET_LENGTH = Quantity(
     "inlet_length",
     LENGTH,
     "Length along the road of the opening, grate or slot; for a combination, of its curb opening",
-    Limits(high=500.0, plausible=(0.3, 30.5), high_hint=INCHES_HINT),
+    Limits(
+        high=500.0, plausible=(0.3, 30.5), usual=20 * FOOT, rare=30 * FOOT, high_hint=INCHES_HINT
+    ),
     ("L",),
 )
 CLOGGING = Quantity(
@@ -115,7 +126,8 @@ GUTTER_WIDTH = Quantity(
     "gutter_width",
     LENGTH,
     "Width of either depression; required with one",
-    Limits(high=3.0, plausible=(0.15, 2.0), usual=1.5, high_hint=INCHES_HINT),
+    # A shoulder that falls more steeply than its lane is a gutter of up to 12 ft.
+    Limits(high=5.0, plausible=(0.15, 3.7), usual=3.7, high_hint=INCHES_HINT),
 )
 CURB_HEIGHT = Quantity(
     "curb_height",
@@ -187,7 +199,9 @@ INLET_TIME = Quantity(
     TIME,
     "Time of concentration, at which an IDF is read; in `layout`, the least",
     Limits(high=DAY, plausible=(MINUTE, 3 * HOUR), positive=True),
-    ("time of concentration",),  # TC is as often the top of the curb.
+    ("time of concentration",),
+    with_unit=("Tc", "ToC"),  # TC is as often the top of the curb.
+    suggested_by=r"\bt ?o? ?c\b|\btime\b|concentration",
     default=5 * MINUTE,
 )
 DRAINED_AREA = Quantity(
@@ -223,6 +237,14 @@ STATION = Quantity(
     Limits(-1e7, 1e7),
     ("sta", "chainage", "PVI station", "VPI station"),
     stationed=True,
+)
+ROLE = Choice(
+    "role",
+    "Why the inlet is there. A `sag` is one whatever its `longitudinal_slope`",
+    ("grade", "sag", "flanking", "fixed"),
+    {"grade": ("on grade",), "sag": ("in sag", "sump", "in sump", "low point")},
+    nouns=("inlet",),
+    suggested_by=r"\b(sag|sump|low ?(point|pt))",
 )
 INLET_ID = Label("id", "The inlet's name, unique in the table", symbols=("inlet id",))
 BYPASS_TO = Label(

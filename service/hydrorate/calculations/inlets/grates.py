@@ -28,8 +28,8 @@ GRATE_TYPE = Choice(
         "tilt-30": ("TILT_BAR-30", "30 tilt bar", "30-85 tilt bar"),
         "generic": ("other", "custom"),
     },
-    filler=r"\b(grate|deg|degrees?)\b",
-    suggested_by="^grate$",
+    nouns=("grate",),
+    suggested_by=r"^grate( (style|model|name))?$",
 )
 GRATE_WIDTH = Quantity(
     "grate_width",

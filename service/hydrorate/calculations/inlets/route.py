@@ -33,7 +33,8 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     ids = cases.labels(g.INLET_ID)
     target, hops = links.link(ids, cases.labels(g.BYPASS_TO))
     # Water goes where bypass_to says, so the sign only tells which way the stations run.
-    cases = cases.with_column(_GRADE, np.abs(cases[_GRADE]))
+    grade = np.where(cases.chose(g.ROLE, "sag"), 0.0, np.abs(cases[_GRADE]))
+    cases = cases.with_column(_GRADE, grade)
     cases.check_plausible(_SIZE_OF_GRADE, cases[_GRADE])
     in_sag = cases[_GRADE] == 0
     moved.check_not_moved(cases)
@@ -118,6 +119,7 @@ ROUTE = any_inlet.declare(
     options=storms.OPTIONS,
     optional=(
         g.MAX_SPREAD,
+        g.ROLE,
         g.APPROACH_GRADE,
         g.APPROACH_SHARE,
         g.INLET_TIME,

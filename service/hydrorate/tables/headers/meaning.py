@@ -17,8 +17,6 @@ from hydrorate.engine.spellings import (
 from hydrorate.engine.times.zone_names import without_offset
 from hydrorate.engine.units import TIME
 from hydrorate.engine.words import key_of, words_of
-from hydrorate.errors import Refused
-from hydrorate.tables.headers.notes import without_notes
 
 SHAPEFILE_NAME_LENGTH = 10
 _LONGEST_HEADER = 200
@@ -27,7 +25,8 @@ _ALSO_WORDS = {"", "m", "in", "meter", "foot"}
 _LONG_UNITS = {"feet", "inches", "meters", "percent", "acres"}
 # A time is as often part of a name, as in Q_min.
 _MEASURES = [units for dimension, units in UNITS.items() if dimension is not TIME]
-_RETURN_PERIOD = re.compile(r"\d+(y|yr|yrs|year|years)")
+# A storm's return period, and the serial number that HOBO loggers put in every header.
+_NO_UNIT = re.compile(r"\d+(y|yr|yrs|year|years)|lgrsn.*")
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,10 @@ def is_cut_short(header: str) -> bool:
 def means(header: str, item: Input) -> bool:
     if is_cut_short(header):
         cut = header.strip().casefold().replace(" ", "_")
-        if item.name.startswith(cut):
+        if any(it.replace(" ", "_").startswith(cut) for it in (item.name, *item.symbols)):
             return True
+    if isinstance(item, Quantity) and _split_unit(header, item)[0] in map(key_of, item.with_unit):
+        return any(unit_named(it, item) for it in units_in(header, item))
     spellings = _spellings(item)
     if isinstance(item, Timestamp):
         zoneless = without_offset(header[:_LONGEST_HEADER])
@@ -79,60 +80,28 @@ def means(header: str, item: Input) -> bool:
     return "".join(_parts(header).words) in spellings or _split_unit(header, item)[0] in spellings
 
 
-def unit_in(header: str, item: Input, to_map: str | None) -> WrittenUnit | None:
-    """The unit of a header that feeds `item`. Refuses one that is unknown or of another kind.
-
-    A note may mean that the column is something else, so it passes only in a mapped one. For any
-    other, `to_map` is the `columns=` that would map it.
-    """
-    units, parts = _units(item), _parts(header)
-    if not units:
-        return None
-    notes = [
-        note
-        for note in parts.bracketed
-        if key_of(note) not in {"", *_spellings(item)}
-        if not _RETURN_PERIOD.fullmatch(key_of(note))
-    ]
-    unit_like = [
+def units_in(header: str, item: Input) -> list[str]:
+    """All that stands where a unit would, known or not: in brackets, at the end, or anywhere."""
+    if not _units(item):
+        return []
+    bracketed = [
         part
-        for note in notes
-        for part in ([note] if key_of(note) in units else without_notes(note, units))
+        for text in _parts(header).bracketed
+        if not _NO_UNIT.fullmatch(key_of(text))
+        for part in re.split(r"[,;] ", text)
+        if key_of(part) not in {"", *_spellings(item)}
     ]
-    if to_map and unit_like != notes and all(key_of(part) in units for part in unit_like):
-        raise Refused(
-            f"column {header!r} has a note in brackets; if it is {item.name}, say so with "
-            f"columns={to_map}",
-            item.name,
-            "ambiguous_column",
-            ways_on=[{"columns": to_map}],
-        )
-    notes = unit_like
-    suffix = _split_unit(header, item)[1]
-    if suffix is None:
-        notes += _units_among(header, item)
-    found = {units.get(key_of(note) or note) for note in notes} | ({suffix} if suffix else set())
-    if None in found or len(found) > 1:
-        known = ", ".join(dict.fromkeys(unit.symbol for unit in units.values()))
-        raise Refused(
-            f"column {header!r} has the unit {' '.join(notes)!r}, which is not one for "
-            f"{item.name}; rename it, with one of {known} or with no unit",
-            item.name,
-            "unclear_units",
-        )
-    return found.pop() if found else None
-
-
-def _units_among(header: str, item: Input) -> list[str]:
-    """Words anywhere in a header that are a unit, or at its end, a unit of any kind."""
+    if suffix := _split_unit(header, item)[1]:
+        return [*bracketed, suffix.name]
     words, units = _parts(header).words, _units(item)
     runs = [*words, *(first + second for first, second in pairwise(words))]
-    found = [run for run in runs if run in FOREIGN_UNITS or run in units.keys() - _ALSO_WORDS]
-    if found or len(words) < 2:
-        return found
-    if is_cut_short(header) and len(words[-1]) > 2:
+    found = [it for it in runs if it in units.keys() - _ALSO_WORDS]
+    found += [it for it in words if it in FOREIGN_UNITS]
+    if not found and len(words) > 1 and is_cut_short(header) and len(words[-1]) > 2:
         found = [key for key in units if key.startswith(words[-1]) and key in _LONG_UNITS]
-    return found or [word for word in words[-1:] if is_unit(word)]
+    if not found and len(words) > 1:
+        found = [it for it in words if is_unit(it) and (it not in _ALSO_WORDS or it == words[-1])]
+    return [*bracketed, *found]
 
 
 def unit_named(text: str, item: Input) -> WrittenUnit | None:
@@ -141,7 +110,7 @@ def unit_named(text: str, item: Input) -> WrittenUnit | None:
 
 def is_unit(text: str) -> bool:
     key = key_of(spelt_out(text[:_LONGEST_HEADER]))
-    return bool(key) and any(key in units for units in (FOREIGN_UNITS, *_MEASURES))
+    return bool(key) and (key in FOREIGN_UNITS or any(key in units for units in _MEASURES))
 
 
 def is_numbered_copy(header: str, item: Input) -> bool:
@@ -154,6 +123,8 @@ def is_numbered_copy(header: str, item: Input) -> bool:
 def resembles(header: str, item: Input) -> bool:
     """Whether a header that does not mean `item` could be a slip for it, or another word for it."""
     words = _parts(header).words
+    if any(is_unit(it) and not unit_named(it, item) for it in _parts(header).bracketed):
+        return False
     if item.suggested_by and re.search(item.suggested_by, " ".join(words)):
         return True
     name, wanted = _split_unit(header, item)[0], key_of(item.name)

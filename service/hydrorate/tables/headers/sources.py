@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
-from hydrorate.engine.quantities import Input, Label, Quantity
-from hydrorate.engine.spellings import UNITS, WrittenUnit, unit_after_a_number
+from hydrorate.engine.quantities import Choice, Input, Label, Quantity
+from hydrorate.engine.spellings import UNITS, WrittenUnit, unit_after_a_number, units_named_in
 from hydrorate.engine.wording import unknown_name
 from hydrorate.engine.words import key_of
 from hydrorate.errors import Refused, WayOn
-from hydrorate.tables.headers.meaning import is_numbered_copy, means, unit_in
+from hydrorate.tables.headers.meaning import is_numbered_copy, is_unit, means, unit_named, units_in
 from hydrorate.tables.headers.numbered import (
     find_places,
     lists_given,
@@ -25,12 +25,24 @@ _WITH_UNIT = re.compile(r"([^(]*)\((.*)\)\s*")
 _DATA = re.compile(r"^[\W\d]*$|\d{4}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
+    """`words` gives what a choice's own codes and terms stand for, by their `term_key`."""
+
     item: Input
     position: int
     header: str
     unit: WrittenUnit | None
+    words: Mapping[str, str] = field(default_factory=dict)
+
+
+def term_key(text: str) -> str:
+    return text.strip().casefold().removesuffix(".0")
+
+
+def names_of(headers: Sequence[str]) -> list[str]:
+    """What a caller may call each column, even one with no header."""
+    return [it if it.strip() else f"column_{at + 1}" for at, it in enumerate(headers)]
 
 
 def listed(headers: Sequence[str]) -> str:
@@ -40,23 +52,48 @@ def listed(headers: Sequence[str]) -> str:
 
 
 class Wanted:
-    """The inputs sought, and the caller's `columns=`, in which `flow:` means no column at all.
+    """The inputs sought, and what the caller has said of their columns.
 
-    `units` are those that it states, as in `flow(cfs):Q10`.
+    In `columns`, `flow:` means no column at all, and `flow(cfs):Q10` states one of the `units`.
     """
 
-    def __init__(self, inputs: Mapping[str, Input], columns: str | None) -> None:
+    def __init__(
+        self,
+        inputs: Mapping[str, Input],
+        columns: str | None,
+        ignore: str | None = None,
+        terms: str | None = None,
+    ) -> None:
         self.inputs = inputs
         self._lists = numbered_lists(inputs)
         self._places = {name: it for each in self._lists for name, it in places_of(each).items()}
         self.mapped, self.units = _parse_mapping(columns or "", inputs, self._places)
+        self._ignored = [it.strip() for it in (ignore or "").split(",") if it.strip()]
+        self.terms = _parse_terms(terms or "", inputs)
 
-    def mapping_with(self, choices: Mapping[str, str]) -> str:
+    def mapping_with(
+        self, choices: Mapping[str, str], units: Mapping[str, WrittenUnit] = {}
+    ) -> str:
         """What to send as `columns=` next: the caller's other choices, and then these."""
         kept = [pair for pair in self.mapped.items() if pair[0] not in choices]
-        stated = {it: f"({unit.name})" for it, unit in self.units.items() if it not in choices}
-        pairs = [*kept, *choices.items()]
-        return ",".join(f"{name}{stated.get(name, '')}:{header}" for name, header in pairs)
+        known = {name: it for name, it in self.units.items() if name not in choices} | dict(units)
+        return ",".join(
+            f"{name}{f'({known[name].name})' if name in known else ''}:"
+            + (header.replace(":", " ") if "," in header else header)
+            for name, header in (*kept, *choices.items())
+        )
+
+    def ignoring(self, names: Iterable[str]) -> str:
+        """What to send as `ignore=` next."""
+        return ",".join([*self._ignored, *(it.replace(",", " ").strip() for it in names)])
+
+    def ignored(self, headers: Sequence[str]) -> set[int]:
+        keys = [key_of(it) or it.strip() for it in names_of(headers)] if self._ignored else []
+        asked = {key_of(it) or it: it for it in self._ignored}
+        for key in asked.keys() - keys:
+            message = f"ignore names {asked[key]!r}, but the columns found are {listed(headers)}"
+            raise Refused(f"{message}; leave out a header's own commas", "ignore", "missing_column")
+        return {at for at, key in enumerate(keys) if key in asked}
 
     def ways_to_map(self, name: str, headers: Iterable[str]) -> list[WayOn]:
         return [{"columns": self.mapping_with({name: header})} for header in headers]
@@ -89,12 +126,16 @@ class Wanted:
         )
 
     def find(self, headers: Sequence[str]) -> dict[str, Source]:
+        ignored, headers = self.ignored(headers), names_of(headers)
         chosen = {
             name: self._position_of(header, headers, name)
             for name, header in self.mapped.items()
             if header
         }
-        free = [position for position in range(len(headers)) if position not in chosen.values()]
+        for name in (name for name, at in chosen.items() if at in ignored):
+            message = f"column {headers[chosen[name]]!r} is both ignored and mapped to {name}"
+            raise Refused(message, "ignore", "conflict")
+        free = [at for at in range(len(headers)) if at not in ignored and at not in chosen.values()]
         for series in self._lists:
             unclaimed = {at: headers[at] for at in free}
             chosen |= find_places(series, unclaimed, self.mapped, self.inputs, self.mapping_with)
@@ -129,16 +170,33 @@ class Wanted:
             message = f"{name} is given by numbered columns and by {headers[chosen[name]]!r}"
             raise Refused(f"{message}; remove one of the two", name, "ambiguous_column")
         return {
-            name: Source(item, place, headers[place], self._unit_in(headers[place], item))
+            name: Source(item, place, headers[place], self.unit_in(headers[place], item))
             for name, item in {**self.inputs, **self._places}.items()
             if (place := chosen.get(name)) is not None
         }
 
-    def _unit_in(self, header: str, item: Input) -> WrittenUnit | None:
+    def unit_in(self, header: str, item: Input, alias: str | None = None) -> WrittenUnit | None:
+        """As stated, or as the header or its `alias` shows. Anything else there is asked about."""
         if item.name in self.units:
             return self.units[item.name]
-        to_map = None if item.name in self.mapped else self.mapping_with({item.name: header})
-        return unit_in(header, item, to_map)
+        texts = units_in(alias or header, item)
+        found = {unit_named(it, item) for it in texts}
+        if None not in found and len(found) < 2:
+            return next(iter(found), None)
+        assert isinstance(item, Quantity)
+        own, named = UNITS[item.dimension].values(), units_named_in(" | ".join(texts))
+        offered = [it for it in own if it in found or (item.dimension, it) in named]
+        if not (offered or named or any(map(is_unit, texts))):
+            offered = usual_units(item)
+        ways = [self.mapping_with({item.name: header}, {item.name: it}) for it in offered]
+        raise Refused(
+            f"column {alias or header!r} has {' '.join(texts)!r} where a unit would be, which is "
+            f"not one for {item.name}; state one of {', '.join({it.name: 0 for it in own})} "
+            + (f"as in columns={ways[0]}" if ways else f"in columns, as {item.name}(UNIT):COLUMN"),
+            item.name,
+            "unclear_units",
+            ways_on=[{"columns": it} for it in dict.fromkeys(ways)],
+        )
 
     def _position_of(self, wanted: str, headers: Sequence[str], name: str) -> int:
         for form in (str.strip, lambda text: key_of(text) or text):
@@ -157,6 +215,29 @@ class Wanted:
             "missing_column",
             ways_on=self.ways_to_choose(name, headers),
         )
+
+
+def usual_units(item: Quantity) -> list[WrittenUnit]:
+    """Those of the two systems, or for a ratio, itself and percent."""
+    symbols = (item.dimension.si.symbol or "ratio", item.dimension.us.symbol or "%")
+    return [it for symbol in symbols if (it := unit_named(symbol, item))]
+
+
+def _parse_terms(text: str, inputs: Mapping[str, Input]) -> dict[str, dict[str, str]]:
+    """For each choice, the caller's words for its values."""
+    choices = [it for it in inputs.values() if isinstance(it, Choice)]
+    terms: dict[str, dict[str, str]] = {it.name: {} for it in choices}
+    for pair in filter(str.strip, text.split(",")):
+        word, _, meaning = pair.rpartition(":")
+        meant = {it.name: value for it in choices if (value := it.spellings.get(key_of(meaning)))}
+        if not (word.strip() and meant):
+            known = ", ".join(value for it in choices for value in it.values) or "none"
+            message = f"terms has {pair[:60]!r}; write WORD:CHOICE, where the choices are {known}"
+            raise Refused(message, "terms")
+        for name, value in meant.items():
+            if terms[name].setdefault(term_key(word), value) != value:
+                raise Refused(f"terms gives {word[:60]!r} two meanings", "terms", "conflict")
+    return terms
 
 
 def _parse_mapping(

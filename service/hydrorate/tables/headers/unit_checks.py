@@ -1,130 +1,222 @@
-"""Refusing a table that shows signs of other units than those in which it would be read."""
+"""Asking about a table that shows signs of other units than those in which it would be read.
+
+What a title, a note or a column of units says its units of is not parsed. It puts in doubt every
+column that has no unit of its own and could have one of those.
+"""
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from hydrorate.engine.quantities import Input, Quantity
-from hydrorate.engine.units import RATIO, Units
-from hydrorate.errors import Refused
+from hydrorate.engine.spellings import (
+    FOREIGN_UNITS,
+    WrittenUnit,
+    systems_named_in,
+    units_named_in,
+)
+from hydrorate.engine.units import Dimension, Units
+from hydrorate.engine.words import is_placeholder, words_of
+from hydrorate.errors import Refused, WayOn
 from hydrorate.tables.headers.meaning import is_cut_short, is_unit, unit_named
-from hydrorate.tables.headers.sources import Source, listed
-from hydrorate.tables.headers.titles import Title
+from hydrorate.tables.headers.sources import Source, Wanted, listed
+from hydrorate.tables.headers.unused import Unused
 from hydrorate.tables.table import Block, Table
 from hydrorate.tables.texts import as_text
 
-_UNITS_COLUMN = re.compile(r"units?(_\d+)?", re.IGNORECASE)
-_OTHER_NAMES = {
-    **dict.fromkeys(("metric", "us from si"), "si"),
-    **dict.fromkeys(("english", "imperial", "ft", "feet", "cfs", "si from us"), "us"),
-}
+_UNITS_HEADER = re.compile(r"\b(units?|uom)\b")
+_ONLY_UNITS_HEADER = re.compile(r"(units?|uom)( \d+| of measure(ment)?)?")
+# The inputs' system, as our own `units` result gives it.
+_OUR_UNITS = {"si": "SI", "us from si": "SI", "us": "US units", "si from us": "US units"}
 _ROWS_OF_UNITS = 3
+_MOST_UNITS = 50
+_LONGEST_NOTE = 1000
 _EITHER_SYSTEM = ({"units": "us"}, {"units": "si"})
 
 
-def check_units(
-    table: Table,
-    sources: Collection[Source],
-    stated: Units | None,
-    bare_values: Sequence[str] = (),
-    earlier_units: Collection[int] = (),
-    us_values: Sequence[str] = (),
-) -> None:
-    """`earlier_units` are the positions of an earlier answer's `units`, whatever its name.
+class _Said:
+    """The units and the systems that some texts name."""
 
-    Of what is given beside the table, `bare_values` names what takes its unit from the system,
-    and `us_values` what came in feet or the like.
-    """
-    for row in table.titles:
-        filled = [cell.strip(" :") for cell in row if cell.strip()]
-        if len(filled) == 2 and _UNITS_COLUMN.fullmatch(filled[0]):
-            continue  # "Units:" beside one unit is a note on the whole table.
-        for source in sources:
-            if source.position < len(row):
-                _check_is_no_unit(row[source.position], source, "the row above the header")
-    title = Title([cell for row in table.titles for cell in row], [it.item for it in sources])
-    _check_system(table, title, sources, stated, bare_values, earlier_units, us_values)
-    _check_title(title, sources, stated or "si")
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.units: dict[Dimension, list[WrittenUnit]] = {}
+        self.systems: set[Units] = set()
+        self.quoted: list[str] = []
+        for text in {it.strip()[:_LONGEST_NOTE]: None for it in texts}:
+            named, systems = units_named_in(text), systems_named_in(text)
+            self.systems |= systems | {
+                "us" if unit.us else "si"
+                for dimension, unit in named
+                if dimension.depends_on_system and unit.us == unit.implies_us
+            }
+            foreign = (it for it in words_of(text) if it in FOREIGN_UNITS)
+            named += [(FOREIGN_UNITS[it], WrittenUnit(it, math.nan)) for it in foreign]
+            for dimension, unit in named:
+                self.units.setdefault(dimension, []).append(unit)
+            self.quoted += [text] if named or systems else []
+
+    def contradicts(self, dimension: Dimension, system: Units) -> bool:
+        size = dimension.unit(system).in_si
+        return not all(math.isclose(it.per_si * size, 1) for it in self.units.get(dimension, ()))
 
 
-def _check_system(
-    table: Table,
-    title: Title,
-    sources: Collection[Source],
-    stated: Units | None,
-    bare_values: Sequence[str],
-    earlier_units: Collection[int],
-    us_values: Sequence[str],
-) -> None:
-    bare = [source for source in sources if source.unit is None and has_unit(source.item)]
-    unsure = [*(source.header for source in bare), *bare_values]
-    if not unsure:
-        return
-    confirmed = _check_units_columns(table, stated or "si", earlier_units)
-    # A `units` column speaks for the table, not for a bare value given beside one in feet.
-    if stated or (confirmed and not (bare_values and us_values)):
-        return
-    for source in bare:
-        if is_cut_short(source.header) and source.header.strip() == f"{source.item.name}_":
+@dataclass(frozen=True)
+class UnitChecks:
+    """`earlier` are the positions of earlier answers' `units`."""
+
+    table: Table
+    sources: Collection[Source]
+    wanted: Wanted
+    unused: Unused
+    stated: Units | None
+    earlier: Collection[int] = ()
+
+    @cached_property
+    def _bare(self) -> dict[str, tuple[str, Dimension]]:
+        """The header and the dimension of each input whose column has no unit of its own."""
+        return {
+            it.item.name: (it.header, it.item.dimension)
+            for it in self.sources
+            if it.unit is None and isinstance(it.item, Quantity)
+        }
+
+    def check(self, bare_values: Sequence[str] = (), us_values: Sequence[str] = ()) -> None:
+        """Beside the table, `bare_values` take their unit from the system, and `us_values` not."""
+        for row in self.table.titles:
+            self._check_row(dict(enumerate(row)), "the row above the header")
+        title = self.check_text("the title", [cell for row in self.table.titles for cell in row])
+        for header, texts in self._columns_of_units():
+            self.check_text(f"column {header!r}", texts)
+
+        by_system = [header for header, it in self._bare.values() if it.depends_on_system]
+        if self.stated or not (unsure := [*by_system, *bare_values]):
+            return
+        signs = [f"column {it.header!r} is in" for it in self.sources if it.unit and it.unit.us]
+        signs += [f"{name} is in" for name in us_values]
+        signs += ["the title names"] * ("us" in title)
+        signs += [
+            f"column {header!r}, cut to a shapefile's 10 characters, may have lost"
+            for name, (header, _) in self._bare.items()
+            if header in by_system and is_cut_short(header) and header.strip() == f"{name}_"
+        ]
+        for sign in signs:
             raise Refused(
-                f"column {source.header!r} seems to have lost its unit to a shapefile's "
-                "10 characters; state units=si or units=us",
+                f"{sign} US units, but no unit is given for {listed(unsure)}; "
+                "state units=us or units=si",
                 "units",
                 "unclear_units",
                 ways_on=_EITHER_SYSTEM,
             )
-    signs = [f"column {it.header!r}" for it in sources if it.unit and it.unit.us]
-    signs += us_values
-    signs += ["the title"] if title.mentions_us else []
-    for sign in signs:
+
+    def check_text(self, where: str, texts: Iterable[str]) -> set[Units]:
+        """Stating `units` does not overrule a text. Gives the systems that it names."""
+        said, system = _Said(texts), self.stated or "si"
+        meant = next(iter(said.systems)) if len(said.systems) == 1 else system
+        doubted = [
+            header
+            for header, dimension in self._bare.values()
+            if said.contradicts(dimension, system)
+            or (meant != system and dimension.depends_on_system)
+        ]
+        if not doubted:
+            return said.systems
+        ways = self._ways_to_follow(said, meant)
+        how = " ".join(f"{name}={value}" for name, value in ways[0].items()) if ways else ""
         raise Refused(
-            f"{sign} is in US units, but no unit is given for {listed(unsure)}; "
-            "state units=us or units=si",
+            f"{where} says {'; '.join(repr(it[:200]) for it in said.quoted[:3])}, but "
+            f"{listed(doubted)} would be read with units={system}; "
+            f"{f'state {how}, or ' * bool(ways)}put each column's unit in its header",
             "units",
             "unclear_units",
-            ways_on=_EITHER_SYSTEM,
+            ways_on=ways,
         )
 
+    def _ways_to_follow(self, said: _Said, system: Units) -> list[WayOn]:
+        """Each way reads the columns in units that the text names."""
+        left = {name: it for name, it in self._bare.items() if said.contradicts(it[1], system)}
+        known = {
+            name: [*{it: None for it in said.units[dimension] if not math.isnan(it.per_si)}]
+            for name, (_, dimension) in left.items()
+        }
+        if not all(known.values()):
+            return []
+        ways: list[WayOn] = []
+        for turn in range(max(map(len, known.values()), default=1)):
+            units = {name: it[min(turn, len(it) - 1)] for name, it in known.items()}
+            in_us = not self.stated and any(it.us for it in units.values())
+            way: dict[str, str] = {"units": "us" if in_us else system}
+            if left:
+                headers = {name: header for name, (header, _) in left.items()}
+                way["columns"] = self.wanted.mapping_with(headers, units)
+            ways.append(way)
+        return ways
 
-def _check_title(title: Title, sources: Collection[Source], units: Units) -> None:
-    """Stating `units` does not overrule a title that declares others."""
-    bare = {
-        source.header: source.item.dimension
-        for source in sources
-        if source.unit is None and isinstance(source.item, Quantity)
-    }
-    by_system = [header for header, dimension in bare.items() if dimension.depends_on_system]
-    in_headers = {source.unit for source in sources}
-    agreed = {
-        dimension
-        for dimension, unit in title.units
-        if math.isclose(unit.per_si * dimension.unit(units).in_si, 1)
-    }
-    names_this_system = units in title.systems or any(it.depends_on_system for it in agreed)
-    if not names_this_system:
-        for system in title.systems:
-            _refuse_title(f"{system} units", by_system, units)
-    for dimension, unit in title.units:
-        if math.isclose(unit.per_si * dimension.unit(units).in_si, 1):
-            continue
-        alike = [header for header in bare if bare[header] == dimension]
-        if dimension == RATIO or unit.us == (units == "us"):
-            # As in "depressions in inches", above a header that says so too.
-            _refuse_title(unit.symbol, [] if unit in in_headers else alike, units)
-        elif dimension not in agreed:
-            explained = names_this_system or unit in in_headers
-            _refuse_title(unit.symbol, alike if explained else by_system, units)
+    def _columns_of_units(self) -> Iterable[tuple[str, list[str]]]:
+        """By their header, or by cells that are all units."""
+        headers = {at: " ".join(words_of(it[:200])) for at, it in self.unused.headers.items()}
+        places = [
+            at
+            for at, texts in (self.unused.samples.items() if self._bare else ())
+            if _UNITS_HEADER.search(headers[at])
+            or (len(texts) and is_unit(texts[0]) and all(map(is_unit, texts.unique())))
+        ]
+        found: dict[int, set[str]] = {at: set() for at in sorted({*places, *self.earlier})}
+        for block in self.table.blocks(list(found)) if found and self._bare else ():
+            for at, column in block.cells.items():
+                found[at].update(as_text(column).drop_nulls().unique().head(_MOST_UNITS))
+        for at, cells in found.items():
+            header = self.table.headers[at]
+            texts = [_OUR_UNITS.get(it.strip().lower(), it) for it in sorted(cells)]
+            texts = [it for it in texts if not is_placeholder(it)]
+            if _ONLY_UNITS_HEADER.fullmatch(headers.get(at, "")):
+                self._check_all_known(header, texts)
+            yield header, texts
 
+    def _check_all_known(self, header: str, texts: Sequence[str]) -> None:
+        if len(_Said(texts).systems) > 1:
+            message = f"column {header!r} names both systems, and one table has one; split it"
+            raise Refused(message, "units", "unclear_units")
+        for text in (it for it in texts if not _Said([it]).quoted):
+            aside = self.wanted.ignoring([header])
+            raise Refused(
+                f"column {header!r} holds {text[:60]!r}, which is no unit that is known here; put "
+                f"each column's unit in its header, or set that one aside with ignore={aside}",
+                "units",
+                "unclear_units",
+                ways_on=[{"ignore": aside}],
+            )
 
-def _refuse_title(said: str, headers: Sequence[str], units: Units) -> None:
-    if headers:
-        raise Refused(
-            f"the title says {said}, which is not how {listed(headers)} would be read with "
-            f"units={units}; put each column's unit in its header, or correct units or the title",
-            "units",
-            "unclear_units",
-        )
+    def check_first_rows(self, block: Block) -> None:
+        """Units under the header would fail one row, and leave the others read in other units."""
+        top = {
+            at: as_text(column.head(_ROWS_OF_UNITS)).fill_null("")
+            for at, column in block.cells.items()
+            if not column.dtype.is_numeric()
+        }
+        for index, number in enumerate(block.row_numbers[:_ROWS_OF_UNITS].tolist()):
+            self._check_row({at: texts[index] for at, texts in top.items()}, f"row {number}")
+
+    def _check_row(self, cells: Mapping[int, str], where: str) -> None:
+        if any(_ONLY_UNITS_HEADER.fullmatch(" ".join(words_of(it[:40]))) for it in cells.values()):
+            return  # "Units:" beside one unit is a note on the whole table.
+        said = {
+            it: (text, unit_named(text.strip(" ()[]"), it.item))
+            for it in self.sources
+            if isinstance(it.item, Quantity) and it.item.name not in self.wanted.units
+            if is_unit(text := cells.get(it.position, ""))
+        }
+        units = {it.item.name: unit for it, (_, unit) in said.items() if unit}
+        mapping = self.wanted.mapping_with({it.item.name: it.header for it in said}, units)
+        for source, (text, _) in said.items():
+            known = len(units) == len(said)
+            raise Refused(
+                f"{where} holds units; {f'state them with columns={mapping}, or ' * known}"
+                f"put them in the headers, as in '{source.header.strip()} ({text.strip(' ()[]')})'",
+                source.item.name,
+                "unclear_units",
+                ways_on=[{"columns": mapping}] * known,
+            )
 
 
 def with_stated_unit(source: Source, stated: str) -> Source:
@@ -144,47 +236,6 @@ def with_stated_unit(source: Source, stated: str) -> Source:
             "unclear_units",
         )
     return replace(source, unit=unit)
-
-
-def check_no_units_row(block: Block, sources: Mapping[str, Source]) -> None:
-    """Units under the header would fail one row, and leave the others read in the wrong units."""
-    for source in sources.values():
-        column = block.cells[source.position].head(_ROWS_OF_UNITS)
-        if not column.dtype.is_numeric():
-            for number, text in zip(block.row_numbers, as_text(column), strict=False):
-                _check_is_no_unit(text or "", source, f"row {number}")
-
-
-def _check_is_no_unit(text: str, source: Source, where: str) -> None:
-    if isinstance(source.item, Quantity) and is_unit(text):
-        raise Refused(
-            f"{where} holds units; delete it, and put them in the headers, as in "
-            f"'{source.header.strip()} ({text.strip().strip('()[]')})'",
-            source.item.name,
-            "unclear_units",
-        )
-
-
-def _check_units_columns(table: Table, units: Units, earlier: Collection[int]) -> bool:
-    """Whether a `units` column, as our own answers have, names this system. Refuses the other."""
-    other = "us" if units == "si" else "si"
-    headers = enumerate(table.headers)
-    places = [at for at, name in headers if at in earlier or _UNITS_COLUMN.fullmatch(name.strip())]
-    confirmed = False
-    for block in table.blocks(places) if places else ():
-        for at, column in block.cells.items():
-            named = as_text(column).str.strip_chars().str.to_lowercase().replace(_OTHER_NAMES)
-            if (named == other).any():
-                raise Refused(
-                    f"column {table.headers[at]!r} says {other}, but the table would be read as "
-                    f"{units}; state units={other}, or rename that column. One table has one "
-                    "system, unless its headers give their own units",
-                    "units",
-                    "unclear_units",
-                    ways_on=[{"units": other}],
-                )
-            confirmed = confirmed or (named == units).any()
-    return confirmed
 
 
 def has_unit(item: Input) -> bool:

@@ -60,6 +60,7 @@ ROAD = any_inlet.declare(
     any_inlet.IN_SAG,
     name="layout",
     only_default_model=True,
+    closed=True,
     equations=(RUNOFF, GUTTER),
     summary="A road's profile and sections",
     required=(
