@@ -26,11 +26,11 @@ CONSTANTS = {
     "hydraulics": "GRAVITY ROOT_2G",
     "hydraulics.gutter": "DEPTH_EXPONENT conveyance_factor equivalent_grade area_at",
     "hydraulics.curb_opening": "LENGTH_FACTOR _WEIR _LONGEST_DEPRESSED_WEIR _FIRST_ORIFICE_DEPTH "
-    "efficiency:1.8 sag_depth:1.8 sag_depth:2 THROATS _just_full flow_at lip_depth",
+    "efficiency:1.8 _crest:1.8 _LEAST_DEPRESSION sag_depth:2 THROATS _just_full flow_at lip_depth",
     "hydraulics.grate": "_WEIR STANDARDS CHARTED_FEET efficiency weir_depth orifice_depth rise "
     "weir as_orifice pond _best_weir_width _drowning_width:2 _drowning_width:3",
     "hydraulics.slot": "*",
-    "hydraulics.ditch": "spread_at depth_at flow_at frontal_ratio slope_beside",
+    "hydraulics.ditch": "spread_at depth_at flow_at frontal_ratio flat_share FLAT_SLOPE",
     "hydraulics.gate": "HIGHEST_MONOTONE_TRUNNION ideal_discharge contraction jet in_canal",
     "hydraulics.gate_in_canal": "_NEVER_A_WEIR",
     "hydraulics.weir": "_COEFFICIENT control_depth:2 control_depth:3",
@@ -44,7 +44,8 @@ CONSTANTS = {
     "calculations.gates.structure": "_WIDEST_ASSUMED _MOST_LEFT_OPEN",
     "calculations.gates.rating": "MOST_CELLS _DEFAULT_STEPS _even_openings:0.8 _even_openings:0.7",
     "calculations.inlets.glossary": "*",
-    "calculations.inlets.checks": "USUAL_CURB _LONG_OPENING _STEEPEST_DEPRESSION",
+    "calculations.inlets.checks": "USUAL_CURB _STEEPEST_DEPRESSION",
+    "calculations.inlets.long_openings": "_LONGEST",
     "calculations.inlets.grates": "GRATE_WIDTH SPLASH_VELOCITY OPEN_RATIO _CLEARLY_MORE sump",
     "calculations.inlets.kind": "AT_THE_CURB",
     "calculations.inlets.kinds.combination": "GRATE_LENGTH capture",

@@ -51,6 +51,7 @@ def length(
     model: str | None = None,
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _Length:
     """The length of curb opening that captures a gutter's whole flow.
 
@@ -77,6 +78,8 @@ def length(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
 
     Returns:
         length: Length of opening that captures the whole flow (m or ft)
@@ -109,6 +112,7 @@ def length(
     model: str | None = None,
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _LengthArrays: ...
 
 @type_check_only
@@ -151,6 +155,7 @@ def capacity(
     model: str | None = None,
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _Capacity:
     """The largest flow that a curb opening captures whole.
 
@@ -177,6 +182,8 @@ def capacity(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
 
     Returns:
         capacity: Largest flow that the inlet captures whole (m3/s or cfs)
@@ -208,6 +215,7 @@ def capacity(
     model: str | None = None,
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _CapacityArrays: ...
 
 @type_check_only
@@ -358,6 +366,7 @@ def capture(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _Capture:
     """How much of a gutter's flow an inlet on grade captures.
 
@@ -395,6 +404,8 @@ def capture(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
 
     Returns:
         efficiency: Share of the flow captured, after clogging
@@ -438,6 +449,7 @@ def capture(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _CaptureArrays: ...
 
 @type_check_only
@@ -610,6 +622,7 @@ def spacing(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _Spacing:
     """How far apart equal inlets may be without passing an allowed spread.
 
@@ -650,6 +663,8 @@ def spacing(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
 
     Returns:
         first_spacing: Distance from the crest to the first inlet (m or ft)
@@ -689,6 +704,7 @@ def spacing(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _SpacingArrays: ...
 
 @type_check_only
@@ -746,6 +762,7 @@ def route(
     side_slope: ArrayLike = ...,
     slot_width: ArrayLike = ...,
     max_spread: ArrayLike = ...,
+    role: object = ...,
     approach_grade: ArrayLike = ...,
     approach_share: ArrayLike = ...,
     inlet_time: ArrayLike = ...,
@@ -762,6 +779,15 @@ def route(
     return_period: float | None = None,
     check_idf: str | PathLike[str] | None = None,
     check_return_period: float | None = None,
+    idf_columns: str | None = None,
+    idf_ignore: str | None = None,
+    idf_sheet: str | None = None,
+    idf_header_row: float | None = None,
+    check_idf_columns: str | None = None,
+    check_idf_ignore: str | None = None,
+    check_idf_sheet: str | None = None,
+    check_idf_header_row: float | None = None,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _RouteArrays:
     """Capture and spread along whole streets, with each inlet's bypass carried downhill.
 
@@ -805,6 +831,7 @@ def route(
         side_slope: The ditch's sides, as horizontal over vertical: 4 for 4H:1V
         slot_width: Width of a slotted drain's slot (m or ft)
         max_spread: Widest spread of water allowed (m or ft)
+        role: Why the inlet is there. A `sag` is one whatever its `longitudinal_slope`
         approach_grade: Grade of the gutter beside a sag, as a ratio. Default: 0.003
         approach_share: Share of a sag's own runoff that comes with the largest bypass.
             Default: 1
@@ -822,11 +849,23 @@ def route(
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
         idf: Intensity by duration, in place of `rainfall_intensity`: MINUTES:INTENSITY pairs
-            such as 5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c, with t in minutes; or a
-            file such as NOAA's Atlas 14
+            such as 5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c or B=,D=,E= of B / (t +
+            D)^E, with t in minutes; or a table such as NOAA's Atlas 14
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
+        idf_columns: What the columns of `idf` hold, such as duration(min):Tc,10(mm/h):I10, or
+            values(mm/h):* for the unit of every curve
+        idf_ignore: Columns of `idf` to set aside
+        idf_sheet: The worksheet of `idf`
+        idf_header_row: The row of the header of `idf`, from 1
+        check_idf_columns: What the columns of `check_idf` hold, such as
+            duration(min):Tc,10(mm/h):I10, or values(mm/h):* for the unit of every curve
+        check_idf_ignore: Columns of `check_idf` to set aside
+        check_idf_sheet: The worksheet of `check_idf`
+        check_idf_header_row: The row of the header of `check_idf`, from 1
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         format: Give this document, as bytes
 
     Returns:
@@ -877,6 +916,7 @@ def compare(
     inlet_type: str = ...,
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> list[Result]:
     """One case through every model, side by side.
 
@@ -900,9 +940,15 @@ def compare(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
     """
 
-def swmm(inp: bytes | str | PathLike[str], model: str = "gp") -> hydrorate.swmm.patch.Patched:
+def swmm(
+    inp: bytes | str | PathLike[str],
+    model: str = "gp",
+    long_openings: Literal["capped", "as_printed"] = "capped",
+) -> hydrorate.swmm.patch.Patched:
     """Give the on-grade inlets of an EPA SWMM model our capture curves.
 
     `hec22` covers every kind, and a fitted model undepressed curb openings. The curves
@@ -913,6 +959,8 @@ def swmm(inp: bytes | str | PathLike[str], model: str = "gp") -> hydrorate.swmm.
     Args:
         inp: A SWMM `.inp` file, as its path or its bytes
         model: The model that answers; `/models` describes each. Default: gp
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
     """
 
 @overload
@@ -921,11 +969,23 @@ def layout(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
+    long_openings: Literal["capped", "as_printed"] = "capped",
     idf: str | PathLike[str] | None = None,
     return_period: float | None = None,
     check_idf: str | PathLike[str] | None = None,
     check_return_period: float | None = None,
+    idf_columns: str | None = None,
+    idf_ignore: str | None = None,
+    idf_sheet: str | None = None,
+    idf_header_row: float | None = None,
+    check_idf_columns: str | None = None,
+    check_idf_ignore: str | None = None,
+    check_idf_sheet: str | None = None,
+    check_idf_header_row: float | None = None,
     columns: str | None = None,
+    ignore: str | None = None,
+    terms: str | None = None,
+    header_row: float | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     *,
@@ -1022,13 +1082,28 @@ def layout(
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         idf: Intensity by duration, in place of `rainfall_intensity`: MINUTES:INTENSITY pairs
-            such as 5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c, with t in minutes; or a
-            file such as NOAA's Atlas 14
+            such as 5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c or B=,D=,E= of B / (t +
+            D)^E, with t in minutes; or a table such as NOAA's Atlas 14
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
+        idf_columns: What the columns of `idf` hold, such as duration(min):Tc,10(mm/h):I10, or
+            values(mm/h):* for the unit of every curve
+        idf_ignore: Columns of `idf` to set aside
+        idf_sheet: The worksheet of `idf`
+        idf_header_row: The row of the header of `idf`, from 1
+        check_idf_columns: What the columns of `check_idf` hold, such as
+            duration(min):Tc,10(mm/h):I10, or values(mm/h):* for the unit of every curve
+        check_idf_ignore: Columns of `check_idf` to set aside
+        check_idf_sheet: The worksheet of `check_idf`
+        check_idf_header_row: The row of the header of `check_idf`, from 1
         columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
+        ignore: Columns to set aside, such as Point,Northing
+        terms: The table's own words for choices, such as CI:curb,GI:grate
+        header_row: The header's row, from 1
         sheet: The worksheet or layer to read
         encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
         format: Give this document, as bytes

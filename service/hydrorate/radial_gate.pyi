@@ -340,12 +340,15 @@ def record(
     gates: ArrayLike = ...,
     canal_width: ArrayLike = ...,
     tz_cd: object = ...,
+    am_pm: object = ...,
     model: str = "physics",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     timezone: str | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    clock_zone: str | None = None,
+    time_format: Literal["12h", "24h"] | None = None,
 ) -> _RecordArrays:
     """The flow in each row of a logger's record, or the volume by day, month or year.
 
@@ -373,6 +376,7 @@ def record(
         canal_width: The canal's mean flow width at the structure; by default that of all the
             gates together (m or ft)
         tz_cd: The row's zone, such as MST or -07:00
+        am_pm: AM or PM, where that has a column of its own
         model: The model that answers; `/models` describes each. Default: physics
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
@@ -384,6 +388,10 @@ def record(
             time
         date_order: Of day, month and year in a date such as 01/02/2024, if the dates do not
             show it
+        clock_zone: The zone that the logger's clock kept, whatever the table says; `timezone`
+            is then only of the periods
+        time_format: Of times with no AM or PM, if none is 13:00 or later: `12h` takes the
+            afternoons from the order of the rows
         period: Answer with the volume in each of these, in place of each row's flow
         max_gap: With `period`, the longest time between two good readings that is bridged
             (min). Default: 120

@@ -66,7 +66,9 @@ def test_terms_name_a_tables_own_words(answer):
 
 
 def test_a_length_says_that_it_applies_no_grate(answer):
-    assert answer(table("grate_type", ["Curved Vane"]), "json", columns="inlet_type:").column("codes") == ["unused"]
+    assert answer(table("grate_type", ["Curved Vane"]), "json", columns="inlet_type:").column(
+        "codes"
+    ) == ["unused"]
 
 
 @pytest.mark.parametrize(

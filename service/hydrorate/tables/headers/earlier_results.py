@@ -44,7 +44,8 @@ def earlier_answers(
     copies = {name: headed(name) for name in names}
     cells = ResultCells(table, kin, copies)
     places = {name: [at for at in copies[name] if cells.could_be(at, name)] for name in names}
-    ends, answers, start = sorted(places["status"])[:_MOST_ANSWERS], [], 0
+    ends = sorted(cells.filled.intersection(places["status"]) or places["status"])[:_MOST_ANSWERS]
+    answers, start = [], 0
     for end, following in zip(ends, [*ends[1:], len(headers)], strict=False):
         # Where `status` is as we wrote it, a `Length` is the caller's.
         recased = _copy_number(headers[end], f"{prefix}status") < 0
@@ -87,11 +88,13 @@ def _answer_of(
     # An older release's answer lacks the last results, which then stand after it.
     is_last = not (in_order and any(at > end for at in free["model"]))
     for name in (it for it in names if it not in found.values()):
-        after = [at for at in free[name] if at > end or not in_order]
+        after = [at for at in free[name] if at not in found and (at > end or not in_order)]
         if after and (is_last or name in COMMON_RESULTS):
             found[after[0]] = name
     there = [it.name in found.values() for it in calculation.results]
-    whole = all(there) or (in_order and 2 * sum(there) > len(there) and there == sorted(there, reverse=True))
+    whole = all(there) or (
+        in_order and 2 * sum(there) > len(there) and there == sorted(there, reverse=True)
+    )
     return Earlier(calculation, found, whole)
 
 

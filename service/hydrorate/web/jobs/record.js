@@ -10,7 +10,7 @@ import { ask } from "./request.js";
 
 const MOST_READINGS = 200_000;
 const BY_ROW = { period: null, max_gap: null };
-const LOGGED = ["time", "date", "tz_cd", "openings"];
+const LOGGED = ["time", "date", "tz_cd", "am_pm", "openings"];
 const VOLUME = quantityOf({ name: "volume", kind: "number", units: { si: "m³", us: "acre-ft" } });
 const LOG = `time,opening (m),upstream_depth (m),tailwater_depth (m)
 2026-06-14 00:00,0.4,3.01,2.21
