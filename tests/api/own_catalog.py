@@ -6,13 +6,13 @@ from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.quantities import Choice, Quantity, Series, Time
 from hydrorate.engine.units import NUMBER
 
-TERMS = Series("terms", NUMBER, "Some numbers")
+ADDENDS = Series("addends", NUMBER, "Some numbers")
 SIGN = Choice("sign", "The sign of their sum", ("plus", "minus"), default="plus")
 START = Time("start", "A moment, whose seconds since 1970 are added")
 
 
 def _compute(cases):
-    total = np.nansum(cases[TERMS], axis=1) * np.where(cases.chose(SIGN, "minus"), -1, 1)
+    total = np.nansum(cases[ADDENDS], axis=1) * np.where(cases.chose(SIGN, "minus"), -1, 1)
     return {"total": total + cases[START]}
 
 
@@ -21,11 +21,11 @@ DECLARED = [
         structure="radial-gate",
         name="total",
         summary="A sum",
-        required=(TERMS, START),
+        required=(ADDENDS, START),
         optional=(SIGN,),
         results=(Quantity("total", NUMBER, "The sum"),),
         default_model="physics",
         compute=_compute,
-        example={"terms": [1, 2], "start": "1970-01-01T00:01:00"},
+        example={"addends": [1, 2], "start": "1970-01-01T00:01:00"},
     )
 ]

@@ -115,7 +115,7 @@ def test_bytes_that_are_not_text_name_the_field_encoding(client):
         ("Q,flow", {}, ["flow:Q", "flow:flow"]),
         ("a,b", {}, ["flow:Sx", "flow:a", "flow:b"]),
         ("a,b", {"columns": "flow:zz,cross_slope:XS"}, ["flow:Sx", "flow:a", "flow:b"]),
-        ("Q (design),b", {}, ["flow:Q (design)"]),
+        ("Q (design),b", {}, ["flow(m3/s):Q (design)", "flow(cfs):Q (design)"]),
         ("Q,Roughness", {}, ["manning_n:Roughness", "manning_n:"]),
         ("Q,n", {"manning_n": 0.013}, ["manning_n:"]),
     ],

@@ -12,7 +12,7 @@ from support import wait_until
 
 PATH = "/radial-gate/total"
 # A minute into 1970, less 1 and 2.5.
-CASE, TOTAL = {"terms": "1,2.5", "sign": "Minus", "start": "1970-01-01T01:01+01:00"}, 56.5
+CASE, TOTAL = {"addends": "1,2.5", "sign": "Minus", "start": "1970-01-01T01:01+01:00"}, 56.5
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def own():
 def test_lists_choices_and_times_in_a_body_a_query_and_as_constants(own):
     answers = [
         own.post(PATH, json=CASE).json(),
-        own.post(PATH, json={**CASE, "terms": [1, 2.5]}).json(),
+        own.post(PATH, json={**CASE, "addends": [1, 2.5]}).json(),
         own.get(PATH, params=CASE).json(),
     ]
     for in_row in CASE:
@@ -44,6 +44,6 @@ def test_lists_choices_and_times_in_a_body_a_query_and_as_constants(own):
 def test_only_those_are_served_and_described(own):
     assert [each["path"] for each in own.get("/calculations").json()] == [PATH]
     assert own.get("/radial-gate/cd").status_code == 404
-    terms, start, sign, *_ = own.get("/openapi.json").json()["paths"][PATH]["get"]["parameters"]
-    assert (terms["schema"]["type"], terms["schema"]["example"]) == ("string", "1,2")
+    addends, start, sign, *_ = own.get("/openapi.json").json()["paths"][PATH]["get"]["parameters"]
+    assert (addends["schema"]["type"], addends["schema"]["example"]) == ("string", "1,2")
     assert (start["schema"]["format"], sign["schema"]["enum"]) == ("date-time", ["plus", "minus"])

@@ -24,7 +24,7 @@ def toa5(*top, readings="90,3,2400"):
         toa5(NAMES, UNITS, PROCESSING),
         toa5(NAMES, UNITS),
         toa5(NAMES, '"TS","RN","","","",""', PROCESSING, readings="0.9,3,2.4"),
-        toa5(NAMES, readings="0.9,3,2.4"),
+        toa5(NAMES, readings="0.9,3,2.4").replace(b"10 ft ", b""),
         toa5(NAMES, UNITS, PROCESSING).replace(b",", b";").replace(b'"', b""),
         b"Check 7\r\n" + toa5("", NAMES, "", UNITS, PROCESSING),
     ],
