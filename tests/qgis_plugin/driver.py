@@ -76,6 +76,13 @@ def layer(fields, rows, shapes=(), kind="Point", crs="EPSG:4326", copies=1):
     return project.addMapLayer(made).id()
 
 
+def saved(layer_id, path):
+    options = core.QgsVectorFileWriter.SaveVectorOptions()
+    write = core.QgsVectorFileWriter.writeAsVectorFormatV3
+    assert not write(project.mapLayer(layer_id), path, project.transformContext(), options)[0]
+    return path
+
+
 def describe_field(layer_id, name, alias="", value_map=None):
     made = project.mapLayer(layer_id)
     index = made.fields().lookupField(name)

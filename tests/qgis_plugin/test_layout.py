@@ -35,7 +35,7 @@ def line(qgis, *parts, crs="EPSG:32631", count=1, **given):
     shapes = [f"MultiLineString Z ({', '.join(parts)})"] * count
     fields = {"station": "string", "L": "double"}
     layer = qgis.layer(fields, [["north", 600]] * count, shapes, "MultiLineStringZ", crs)
-    return {"INPUT": layer, "z_unit": "m", **SECTION, **given}
+    return {"INPUT": layer, "z_unit": "m", "ignore": "L", **SECTION, **given}
 
 
 def stations(rows):
@@ -139,3 +139,14 @@ def test_a_dip_past_a_ripple_is_a_sag(qgis):
 def test_a_flat_line_is_refused(qgis):
     layer = qgis.layer({}, [[]], ["LineString (0 0, 100 0)"], "LineString", "EPSG:32631")
     assert "no Z values" in qgis.refusal(LAYOUT, {"INPUT": layer, "z_unit": "m", **SECTION})
+
+
+def test_a_lines_own_numbers_are_asked_about(qgis):
+    given = line(qgis, vertices(*ROAD.values()), ignore="")
+    assert "type L in ignore" in qgis.refusal(LAYOUT, given)
+
+
+def test_a_lines_key_is_not_asked_about(qgis, expected, tmp_path):
+    given = line(qgis, vertices(*ROAD.values()))
+    saved = qgis.saved(given["INPUT"], str(tmp_path / "road.gpkg"))
+    assert stations(qgis.answer(LAYOUT, given | {"INPUT": saved})["rows"]) == expected()
