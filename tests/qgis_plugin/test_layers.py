@@ -100,7 +100,9 @@ def test_units_are_published_with_their_sizes(client):
     # By the units' definitions, in m, as a ratio and in mm/h.
     assert units["inlet_length"]["in"] == pytest.approx(0.0254)
     assert units["cross_slope"] == pytest.approx({"ratio": 1, "%": 0.01, "‰": 0.001, "ft/ft": 1})
-    assert units["rainfall_intensity"] == pytest.approx({"mm/h": 1, "L/s/ha": 0.36, "in/h": 25.4})
+    metric = {"mm/h": 1, "cm/h": 10, "mm/min": 60, "mm/day": 1 / 24, "L/s/ha": 0.36}
+    inches = {"in/h": 25.4, "in/min": 25.4 * 60, "in/day": 25.4 / 24}
+    assert units["rainfall_intensity"] == pytest.approx(metric | inches)
     assert units["manning_n"] is None
 
 
