@@ -366,3 +366,56 @@ def test_a_loaded_file_is_printed_with_its_mapping(page, upload):
     for scroller in page.locator("#file .scroller").all():
         assert scroller.evaluate("it => it.scrollHeight <= it.clientHeight + 1")
         assert scroller.evaluate("it => it.scrollWidth <= it.clientWidth + 1")
+
+
+def test_a_way_on_goes_with_the_file_until_it_is_removed(page, visit, upload):
+    visit()
+    upload("SL,Sx,n,Q,model\n0.01,0.02,0.013,0.01,hec22\n")
+    way = page.get_by_role("button", name="Use model=hec22")
+    way.click()
+    assert column(page, "length (m)") == ["4.2"]
+    page.get_by_role("button", name="Remove model=hec22").click()
+    way.click()
+    upload(HEADER + "A,0.01,0.04,0.013,0.01\n", "another.csv")
+    expect(page.locator("#file-basis")).to_contain_text("Computed by gp.")
+
+
+def test_a_way_on_by_columns_sets_the_mapping_and_keeps_its_values(page, upload):
+    upload("Q = L/s\nSL,Sx,Q\n0.01,0.02,10\n")
+    give(page, "manning_n", "0.013")
+    page.get_by_role("button", name="flow(L/s):Q").click()
+    assert column(page, "length (m)") == ["4.2"]
+    expect(control(page, "Unit", "flow")).to_have_value("L/s")
+
+
+def test_own_words_and_the_headers_row_are_typed_and_the_reading_is_told(page, upload):
+    upload("SL,Sx,n,Q,inlet_type,Año\n" * 2 + "0.01,0.02,0.013,0.01,CI,1990\n")
+    page.get_by_label("Header row").fill("0")
+    expect(page.locator("#file-status")).to_contain_text("header_row")
+    page.get_by_label("Header row").fill("2")
+    expect(page.locator("#file-status")).to_contain_text("1 row: 0 ok")
+    page.get_by_label("Own words").fill("CI:curb")
+    assert column(page, "length (m)") == ["4.2"]
+    expect(page.locator(".account p")).to_have_text(
+        ["Columns not read: Año.", "Left at their defaults: gutter depression, local depression."]
+    )
+
+
+def test_long_openings_holds_for_the_case_its_plot_its_address_and_a_file(
+    page, visit, upload, client, settle
+):
+    case = {name: ROW[name] for name in ("longitudinal_slope", "cross_slope", "manning_n")}
+    case |= {"flow": 0.15, "inlet_length": 6, "gutter_width": 0.6, "local_depression": 0.05}
+    capped, printed = (
+        100 * client.get("/curb-inlet/capture", params=case | rule).json()["efficiency"]
+        for rule in ({}, {"long_openings": "as_printed"})
+    )
+    assert printed > capped + 10
+    visit("curb-inlet/capture", **case)
+    with page.expect_request(lambda it: it.method == "POST" and "=as_printed" in it.url):
+        page.get_by_label("Long openings").select_option("as_printed")
+    settle()
+    page.reload()
+    expect(page.locator("#figure")).to_contain_text(f"{printed:.3g}")
+    upload(f"{','.join(case)}\n{','.join(map(str, case.values()))}\n")
+    assert column(page, "efficiency (%)") == [f"{printed:.4g}"]

@@ -61,7 +61,7 @@ def test_every_kind_starts_on_a_sound_case_of_its_own_inputs(
             if kind in each.get("when", {}).get("inlet_type", [kind])
         }
         fields = page.locator(".field :is(input, select)").evaluate_all("all => all.map(f => f.id)")
-        assert (fields[0], set(fields)) == ("inlet_type", used)
+        assert (fields[0], set(fields) - {"long_openings"}) == ("inlet_type", used)
         case = sent(page)
         assert set(case) - {"units"} <= used
         for given in set(case) - {"units"}:

@@ -192,3 +192,21 @@ def test_a_table_too_large_to_keep_is_asked_for_again(page, open_job, drop):
     expect(page.locator("#refusal")).to_contain_text("Record is required")
     expect(page.locator("#table-source")).to_contain_text("too large to keep")
     expect(page.locator("#width")).to_have_value("5")
+
+
+def test_a_streets_tables_are_asked_about_and_what_was_said_can_be_removed(page):
+    page.goto("/web/jobs/index.html#street")
+    expect(page.locator("#reading")).to_be_visible()
+    expect(page.locator("#idf_columns")).to_be_hidden()
+    expect(page.locator("#check_idf_columns")).to_have_count(0)
+    page.locator("#table-text").fill("station,elevation,offset\n0,105,3\n300,100,3\n")
+    page.locator("#idf-text").fill("No,Tc (min),10-yr (mm/h)\n1,5,152\n2,10,122\n3,15,104\n")
+    for _ in range(2):
+        page.get_by_role("button", name="Use ").click()
+    expect(page.locator(".taken")).to_contain_text(["ignore=offset", "idf_ignore=No"])
+    for name in ("header_row", "idf_header_row"):
+        page.locator(f"#{name}").fill("1")
+    expect(page.locator(".taken")).to_have_count(4)
+    expect(page.locator(".account")).to_contain_text("Columns not read: offset.")
+    page.get_by_role("button", name="Remove ignore=offset").click()
+    expect(page.get_by_role("button", name="Use ignore=offset")).to_be_visible()

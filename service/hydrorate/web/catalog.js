@@ -59,6 +59,9 @@ function calculationOf(declared, cards, view) {
     return (view.inputOf ?? quantityOf)({ ...each, term, hint });
   });
   const results = declared.results.map(quantityOf);
+  const options = declared.options
+    .filter(({ name }) => view.optionFields?.includes(name))
+    .map(quantityOf);
   const isField = (name) => !view.without?.includes(name);
   const soleWays = declared.either
     .map(({ ways }) => ways.filter((way) => way.every(isField)))
@@ -71,8 +74,10 @@ function calculationOf(declared, cards, view) {
     declared,
     inputs,
     results,
-    fields: inputs.filter(({ name }) => isField(name)),
-    quantities: Object.fromEntries([...inputs, ...results].map((each) => [each.name, each])),
+    fields: [...inputs, ...options].filter(({ name }) => isField(name)),
+    quantities: Object.fromEntries(
+      [...inputs, ...options, ...results].map((each) => [each.name, each]),
+    ),
     // What a kind waives is none of its fields, so `unless` has no more to say here.
     required: [
       ...declared.inputs.filter(({ required }) => required).map(({ name }) => name),

@@ -13,20 +13,24 @@ export class Form {
   }
 
   build() {
-    const { fields } = this.draft.calculation;
+    const { fields, reading = [] } = this.draft.calculation;
     const inView = [...new Set(this.#inView())];
     const main = inView.flatMap((name) => fields.find((each) => each.name === name) ?? []);
-    const more = fields.filter((quantity) => !main.includes(quantity));
+    const ofTables = fields.filter(({ name }) => reading.includes(name));
+    const more = fields.filter((each) => !main.includes(each) && !ofTables.includes(each));
     const field = (quantity) => this.#field(quantity);
+    const folded = (id, title, some) =>
+      html(
+        "details",
+        { id, hidden: !some.length, open: some.some((each) => this.draft.textOf(each)) },
+        html("summary", {}, title),
+        some.map(field),
+      );
     fill(
       byId("fields"),
       html("div", { id: "main-fields" }, main.map(field)),
-      html(
-        "details",
-        { id: "more", hidden: !more.length, open: more.some((each) => this.draft.textOf(each)) },
-        html("summary", {}, "More inputs"),
-        more.map(field),
-      ),
+      folded("more", "More inputs", more),
+      ofTables.length && folded("reading", "How the tables are read", ofTables),
       this.#options(),
     );
     this.#showOptions();
@@ -47,7 +51,7 @@ export class Form {
         this.#choose(options);
       });
     control.setAttribute("aria-invalid", "true");
-    if (byId("more").contains(control)) byId("more").open = true;
+    control.closest("details")?.setAttribute("open", "");
     fill(
       fault,
       html("p", {}, refusalInWords(question, problem)),

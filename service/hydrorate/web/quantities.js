@@ -26,6 +26,10 @@ const TERMS = {
   ditch_width: "bottom width",
   cd: "discharge coefficient",
   openings: "each opening",
+  idf_columns: "rainfall's columns",
+  idf_ignore: "ignore in rainfall",
+  idf_sheet: "rainfall's sheet",
+  idf_header_row: "rainfall's header row",
 };
 // The service describes these as ratios, which the page takes in percent, or by the API's names.
 const HINTS = {
@@ -37,6 +41,7 @@ const HINTS = {
   grate_type: "One of HEC-22's grates, or another by its own figures",
   splash_velocity: "Where water starts to splash over the grate. It replaces the grate type's",
   open_ratio: "Share of the grate's area that is open. It replaces the grate type's",
+  long_openings: "On grade, a depressed opening counts for at most 10 ft, or in full as in HEC-22",
 };
 const CAPTIONS = {
   [KIND]: Object.fromEntries(Object.entries(KINDS).map(([kind, { caption }]) => [kind, caption])),

@@ -16,7 +16,7 @@ const OPENING_REGIME =
 
 export function showRecord(question, version) {
   const { calculation, model, units, inputs, options, problem } = question;
-  const given = calculation.inputs.filter(({ name }) => name in inputs);
+  const given = calculation.fields.filter(({ name }) => name in inputs);
   const assumed = calculation.fields.filter(({ name, fallback }) => fallback && !(name in inputs));
   fill(
     byId("sheet-values"),

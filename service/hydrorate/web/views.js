@@ -21,7 +21,11 @@ const GATE = {
     together: movingAmongHeld,
   },
 };
-const INLET = { sketch: inletSketch, convention: "Slopes and shares are ratios" };
+const INLET = {
+  sketch: inletSketch,
+  convention: "Slopes and shares are ratios",
+  optionFields: ["long_openings"],
+};
 const CURB_OPENING = { ...INLET, without: [KIND] };
 const LENGTH_PLOT = { path: "/curb-inlet/length", x: "flow", reference: "hec22_len", runs: true };
 

@@ -7,6 +7,9 @@ import { inputOf } from "./places.js";
 // The service reads no exponent before a unit.
 const inFull = new Intl.NumberFormat("en", { maximumSignificantDigits: 17, useGrouping: false });
 
+const PREVIEWED = ["ignore", "terms", "header_row", "prefix", "encoding"];
+const PAIR = /(?:^|,)(\w+)(?:\(([^:]*)\))?:(.*?)(?=,[^,:]*:|$)/gs;
+
 export class Mapping {
   /**
    * By input: a `{ header, unit }`, where an empty header is no column and an empty unit the
@@ -14,10 +17,24 @@ export class Mapping {
    */
   sources = new Map();
   sheet = null;
+  /** Options by name, which go with the request as they are. */
+  options = {};
 
   /** The file's `units` are null until stated, which leaves the service free to doubt them. */
   constructor(units) {
     this.units = units;
+  }
+
+  /** Take a way on. A null or empty value takes an option back. */
+  take({ columns = "", units = this.units, sheet = this.sheet, ...options }) {
+    Object.assign(this, { units, sheet });
+    for (const [, name, unit, header] of columns.matchAll(PAIR)) {
+      // A value for all rows is sent as no column, and comes back so.
+      if (header || this.sources.get(name)?.text === undefined)
+        this.sources.set(name, { header, unit });
+    }
+    const given = Object.entries({ ...this.options, ...options });
+    this.options = Object.fromEntries(given.filter(([, value]) => (value ?? "") !== ""));
   }
 
   /** The options that decide which column feeds which input. */
@@ -25,7 +42,8 @@ export class Mapping {
     const pairs = this.#sourcesFor(table).map(([{ name }, { header, unit }]) =>
       header ? `${name}${unit ? `(${unit})` : ""}:${withoutPairs(header)}` : `${name}:`,
     );
-    return { columns: pairs.join(",") || null, sheet: this.sheet };
+    const others = Object.fromEntries(PREVIEWED.map((name) => [name, this.options[name]]));
+    return { columns: pairs.join(",") || null, sheet: this.sheet, ...others };
   }
 
   /** The `values` for all rows, with a `problem` if one cannot be sent. */

@@ -4,6 +4,7 @@
 import { postTable } from "../api.js";
 import { button, byId, fill, html } from "../dom.js";
 import { latestOnly } from "../latest.js";
+import { removeButtons, wayButtons } from "../reading.js";
 import { SAVED_AGAIN, checkUnchanged, onFileDropped, save } from "./disk.js";
 import { MappingEditor } from "./editor.js";
 import { Mapping } from "./mapping.js";
@@ -17,6 +18,12 @@ export class FilePanel {
   #editor;
   #job;
   #previewed;
+  #fields = [...byId("file-reading").querySelectorAll("input")];
+
+  #takeWay = (way) => {
+    this.#mapping.take(way);
+    this.follow();
+  };
 
   #answer = latestOnly({
     region: byId("file"),
@@ -53,6 +60,7 @@ export class FilePanel {
     const chooser = byId("file-input");
     byId("choose-file").onclick = () => chooser.click();
     byId("route").onchange = () => this.follow();
+    byId("file-reading").oninput = ({ target }) => this.#takeWay({ [target.name]: target.value });
     chooser.onchange = () => {
       this.#take(chooser.files[0]);
       // Otherwise choosing the same file again, once mended, would do nothing.
@@ -74,6 +82,7 @@ export class FilePanel {
     byId("route-option").hidden = !routable;
     byId("route-hint").hidden = routable || structure !== "curb-inlet";
     if (!this.#file) return;
+    this.#showOptions();
     if (table !== this.#editor?.table || this.#mapping !== this.#editor.mapping) {
       byId("file-mapping").inert = true;
       this.#editor = new MappingEditor(table, this.#mapping, {
@@ -83,6 +92,16 @@ export class FilePanel {
     }
     const job = this.#jobFor(table);
     if (job.key !== this.#job?.key) this.#ask(job);
+  }
+
+  /** These stand outside the mapping table, which a file that cannot be previewed does not get. */
+  #showOptions() {
+    const { options } = this.#mapping;
+    byId("file-reading").hidden = false;
+    for (const field of this.#fields) field.value = options[field.name] ?? "";
+    const hasNoField = ([name]) => !this.#fields.some((field) => field.name === name);
+    const taken = Object.entries(options).filter(hasNoField);
+    fill(byId("file-taken"), removeButtons(taken, this.#takeWay));
   }
 
   /** A file of the same name is the same one, mended, and keeps its mapping. */
@@ -111,7 +130,8 @@ export class FilePanel {
     const { values, problem } = mapping.constants(table);
     const fileUnits = mapping.units ?? "si";
     const options = { model, extrapolate, units: mapping.units, result_units: units };
-    const query = { ...values, ...reading, ...options };
+    const { long_openings } = this.draft.question().inputs;
+    const query = { ...values, ...reading, ...options, long_openings, ...mapping.options };
     const key = JSON.stringify([table.path, query, problem?.message]);
     return { file, table, mapping, units, fileUnits, reading, values, query, problem, key };
   }
@@ -143,8 +163,12 @@ export class FilePanel {
     const preview = job.table === this.#previewed?.table ? this.#previewed.preview : null;
     if (preview) this.#showMapping(preview, problem);
     showStatus(job, whyRefused(job, preview, problem), "error");
+    // Those of a missing column would only repeat the mapping table's list.
+    const ways =
+      problem.code !== "missing_column" && wayButtons(problem.waysOn ?? [], this.#takeWay);
     fill(
       byId("file-result"),
+      ways,
       problem.code === SAVED_AGAIN
         ? button("Choose it again", () => byId("file-input").click())
         : !problem.field && button("Try again", () => this.#ask(job)),

@@ -3,6 +3,7 @@
 import { Problem, countsOf, postTable } from "../api.js";
 import { fill, html, radios, scrollingTable } from "../dom.js";
 import { capitalised, tidy } from "../quantities.js";
+import { accountOf } from "../reading.js";
 import { inputOf } from "./places.js";
 
 const MOST_OWN_COLUMNS = 30;
@@ -32,7 +33,8 @@ export async function loadRows({ file, table, query }, preview, isWanted) {
   const digests = told("Digest")?.split(",") ?? [];
   const models = [...table.models.values()].filter(({ digest }) => digests.includes(digest));
   const samples = await sampled(await response.blob(), filters);
-  return { counts, failing, filters, samples, models, headerOf };
+  const account = accountOf(response, table);
+  return { counts, failing, filters, samples, models, headerOf, account };
 }
 
 export function countsInWords({ counts: { all, ok, extrapolated, error }, failing }) {
@@ -71,6 +73,7 @@ export function rowsOf(job, preview, answer) {
       html("strong", {}, `${job.units.toUpperCase()} units`),
       ".",
     ),
+    answer.account,
     html(
       "div",
       { class: "segments", role: "radiogroup", "aria-label": "Rows to show" },

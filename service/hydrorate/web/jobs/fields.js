@@ -7,9 +7,14 @@ import { itemsOf, parseNumber } from "../typing.js";
 const NOT_FIELDS = ["model", "units", "extrapolate", "layout"];
 const TABLE_OPTIONS = [
   ["columns", "Which column gives an input, as in opening:Gate 1,upstream_level:HW"],
+  ["ignore", "Columns to set aside, as in Notes,Offset"],
+  ["terms", "The table's own words for choices, as in CI:curb,GI:grate"],
+  ["header_row", "The header's row, from 1"],
+  ["prefix", "Put before the results' names in a download"],
   ["sheet", "The worksheet to read, if not the one with the most inputs"],
   ["encoding", "Of a text file, such as cp1251, if the guess is wrong"],
 ].map(([name, description]) => ({ name, kind: "text", description }));
+const READING = /^(idf_.+|clock_zone|time_format|date_order)$/;
 
 const STATION = /^(\d+)\+(?=\d{2,3}(\.|$))/;
 
@@ -75,14 +80,20 @@ export function calculationFor(catalog, { path, view, example, listHints }) {
   return catalog.describe(path, { ...view, inputOf }, (declared) => ({
     ...declared,
     inputs: fieldsOf(declared),
+    reading: [...TABLE_OPTIONS, ...declared.options.filter(({ name }) => READING.test(name))].map(
+      ({ name }) => name,
+    ),
     either: [],
     example: example(declared.example),
   }));
 }
 
 function fieldsOf({ inputs, options, table_path: takesTable }) {
-  const own = options.filter(({ name, kind }) => !NOT_FIELDS.includes(name) && kind !== "document");
+  // The page takes no second file of rainfall.
+  const own = options.filter(
+    ({ name, kind }) => !NOT_FIELDS.includes(name) && kind !== "document" && !/^check_idf/.test(name),
+  );
   if (!takesTable) return [...inputs, ...own];
   // A column may give any of them, so only the service knows which is missing.
-  return [...inputs.map((each) => ({ ...each, required: false })), ...own, ...TABLE_OPTIONS];
+  return [...inputs.map((each) => ({ ...each, required: false })), ...TABLE_OPTIONS, ...own];
 }

@@ -4,12 +4,13 @@ import { loadCatalog } from "../catalog.js";
 import { button, byId, fill, html, radios } from "../dom.js";
 import { Form } from "../form.js";
 import { latestOnly } from "../latest.js";
+import { removeButtons } from "../reading.js";
 import { JobDraft } from "./draft.js";
 import { calculationFor } from "./fields.js";
 import { keep } from "./keeping.js";
 import { RATING } from "./rating.js";
 import { RECORD } from "./record.js";
-import { refusal } from "./refusal.js";
+import { refusal, takeWay } from "./refusal.js";
 import { keepPageOnDrop, Source } from "./source.js";
 import { STREET } from "./street.js";
 
@@ -33,8 +34,17 @@ function start(catalog) {
   keep(desks);
   let desk, form;
 
-  const showOutcome = (...parts) =>
-    fill(byId("outcome"), html("div", { class: "computed" }, parts));
+  /** What was said of one table outlasts it, so it is shown with every outcome. */
+  function showOutcome({ calculation, inputs }, ...parts) {
+    const said = Object.entries(inputs).filter(([name]) => calculation.reading.includes(name));
+    const taken = said.length && html("p", {}, "Read with ", removeButtons(said, take));
+    fill(byId("outcome"), html("div", { class: "computed" }, taken, parts));
+  }
+
+  function take(way) {
+    takeWay(desk.draft, way);
+    rebuild();
+  }
 
   const outcome = latestOnly({
     region: byId("outcome"),
@@ -45,7 +55,7 @@ function start(catalog) {
     },
     show(question, loaded) {
       form.clearRefusal();
-      showOutcome(examplesIn(question, adopt), question.job.show(question, loaded));
+      showOutcome(question, examplesIn(question, adopt), question.job.show(question, loaded));
     },
     fail(question, problem) {
       // A column of the user's takes the place of the example's value.
@@ -57,7 +67,7 @@ function start(catalog) {
       }
       form.clearRefusal();
       form.showRefusal(question, { ...problem, message: problem.message, waysOn: [] });
-      showOutcome(html("h3", {}, "No answer"), refusal(question, problem, desk.draft, rebuild));
+      showOutcome(question, html("h3", {}, "No answer"), refusal(question, problem, take));
     },
   });
 

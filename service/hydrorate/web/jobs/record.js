@@ -3,6 +3,7 @@
 import { countsOf } from "../api.js";
 import { html, scrollingTable } from "../dom.js";
 import { quantityOf } from "../quantities.js";
+import { accountOf } from "../reading.js";
 import { hydrograph } from "./hydrograph.js";
 import { actions, gateBasis, heading, notes, state, tally } from "./parts.js";
 import { readingsOf, RESULT_PREFIX } from "./readings.js";
@@ -73,13 +74,14 @@ export const RECORD = {
     const byRow = { ...BY_ROW, format: "json", prefix: RESULT_PREFIX };
     const response = await ask(question, byRow, isWanted);
     const counts = countsOf(response);
+    const account = accountOf(response, question.calculation);
     if (counts.ok + counts.extrapolated + counts.error <= MOST_READINGS)
-      return { periods, counts, readings: await readingsOf(response) };
+      return { periods, counts, account, readings: await readingsOf(response) };
     await response.body.cancel();
-    return { periods, counts };
+    return { periods, counts, account };
   },
 
-  show(question, { periods, counts, readings }) {
+  show(question, { periods, counts, account, readings }) {
     const tooLong = `A hydrograph is drawn for up to ${MOST_READINGS.toLocaleString("en")} rows.`;
     const downloads = [
       ["Flows (CSV)", "flows.csv", { ...BY_ROW, format: "csv" }],
@@ -89,6 +91,7 @@ export const RECORD = {
     return [
       actions(question, ["Print", () => print()], downloads.filter(Boolean)),
       tally("Readings", counts),
+      account,
       readings ? hydrograph(question, readings) : html("p", {}, tooLong),
       periods ? volumes(question, periods) : readings && notes(readings, placeOf),
       gateBasis(question, (periods ?? readings)?.[0]?.model ?? question.model.id),

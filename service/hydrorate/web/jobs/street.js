@@ -1,6 +1,7 @@
 // A street: its inlets and its spread, on the service's own computation sheet.
 
 import { html } from "../dom.js";
+import { accountOf } from "../reading.js";
 import { actions } from "./parts.js";
 import { ask } from "./request.js";
 
@@ -23,7 +24,7 @@ export const STREET = {
   tab: "Street",
   path: "/curb-inlet/layout",
   view: {
-    without: IN_PROFILE,
+    without: [...IN_PROFILE, "prefix"],
     inView: ["rainfall_intensity", "fixed"],
     terms: { fixed: "fixed inlets" },
     hints: {
@@ -55,9 +56,12 @@ export const STREET = {
     return { return_period: 10, ...Object.fromEntries(firsts) };
   },
 
-  load: async (question, isWanted) => (await ask(question, { format: "html" }, isWanted)).text(),
+  async load(question, isWanted) {
+    const response = await ask(question, { format: "html" }, isWanted);
+    return { sheet: await response.text(), account: accountOf(response, question.calculation) };
+  },
 
-  show(question, sheet) {
+  show(question, { sheet, account }) {
     const frame = frameOf(sheet);
     return [
       actions(
@@ -69,6 +73,7 @@ export const STREET = {
           ["SWMM model", "street.inp", { format: "inp" }],
         ],
       ),
+      account,
       frame,
     ];
   },

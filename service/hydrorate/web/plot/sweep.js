@@ -18,7 +18,7 @@ export async function sweep(catalog, { calculation, model, inputs, options, resu
 
   const varied = swept.either.map(({ ways }) => ways.flat()).find((names) => names.includes(x));
   const dropped = [...(varied ?? [x]), ...(together?.replaces ?? [])];
-  const held = swept.inputs.filter(({ name }) => !dropped.includes(name));
+  const held = swept.fields.filter(({ name }) => !dropped.includes(name));
   const constants = Object.fromEntries(held.map(({ name }) => [name, inputs[name]]));
   const steps = Array.from({ length: STEPS + 1 }, (_, step) => (end * step) / STEPS);
   const table = steps.map((value) => together?.rowAt(value) ?? { [x]: value });
