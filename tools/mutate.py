@@ -26,12 +26,13 @@ CONSTANTS = {
     "hydraulics": "GRAVITY ROOT_2G",
     "hydraulics.gutter": "DEPTH_EXPONENT conveyance_factor equivalent_grade area_at",
     "hydraulics.curb_opening": "LENGTH_FACTOR _WEIR _LONGEST_DEPRESSED_WEIR _FIRST_ORIFICE_DEPTH "
-    "efficiency:1.8 _crest:1.8 _LEAST_DEPRESSION sag_depth:2 THROATS _just_full flow_at lip_depth",
-    "hydraulics.grate": "_WEIR STANDARDS CHARTED_FEET efficiency weir_depth orifice_depth rise "
-    "weir as_orifice pond _best_weir_width _drowning_width:2 _drowning_width:3",
+    "efficiency:1.8 _crest:1.8 _LEAST_DEPRESSION sag_depth:2 THROATS _just_full flow_at "
+    "_lip_depth",
+    "hydraulics.grate": "_WEIR STANDARDS CHARTED_FEET efficiency weir_depth orifice_depth _rise "
+    "_weir as_orifice pond _best_weir_width _drowning_width:2 _drowning_width:3",
     "hydraulics.slot": "*",
     "hydraulics.ditch": "spread_at depth_at flow_at frontal_ratio flat_share FLAT_SLOPE",
-    "hydraulics.gate": "HIGHEST_MONOTONE_TRUNNION ideal_discharge contraction jet in_canal",
+    "hydraulics.gate": "HIGHEST_MONOTONE_TRUNNION ideal_discharge _contraction jet in_canal",
     "hydraulics.gate_in_canal": "_NEVER_A_WEIR",
     "hydraulics.weir": "_COEFFICIENT control_depth:2 control_depth:3",
     "models.formulas": "_LARGEST_SHIFT",

@@ -1,4 +1,12 @@
-"""Curb-opening inlets by HEC-22, in metres and seconds."""
+"""Curb-opening inlets by HEC-22. Lengths and depths are in m, flows in m3/s and slopes in m/m.
+
+HEC-22's example 7.2: 1.77 cfs needs an opening of 23.9 ft, and one of 9.84 ft takes 61% of it.
+
+>>> ft = 0.3048
+>>> full = full_capture_length(1.77 * ft**3, grade=0.01, manning_n=0.016, slope=0.02)
+>>> print(f"{full / ft:.1f} ft, {efficiency(9.84 * ft, full):.0%}")
+23.9 ft, 61%
+"""
 
 from dataclasses import dataclass
 
@@ -28,6 +36,7 @@ def full_capture_length(flow: Column, grade: Column, manning_n: Column, slope: C
 
 
 def full_capture_flow(length: Column, grade: Column, manning_n: Column, slope: Column) -> Column:
+    """The flow whose L_T is `length` (Eq. 4-22, solved for Q)."""
     per_unit_flow = full_capture_length(np.ones_like(length), grade, manning_n, slope)
     return (length / per_unit_flow) ** (1 / FLOW_EXPONENT)
 
@@ -47,10 +56,7 @@ def efficiency(inlet_length: Column, full_length: Column) -> Column:
 
 @dataclass(frozen=True)
 class Opening:
-    """An opening in a sag, as an orifice (Eq. 4-31). `centre` is its throat's, from `THROATS`.
-
-    Until the water reaches its top, it passes its flow there times the share filled to the 1.5.
-    """
+    """An opening in a sag. `centre` is its throat's, in opening heights, from `THROATS`."""
 
     length: Column
     height: Column
@@ -65,11 +71,15 @@ class Opening:
         return _ORIFICE * ROOT_2G * self.height * self.length * np.sqrt(head)
 
     def flow_at(self, lip_depth: Column) -> Column:
+        """The flow at a depth over the lip, as an orifice (Eq. 4-31).
+
+        Ours: until the water reaches the top, the flow there times the share filled to the 1.5.
+        """
         filled = lip_depth / self.height
         head = np.where(filled < 1, filled**3, (filled - self.centre) / (1 - self.centre))
         return self._just_full * np.sqrt(head)
 
-    def lip_depth(self, flow: Column) -> Column:
+    def _lip_depth(self, flow: Column) -> Column:
         head = (flow / self._just_full) ** 2
         return self.height * np.where(
             head < 1, np.cbrt(head), self.centre + (1 - self.centre) * head
@@ -96,12 +106,12 @@ def sag_depth(
     """The ponded depth above the normal cross slope, and the regime: weir, transition or orifice.
 
     The water must both spill over the weir (Eq. 4-28, 4-30) and pass the opening, so the greater
-    depth holds, as section 7.3 rules for the transition. Holding to it throughout keeps depth
-    continuous in flow.
+    depth holds, as section 7.3 rules for the transition. We hold to it throughout, which keeps
+    depth continuous in flow.
     """
     height = opening.height
     weir = (flow / (ROOT_2G * _crest(opening.length, depression, width))) ** (2 / 3)
-    depth = np.maximum(weir, opening.lip_depth(flow) - depression)
+    depth = np.maximum(weir, opening._lip_depth(flow) - depression)
 
     # However deep the depression, shallow water still has to spill over its edge as a weir.
     drowning = (depth + np.minimum(depression, height / 2)) / height

@@ -1,4 +1,12 @@
-"""Uniform flow in a trapezoidal ditch, in metres and seconds."""
+"""Uniform flow in a trapezoidal ditch. Lengths are in m, areas in m2 and flows in m3/s.
+
+By hand: 0.5 m deep on a 1 m bottom with sides of 2 to 1, A is 1 m2 and P is 3.236 m. At S_L 0.01
+and n 0.03, Q = 0.1 / 0.03 * 3.236^(-2/3) = 1.524 m3/s. A 1 m grate has Eo = 1 / (1 + 0.5 * 2).
+
+>>> ditch = Ditch(factor=0.01**0.5 / 0.03, bottom=1.0, side_slope=2.0)
+>>> print(f"{ditch.flow_at(0.5):.3f} m3/s, Eo {ditch.frontal_ratio(0.5, grate_width=1.0)}")
+1.524 m3/s, Eo 0.5
+"""
 
 from dataclasses import dataclass
 
@@ -15,7 +23,7 @@ _SPARE_BOTTOM = 0.1
 
 @dataclass(frozen=True)
 class Ditch:
-    """`factor` is sqrt(S_L) / n, and `side_slope` is horizontal over vertical."""
+    """`factor` is sqrt(S_L) / n, `bottom` is B, and `side_slope` is z, horizontal over vertical."""
 
     factor: Column
     bottom: Column
@@ -25,21 +33,25 @@ class Ditch:
         return Ditch(self.factor[rows], self.bottom[rows], self.side_slope[rows])
 
     def spread_at(self, depth: Column) -> Column:
+        """T = B + 2 z d, by geometry, and 0 when dry."""
         return np.where(depth == 0, 0.0, self.bottom + 2 * self.side_slope * depth)
 
     def depth_at(self, spread: Column) -> Column:
+        """d = (T - B) / (2 z), by geometry."""
         return np.maximum(spread - self.bottom, 0.0) / (2 * self.side_slope)
 
     def area_at(self, depth: Column) -> Column:
+        """A = d (B + z d), by geometry."""
         return depth * (self.bottom + self.side_slope * depth)
 
     def flow_at(self, depth: Column) -> Column:
-        """Manning's equation."""
+        """Manning's equation: Q = sqrt(S_L) / n A (A / P)^(2/3), for the wetted perimeter P."""
         area = self.area_at(depth)
         wetted = self.bottom + 2 * depth * np.sqrt(1 + self.side_slope**2)
         return np.where(depth == 0, 0.0, self.factor * area * np.cbrt(area / wetted) ** 2)
 
     def depth_of(self, flow: Column) -> Column:
+        """Manning's equation, solved for the depth."""
         section = flow / self.factor
         as_wide = (section / self.bottom) ** 0.6
         as_a_v = (1.6 * section / self.side_slope) ** 0.375
@@ -50,12 +62,12 @@ class Ditch:
         return np.where(flow == 0, 0.0, depth)
 
     def frontal_ratio(self, depth: Column, grate_width: Column) -> Column:
-        """Eo of a grate in the bottom, as in HEC-22's example 7.11."""
+        """Eo = W / (B + d z) of a grate in the bottom, as in HEC-22's example 7.11."""
         return np.minimum(grate_width / (self.bottom + depth * self.side_slope), 1.0)
 
     def flat_share(self, grate_width: Column) -> Column:
         """How far side flow crosses a flat bottom, not the ditch's side, to reach a grate.
 
-        HEC-22 goes from 0 to 1 as soon as the bottom is the wider, where rounding would decide.
+        Ours: HEC-22 goes from 0 to 1 once the bottom is the wider, where rounding would decide.
         """
         return clipped((self.bottom / grate_width - 1) / _SPARE_BOTTOM, 0.0, 1.0)

@@ -1,7 +1,15 @@
-"""Flow under a radial gate. Lengths named `_y0` are ratios to the upstream depth.
+"""Flow under a radial gate. Lengths are in m, but those named `_y0` are over the upstream depth.
 
-The gate paper is doi:10.3390/su142215145. It has no equation for the lip angle, the contraction or
-drowning; docs/equations.md sets ours out.
+The gate paper has no equation for the lip angle, the contraction or drowning.
+
+By hand: a vertical lip contracts the jet to 0.618 of the opening. Open by a quarter of the depth
+and with no loss, Cd = 0.618 / sqrt(1 + 0.618 / 4) = 0.575. For W 0.5, B 2 and Y0 2 m, that is
+0.575 * 6.263 = 3.60 m3/s.
+
+>>> lossless = GateLaw(1.0, 1.0, 1.0, 0.0, 1.0, 0.0, 1.0)
+>>> cd = lossless.jet(w_y0=0.25, r_y0=1.0, h_y0=0.25).cd
+>>> print(f"Cd {cd:.3f}, {cd * ideal_discharge(0.5, 2.0, 2.0):.2f} m3/s")
+Cd 0.575, 3.60 m3/s
 """
 
 from dataclasses import dataclass
@@ -12,22 +20,22 @@ from hydrorate.arrays import Column, clipped
 from hydrorate.hydraulics import GRAVITY
 
 # With the trunnion over 1.856 radii high, a lip near 20 degrees can contract the jet faster than
-# the gate opens. That follows from `contraction` alone, so no constant of `GateLaw` moves it.
+# the gate opens. That follows from `_contraction` alone, so no constant of `GateLaw` moves it.
 HIGHEST_MONOTONE_TRUNNION = 1.85
 
 
 def ideal_discharge(opening: Column, width: Column, upstream_depth: Column) -> Column:
-    """W B sqrt(2 g Y0), which Cd scales in both regimes (the gate paper's Eq. 5)."""
+    """W B sqrt(2 g Y0) in m3/s, which Cd scales in both regimes (the gate paper's Eq. 5)."""
     return opening * width * np.sqrt(2 * GRAVITY * upstream_depth)
 
 
 def lip_angle(opening: Column, radius: Column, trunnion_height: Column) -> Column:
-    """The angle between the gate's lip and the floor, in degrees."""
+    """The angle between the gate's lip and the floor in degrees: acos((h - W) / R), by geometry."""
     return np.degrees(np.arccos(clipped((trunnion_height - opening) / radius, -1.0, 1.0)))
 
 
-def contraction(angle: Column) -> Column:
-    """Bollrich's contraction coefficient, as the OpenHPL library restates it.
+def _contraction(angle: Column) -> Column:
+    """Bollrich's contraction coefficient for a lip angle in degrees, as OpenHPL restates it.
 
     The form misbehaves outside 20 to 160 degrees, so it is held there.
     """
@@ -45,7 +53,7 @@ class Jet:
 
 @dataclass(frozen=True)
 class GateLaw:
-    """Energy and momentum across the gate, with the constants that theory leaves open."""
+    """Energy and momentum across the gate, with the dimensionless constants that theory omits."""
 
     contraction_scale: float
     approach_loss: float
@@ -56,8 +64,8 @@ class GateLaw:
     submerged_power: float
 
     def jet(self, w_y0: Column, r_y0: Column, h_y0: Column) -> Jet:
-        """Energy up to the jet (the gate paper's Eq. 4, with a loss), and momentum beyond it."""
-        contracted = contraction(lip_angle(w_y0, r_y0, h_y0))
+        """Energy up to the jet (the gate paper's Eq. 4, with our loss), and momentum beyond it."""
+        contracted = _contraction(lip_angle(w_y0, r_y0, h_y0))
         depth = contracted * w_y0
         scale = self.contraction_scale
         cd = scale * contracted / np.sqrt(1 + self.approach_loss * scale * depth)
@@ -65,14 +73,14 @@ class GateLaw:
         return Jet(cd, depth, conjugate * (self.drowning_scale + self.drowning_shift * w_y0))
 
     def submerged_cd(self, jet: Jet, yt_y0: Column) -> Column:
-        """The free Cd up to the drowning depth, falling continuously to 0 at equal levels."""
+        """Ours: the free Cd up to the drowning depth, falling continuously to 0 at equal levels."""
         # Found from the drop in level, so that it keeps its digits when the levels nearly meet.
         head = clipped((1 - yt_y0) / (1 - jet.drowning_y0), 0.0, 1.0)
         loss = self.submerged_loss + self.submerged_jet_loss * jet.depth_y0
         return jet.cd * np.sqrt(head / (head + loss * (1 - head) ** self.submerged_power))
 
     def in_canal(self, jet: Jet, yt_y0: Column, share: Column | float) -> tuple[Column, Column]:
-        """Cd and the drowning tailwater, for a jet that has `share` of the canal's width.
+        """Ours: Cd and the drowning tailwater, for a jet that has `share` of the canal's width.
 
         `submerged_cd` is this at a share of 1. At 0 it is an orifice into a pool, whose jet
         recovers no pressure. Between them momentum makes the square of the drowning depth, and

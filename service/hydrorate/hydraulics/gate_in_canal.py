@@ -1,6 +1,13 @@
 """A gate in a canal that is wider than it, beside other gates, and up to clear of the water.
 
-Lengths named `_y0` are ratios to the upstream depth. docs/equations.md sets the equations out.
+Every rule here is ours. Nothing has a unit: lengths are ratios to the upstream depth.
+
+By hand: two gates fill half a canal, and are open by 0.1 and 0.3 of the depth. Each jet's share is
+that half times the mean opening over its own, so 1 and 1/3.
+
+>>> both = canals(w_y0=[0.1, 0.3], gates=[1, 1], share=0.5)
+>>> [round(float(canal.jets), 3) for canal in both]
+[1.0, 0.333]
 """
 
 from collections.abc import Sequence
@@ -30,9 +37,11 @@ class Canal(NamedTuple):
     approach: Column | float
 
     def times(self, share: float) -> "Canal":
+        """The same gates, with `share` of their width."""
         return Canal(self.jets * share, self.approach * share)
 
     def is_wider(self) -> Mask:
+        """Where either share is under the flume's."""
         return np.less(np.minimum(self.jets, self.approach), _WHOLE)
 
 
@@ -78,6 +87,7 @@ class Gate:
     to_cd: Column
 
     def passage(self, canal: Canal = FLUME) -> Passage:
+        """The flume's Cd, or `GateLaw.in_canal`'s in a wider canal, and at most `weir.flow`'s."""
         if self.width_share < 1:
             canal = canal.times(self.width_share)
         clear, wider = self.wetted >= 1, canal.is_wider()

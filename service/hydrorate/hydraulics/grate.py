@@ -1,4 +1,12 @@
-"""Grates by HEC-22, in metres and seconds."""
+"""Grates by HEC-22. Lengths are in m, areas in m2, velocities in m/s and flows in m3/s.
+
+HEC-22's example 7.5: in a sag, 6.71 cfs stands 0.43 ft over a 2 by 6 ft grate against the curb.
+Half its width is clogged, which leaves a perimeter of 8 ft.
+
+>>> ft = 0.3048
+>>> print(f"{weir_depth(6.71 * ft**3, perimeter=8 * ft) / ft:.2f} ft")
+0.43 ft
+"""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -13,7 +21,7 @@ from hydrorate.hydraulics.gutter import Gutter
 _WEIR, _ORIFICE = 0.37, 0.67
 
 
-class Standard(NamedTuple):
+class _Standard(NamedTuple):
     """`splash` is p, q, r, s of Vo = p + q L - r L^2 + s L^3, in feet and seconds."""
 
     splash: tuple[float, float, float, float]
@@ -23,19 +31,22 @@ class Standard(NamedTuple):
 # Denver's fits to HEC-22's chart of splash-over velocities, as EPA SWMM 5.2 has them. The manual
 # gives the 45 degree tilt bar no open ratio, so that one is SWMM's.
 STANDARDS = {
-    "p-50": Standard((2.22, 4.03, 0.65, 0.06), 0.9),
-    "p-50x100": Standard((0.74, 2.44, 0.27, 0.02), 0.8),
-    "p-30": Standard((1.76, 3.12, 0.45, 0.03), 0.6),
-    "curved-vane": Standard((0.30, 4.85, 1.31, 0.15), 0.35),
-    "tilt-45": Standard((0.99, 2.64, 0.36, 0.03), 0.17),
-    "tilt-30": Standard((0.51, 2.34, 0.20, 0.01), 0.34),
-    "reticuline": Standard((0.28, 2.28, 0.18, 0.01), 0.8),
+    "p-50": _Standard((2.22, 4.03, 0.65, 0.06), 0.9),
+    "p-50x100": _Standard((0.74, 2.44, 0.27, 0.02), 0.8),
+    "p-30": _Standard((1.76, 3.12, 0.45, 0.03), 0.6),
+    "curved-vane": _Standard((0.30, 4.85, 1.31, 0.15), 0.35),
+    "tilt-45": _Standard((0.99, 2.64, 0.36, 0.03), 0.17),
+    "tilt-30": _Standard((0.51, 2.34, 0.20, 0.01), 0.34),
+    "reticuline": _Standard((0.28, 2.28, 0.18, 0.01), 0.8),
 }
 CHARTED_FEET = (0.5, 4.5)
 
 
 def splash_velocity_in_feet(fit: Column, feet: Column) -> Column:
-    """Vo, from a row of `fit` per constant. The cubics run away past the chart, so it is held."""
+    """Vo in ft/s of a grate `feet` long, by Denver's fits to HEC-22's Figure 7.8 (4th ed.).
+
+    `fit` has a row per constant. The cubics run away past the chart, so we hold Vo there.
+    """
     p, q, r, s = fit
     held = np.minimum(feet, CHARTED_FEET[1])
     velocity: Column = p + held * (q + held * (s * held - r))
@@ -43,10 +54,10 @@ def splash_velocity_in_feet(fit: Column, feet: Column) -> Column:
 
 
 def frontal_ratio(gutter: Gutter, flow: Column, depth: Column, width: Column) -> Column:
-    """Eo of a grate against the curb.
+    """Eo of a grate against the curb (Eq. 4-4 and 4-16).
 
     One narrower than a depressed gutter takes its share of the gutter's flow area (Eq. 4-20a). The
-    manual does not cover a wider one, for which the flow is integrated over its width.
+    manual does not cover a wider one, for which we integrate the flow over its width.
     """
     if gutter.is_uniform:
         return gutter.frontal_ratio(flow, depth, width)
@@ -60,7 +71,7 @@ def efficiency(
 ) -> Column:
     """E = Rf Eo + Rs (1 - Eo) (Eq. 4-18 to 4-20).
 
-    The manual gives Rf no floor; here it is 0. Nor does Rs pass Rf, or water that splashes over the
+    Two limits are ours. Rf is at least 0. And Rs is at most Rf, or water that splashes over the
     grate would be caught beside it, and a narrower grate would do better.
     """
     frontal = clipped(1 - 0.295 * (velocity - splash), 0.0, 1.0)
@@ -70,12 +81,12 @@ def efficiency(
 
 
 def weir_depth(flow: Column, perimeter: Column) -> Column:
-    """The mean depth over a grate (Eq. 4-26)."""
+    """The mean depth over a grate that works as a weir (Eq. 4-26)."""
     return (flow / (_WEIR * ROOT_2G * perimeter)) ** (2 / 3)
 
 
 def orifice_depth(flow: Column, open_area: Column) -> Column:
-    """The mean depth over a grate (Eq. 4-27)."""
+    """The mean depth over a grate that works as an orifice (Eq. 4-27)."""
     return (flow / (_ORIFICE * ROOT_2G * open_area)) ** 2
 
 
@@ -84,7 +95,7 @@ class Sump:
     """A grate against the curb in a sag. Debris leaves the share `clear` of its width open.
 
     The manual's depth at the curb is the mean depth plus half the grate's rise. In shallow water
-    that makes a wider grate pond deeper, so only the part of the width that does best is counted.
+    that makes a wider grate pond deeper, so we count only the part of the width that does best.
     """
 
     length: Column
@@ -98,36 +109,39 @@ class Sump:
         length, width, open_ratio, clear = (column[rows] for column in columns)
         return Sump(length, width, open_ratio, clear, self.gutter[rows])
 
-    def rise(self, width: Column) -> Column:
+    def _rise(self, width: Column) -> Column:
         """Of the grate's middle above the curb's foot."""
         return self.gutter.depth_at(width / 2)
 
-    def open_area(self, width: Column) -> Column:
+    def _open_area(self, width: Column) -> Column:
         return self.length * width * self.clear * self.open_ratio
 
-    def weir(self, flow: Column, width: Column) -> Column:
+    def _weir(self, flow: Column, width: Column) -> Column:
         return weir_depth(flow, self.length + 2 * self.clear * width)
 
     def weir_alone(self, flow: Column) -> Column:
-        """The depth at the curb if the grate never drowns."""
+        """The depth at the curb if the grate never drowns (Eq. 4-26)."""
         widths = (
             np.clip(self._best_weir_width(flow, it), 0.0, self.width) for it in self._slopes()
         )
-        depth: Column = reduce(np.minimum, [self.weir(flow, it) + self.rise(it) for it in widths])
+        depth: Column = reduce(np.minimum, [self._weir(flow, it) + self._rise(it) for it in widths])
         return depth
 
     def as_orifice(self, depth: Column) -> Column:
-        """The flow at a depth at the curb."""
+        """The flow at a depth at the curb (Eq. 4-27)."""
         widths = (np.minimum(4 * depth / (3 * it), self.width) for it in self._slopes())
         flows = [
-            self.open_area(it) * np.sqrt(np.maximum(depth - self.rise(it), 0)) for it in widths
+            self._open_area(it) * np.sqrt(np.maximum(depth - self._rise(it), 0)) for it in widths
         ]
         flow: Column = _ORIFICE * ROOT_2G * reduce(np.maximum, flows)
         return flow
 
     def pond(self, flow: Column) -> tuple[Column, Mask]:
-        """The depth at the curb, and whether the whole grate works as an orifice."""
-        per_metre = orifice_depth(flow, self.open_area(np.ones_like(flow)))
+        """The depth at the curb, and whether the whole grate works as an orifice.
+
+        The greater of Eq. 4-26 and 4-27 holds, as section 7.3 rules for the transition.
+        """
+        per_metre = orifice_depth(flow, self._open_area(np.ones_like(flow)))
         drowning = self._drowning_width(flow, per_metre)
         depths = []
         for slope in self._slopes():
@@ -135,7 +149,7 @@ class Sump:
             as_orifice = np.cbrt(4 * per_metre / slope)
             width = np.minimum(np.where(as_orifice < drowning, as_orifice, as_weir), self.width)
             depths.append(
-                np.maximum(self.weir(flow, width), per_metre / width**2) + self.rise(width)
+                np.maximum(self._weir(flow, width), per_metre / width**2) + self._rise(width)
             )
         return reduce(np.minimum, depths), drowning > self.width
 

@@ -1,4 +1,12 @@
-"""Uniform flow along a curb, in metres and seconds."""
+"""Uniform flow along a curb. Lengths are in m, areas in m2, flows in m3/s and slopes in m/m.
+
+HEC-22's example 5.1: 1.8 cfs spreads 9.0 ft on a cross slope of 2%.
+
+>>> ft, factor = 0.3048, conveyance_factor(grade=0.01, manning_n=0.016)
+>>> depth = triangle_depth(1.8 * ft**3, factor, cross_slope=0.02)
+>>> print(f"{depth / 0.02 / ft:.1f} ft")
+9.0 ft
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,29 +20,22 @@ DEPTH_EXPONENT = 8 / 3
 
 
 def conveyance_factor(grade: Column, manning_n: Column) -> Column:
-    """3/8 sqrt(S_L) / n: all that a gutter's flow takes from its grade and roughness."""
+    """3/8 sqrt(S_L) / n, in m^(1/3)/s: all that `triangle_flow` takes from grade and roughness."""
     return 0.375 * np.sqrt(grade) / manning_n
 
 
 def equivalent_grade(grade: Column, manning_n: Column, other_n: float) -> Column:
-    """The grade that gives the same `conveyance_factor` at another roughness."""
+    """Ours: the grade that gives the same `conveyance_factor` at another roughness."""
     return grade * (other_n / manning_n) ** 2
 
 
 def triangle_flow(depth: Column, factor: Column, cross_slope: Column) -> Column:
-    """Eq. 1 of Cavdar et al. (2026), doi:10.3390/w18101153; HEC-22's Eq. 4-2 rounds its constants.
-
-    HEC-22 example 5.1: 1.8 cfs spreads 9.0 ft.
-
-    >>> factor = conveyance_factor(np.array([0.01]), np.array([0.016]))
-    >>> flow = triangle_flow(np.array([9.0 * 0.3048 * 0.02]), factor, np.array([0.02]))
-    >>> round(float(flow[0] / 0.3048**3), 1)
-    1.8
-    """
+    """Q = factor / S_x d^(8/3): the curb paper's Eq. 1, whose constants HEC-22's Eq. 4-2 rounds."""
     return factor / cross_slope * depth**DEPTH_EXPONENT
 
 
 def triangle_depth(flow: Column, factor: Column, cross_slope: Column) -> Column:
+    """The curb paper's Eq. 1, solved for the depth at the curb."""
     return (flow * cross_slope / factor) ** (1 / DEPTH_EXPONENT)
 
 
@@ -57,25 +58,30 @@ class Gutter:
 
     @cached_property
     def is_uniform(self) -> bool:
+        """Whether no row has a depression."""
         return not np.count_nonzero(self.depression)
 
     @cached_property
     def slope_at_curb(self) -> Column:
-        """S_w."""
+        """S_w = S_x + a / W, by geometry."""
         if self.is_uniform:
             return self.cross_slope
         return self.cross_slope + np.where(self.depression > 0, self.depression / self.width, 0.0)
 
     def spread_at(self, depth: Column) -> Column:
+        """T = d / S_w inside the depression and (d - a) / S_x beyond it, by geometry."""
         return np.maximum(depth / self.slope_at_curb, (depth - self.depression) / self.cross_slope)
 
     def depth_at(self, spread: Column) -> Column:
+        """The inverse of `spread_at`."""
         return np.minimum(spread * self.slope_at_curb, spread * self.cross_slope + self.depression)
 
     def undepressed(self) -> "Gutter":
+        """The same pavement, carried on to the curb."""
         return replace(self, depression=np.zeros_like(self.depression))
 
     def area_at(self, depth: Column) -> Column:
+        """A = S_w T^2 / 2 inside the depression and (S_x T^2 + a W) / 2 beyond it, by geometry."""
         whole = depth * depth / (2 * self.slope_at_curb)
         if self.is_uniform:
             return whole
@@ -84,29 +90,30 @@ class Gutter:
         return area
 
     def area_within(self, depth: Column, offset: Column) -> Column:
-        """For an offset from the curb that lies inside the depression."""
+        """The flow area out to an `offset` inside the depression, as Eq. 4-20a needs it."""
         there = np.maximum(depth - offset * self.slope_at_curb, 0.0)
         area: Column = (depth**2 - there**2) / (2 * self.slope_at_curb)
         return area
 
     def flow_at(self, depth: Column) -> Column:
-        """Eq. 1 integrated over each slope, which HEC-22 writes by way of its Eq. 4-4."""
+        """`triangle_flow` integrated over each slope, which HEC-22 writes by way of Eq. 4-4."""
         whole = triangle_flow(depth, self.factor, self.slope_at_curb)
         if self.is_uniform:
             return whole
-        beyond = self.flow_beyond(depth, self.width)
+        beyond = self._flow_beyond(depth, self.width)
         return whole + beyond * (1 - self.cross_slope / self.slope_at_curb)
 
-    def flow_beyond(self, depth: Column, offset: Column) -> Column:
+    def _flow_beyond(self, depth: Column, offset: Column) -> Column:
         """The flow further than `offset` from the curb, for an offset outside the depression."""
         there = np.maximum(depth - self.depth_at(offset), 0.0)
         return triangle_flow(there, self.factor, self.cross_slope)
 
     def frontal_ratio(self, flow: Column, depth: Column, offset: Column) -> Column:
         """Eo, the share of the flow within `offset` of the curb (HEC-22 Eq. 4-4 and 4-16)."""
-        return np.where(flow > 0, 1 - self.flow_beyond(depth, offset) / flow, 1.0)
+        return np.where(flow > 0, 1 - self._flow_beyond(depth, offset) / flow, 1.0)
 
     def depth_of(self, flow: Column) -> Column:
+        """The inverse of `flow_at`."""
         depth = triangle_depth(flow, self.factor, self.slope_at_curb)
         if self.is_uniform:
             return depth

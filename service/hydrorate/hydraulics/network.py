@@ -1,4 +1,14 @@
-"""Carrying bypass downhill through a forest of inlets. `target` is -1 at the end of a run."""
+"""Carrying bypass downhill through a forest of inlets. Flows are in m3/s.
+
+`target` is the row that each inlet drains to, or -1 at the end of a run. The algorithms are ours.
+
+By hand: three inlets in a row each get 1 m3/s, and let half of what reaches them pass.
+
+>>> target = np.array([1, 2, -1])
+>>> hops, on_cycles = hops_to_end(target)
+>>> print(total_flows(np.ones(3), target, hops, bypass=lambda flow, rows: flow / 2))
+[1.   1.5  1.75]
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -25,7 +35,7 @@ def hops_to_end(target: Rows) -> tuple[Rows, Rows]:
 
 
 def total_flows(own: Column, target: Rows, hops: Rows, bypass: RowFunction) -> Column:
-    """Each inlet's own flow plus the bypass of the inlets that drain to it."""
+    """Each inlet's own flow plus the bypass that drains to it, as in HEC-22's example 7.9."""
     total = own.copy()
     place = np.full(len(own), -1)
     for rows in _blocks(hops):

@@ -1,4 +1,15 @@
-"""Rain, its runoff, and the time that runoff takes. Intensities are in m/s and times in seconds."""
+"""Rain, its runoff, and the time that runoff takes.
+
+Intensities are in m/s, times in s, lengths in m, areas in m2 and flows in m3/s.
+
+HEC-22's example 7.9: 7.1 in/h on 0.64 acres at a C of 0.73. It prints 3.32 cfs, because it takes
+1 in/h on an acre as 1 cfs, which is 1.008.
+
+>>> ft = 0.3048
+>>> runoff = rational_runoff(0.73, intensity=7.1 / 12 * ft / 3600, area=0.64 * 43_560 * ft**2)
+>>> print(f"{runoff / ft**3 / (43_560 / 12 / 3600):.2f}")
+3.32
+"""
 
 from dataclasses import dataclass
 
@@ -13,22 +24,23 @@ def rational_runoff(coefficient: Column, intensity: Column, area: Column) -> Col
 
 
 def travel_times(lengths: Column, mean_flows: Column, areas: Column) -> Column:
-    """From the head of a gutter to the end of each short stretch of it.
+    """From the head of a gutter to the end of each short stretch of it: the sum of L A / Q.
 
-    Under even inflow this sums to the mean velocity of HEC-22's example 5.6.
+    The sum is ours. Under even inflow it gives the mean velocity of HEC-22's example 5.6.
     """
     return np.cumsum(np.where(mean_flows > 0, lengths * areas / mean_flows, 0.0))
 
 
 @dataclass(frozen=True)
 class IdfTable:
-    """Straight between its points, and past its ends, on logarithmic axes."""
+    """Ours: straight between its points, and past its ends, on logarithmic axes."""
 
     durations: Column
     intensities: Column
 
     @property
     def span(self) -> tuple[float, float]:
+        """The shortest and the longest duration in the table."""
         return float(self.durations[0]), float(self.durations[-1])
 
     def __call__(self, durations: Column) -> Column:
@@ -41,7 +53,10 @@ class IdfTable:
 
 @dataclass(frozen=True)
 class IdfFormula:
-    """i = a / (t + b)^c, with t and b in units of `time_unit` seconds."""
+    """i = a / (t + b)^c, with t and b in units of `time_unit` seconds and i in m/s.
+
+    It is the form that agencies such as TxDOT publish; HEC-22 gives none.
+    """
 
     a: float
     b: float
@@ -50,6 +65,7 @@ class IdfFormula:
 
     @property
     def span(self) -> tuple[float, float]:
+        """Every duration."""
         return 0.0, np.inf
 
     def __call__(self, durations: Column) -> Column:

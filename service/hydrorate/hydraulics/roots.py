@@ -1,4 +1,11 @@
-"""Inverting a positive function of a positive unknown, for whole columns at once."""
+"""Inverting a positive function of a positive unknown, for whole columns at once.
+
+Numerical methods only, in the caller's units. By hand, x^3 is 8 at 2 and 27 at 3:
+
+>>> cubes, one = np.array([8.0, 27.0]), np.ones(2)
+>>> print(solve_rising(lambda x, rows: x**3, cubes, low=one, high=9 * one, guess=one, power=2))
+[2. 3.]
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,14 @@
-"""Slotted drains in a sag, by HEC-22. On grade they follow the equations of curb openings."""
+"""Slotted drains in a sag, by HEC-22. On grade they follow the equations of curb openings.
+
+Lengths and depths are in m, and flows in m3/s.
+
+HEC-22's example 7.7: a slot 1.75 in wide and 12 ft long takes 4.9 cfs as a weir, 0.3 ft deep.
+
+>>> ft = 0.3048
+>>> depth, is_orifice = sag_depth(4.9 * ft**3, 12 * ft, width=1.75 / 12 * ft, depression=0.0)
+>>> print(f"{depth / ft:.2f} ft", is_orifice)
+0.30 ft False
+"""
 
 import numpy as np
 
@@ -11,8 +21,8 @@ def sag_depth(
 ) -> tuple[Column, Mask]:
     """The depth at a slot in a gutter with this `depression`, and whether it is an orifice.
 
-    The greater depth holds. The weir's head (Eq. 4-32) is above the normal cross slope, and the
-    orifice's (4-33) above the slot.
+    The greater depth holds (section 7.3). The weir's head (Eq. 4-32) is above the normal cross
+    slope, and the orifice's (Eq. 4-33) above the slot.
     """
     weir = (flow / (0.31 * ROOT_2G * length)) ** (2 / 3) + depression
     orifice = (flow / (0.8 * ROOT_2G * length * width)) ** 2
