@@ -5,9 +5,9 @@ import json
 
 import numpy as np
 import polars as pl
+from tests.support import CALCULATIONS, is_job
 
 import hydrorate
-from hydrorate.calculations.catalog import CALCULATIONS
 
 _ROAD = {
     "longitudinal_slope": (0.002, 0.04),
@@ -56,7 +56,7 @@ def function_of(path: str):
 
 
 def batch_path(path: str) -> str:
-    return path if CALCULATIONS[path].whole_table else f"{path}/batch"
+    return path if is_job(CALCULATIONS[path]) else f"{path}/batch"
 
 
 def table(path: str, rows: int, seed: int = 0) -> pl.DataFrame:

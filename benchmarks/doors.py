@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import polars as pl
+from tests.support import CALCULATIONS, is_job
 
 from benchmarks import cases
 from benchmarks.harness import (
@@ -25,8 +26,7 @@ from benchmarks.harness import (
     seconds_for,
     seconds_within,
 )
-from hydrorate.calculations.catalog import CALCULATIONS
-from hydrorate.jobs import declared_at
+from hydrorate.catalog import declared_at
 
 SIZES = (1000, 100_000, 1_000_000)
 SINGLE_CASES = 500
@@ -51,7 +51,7 @@ def run(scratch: Path) -> None:
     with hydrorate() as server:
         for path, file_format in [*((it, "csv") for it in CALCULATIONS), *others]:
             works = [[Work(path, {}, cases.table(path, it), file_format)] for it in (1, *SIZES)]
-            if file_format == "csv" and not CALCULATIONS[path].whole_table:
+            if file_format == "csv" and not is_job(CALCULATIONS[path]):
                 works[0] = single_cases(path, path)
             doors = 3 if file_format == "csv" else 2
             by_door = zip(*(times(server, it, scratch, doors) for it in works), strict=True)

@@ -12,10 +12,18 @@ from pathlib import Path
 
 import httpx
 
+from hydrorate.catalog import calculations, declared_at
+
+CALCULATIONS = calculations()
 ROOT = Path(__file__).parents[1]
 HYDRORATE = [sys.executable, "-m", "hydrorate"]
 FOOT = 0.3048
 CFS = FOOT**3
+
+
+def is_job(calculation):
+    """Whether its rows are those of a job, which answers them all at once."""
+    return declared_at(calculation.path) is not calculation
 
 
 @dataclass

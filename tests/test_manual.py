@@ -42,7 +42,7 @@ def test_agreement_is_to_the_digits_shown():
 @pytest.fixture
 def examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
-    shutil.copy(ROOT / "service/hydrorate/swmm/example.inp", tmp_path / "street.inp")
+    shutil.copy(ROOT / "service/hydrorate/inlets/swmm/example.inp", tmp_path / "street.inp")
     (tmp_path / "training").symlink_to(ROOT / "training")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

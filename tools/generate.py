@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hydrorate.api.app import create_api
 from hydrorate.models.registry import load_registry
+from hydrorate.project import schema
 from hydrorate.settings import read_settings
 from tools.reference import with_tables
 from tools.stubs import stubs
@@ -18,6 +19,7 @@ def generated() -> dict[Path, str]:
     page = ROOT / "docs/api.md"
     return {
         ROOT / "openapi.json": json.dumps(document, indent=1) + "\n",
+        ROOT / "docs/project.schema.json": json.dumps(schema(), indent=1) + "\n",
         page: with_tables(page.read_text(encoding="utf-8")),
         **dict(stubs(ROOT / "service/hydrorate")),
     }

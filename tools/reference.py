@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hydrorate.calculations.catalog import CALCULATIONS
+from hydrorate.catalog import calculations
 from hydrorate.engine.declaration import COMMON_RESULTS
 from hydrorate.engine.descriptions import describe_default_model, describe_limits
 from hydrorate.engine.quantities import Category, Choice, Input, Quantity, Result
@@ -11,7 +11,7 @@ from hydrorate.engine.quantities import Category, Choice, Input, Quantity, Resul
 
 def _calculations() -> Iterator[str]:
     yield "| Path | Inputs | Results | Default model |\n|---|---|---|---|"
-    for path, calculation in CALCULATIONS.items():
+    for path, calculation in calculations().items():
         needs = " ".join(item.name for item in calculation.required)
         choices = [
             " or ".join(f"`{' '.join(item.name for item in way)}`" for way in need.ways)
@@ -26,7 +26,7 @@ def _calculations() -> Iterator[str]:
 def _glossary() -> Iterator[str]:
     yield "| Name | SI | US | Meaning |\n|---|---|---|---|"
     items: dict[tuple[str, str], Input | Result] = {}
-    for calculation in CALCULATIONS.values():
+    for calculation in calculations().values():
         for item in (*calculation.inputs.values(), *calculation.results):
             items.setdefault((item.name, calculation.structure), item)
     for _, item in sorted(items.items()):

@@ -5,13 +5,11 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
+from hydrorate.catalog import DOMAINS, all_declared
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import Job
 from hydrorate.engine.quantities import Choice, Input, Option, Quantity, Result
-from hydrorate.jobs.catalog import DECLARED
-from hydrorate.models.manifest import Structure
 from hydrorate.python.signatures import documentation, keyword_options, signature_of
 
 _STUB_HEADER = """\
@@ -26,7 +24,7 @@ import numpy as np
 import polars
 from numpy.typing import ArrayLike, NDArray
 
-import hydrorate.swmm.patch
+import hydrorate.inlets.swmm.patch
 from hydrorate.python.result import Result
 """
 _ONE_VALUE = {
@@ -35,7 +33,7 @@ _ONE_VALUE = {
     "choice": "str",
     "time": "datetime | str",
     "text": "str",
-    "document": "str | PathLike[str]",
+    "document": "object",
     "switch": "bool",
 }
 
@@ -48,7 +46,7 @@ def _option_type(option: Option, default: object) -> str:
     kind = (
         f"Literal{list(option.values)}" if isinstance(option, Choice) else _ONE_VALUE[option.kind]
     )
-    return kind + " | None" * (default is None)
+    return kind + " | None" * (default is None and kind != "object")
 
 
 def _result_type(result: Result | None, *, arrays: bool) -> str:
@@ -59,8 +57,7 @@ def _result_type(result: Result | None, *, arrays: bool) -> str:
 
 def _reporting_options(declared: Calculation | Job) -> set[str]:
     """Those that make the answer another thing, which an overload of its own allows for."""
-    report = declared.report if isinstance(declared, Calculation) else None
-    own = set(report.option_names) - set(declared.option_names) if report else set()
+    own = {it.name for it in declared.own_rows_with} if isinstance(declared, Job) else set()
     return own | {option.name for option in keyword_options(declared)} & {"format"}
 
 
@@ -77,7 +74,7 @@ def _function(declared: Calculation | Job, returns: str, *, arrays: bool, docume
         if name in options:
             parameters.append(f"{name}: {_option_type(options[name], it.default)} = {it.default!r}")
         else:
-            kind = kinds.get(name, "bytes | str | PathLike[str]")
+            kind = kinds.get(name, "object" if declared.rows else "bytes | str | PathLike[str]")
             parameters.append(f"{name}: {kind}{'' if it.default is it.empty else ' = ...'}")
     signature = f"def {declared.name}({', '.join(parameters)}) -> {returns}:"
     if not documented:
@@ -91,25 +88,28 @@ def _function(declared: Calculation | Job, returns: str, *, arrays: bool, docume
 
 def _stub(declared: Calculation | Job) -> Iterator[str]:
     reporting = _reporting_options(declared)
-    if isinstance(declared, Job):
+    if isinstance(declared.rows, Calculation):
+        yield from _calculation(declared, declared.rows, overloaded=bool(reporting))
+    elif isinstance(declared, Job):
         yield "@overload" * bool(reporting)
         yield _function(declared, declared.python_type, arrays=bool(declared.rows), documented=True)
-    else:
-        yield from _calculation(declared, overloaded=bool(reporting))
     for name in sorted(reporting):
-        job = declared if isinstance(declared, Job) else declared.report
-        returns = job.python_type if job and name != "format" else "bytes"
+        returns = (
+            declared.python_type if isinstance(declared, Job) and name != "format" else "bytes"
+        )
         arguments = f"*file: object, {name}: str, **given: object"
         yield f"@overload\ndef {declared.name}({arguments}) -> {returns}: ..."
 
 
-def _calculation(declared: Calculation, *, overloaded: bool) -> Iterator[str]:
-    forms = (True,) if declared.whole_table else (False, True)
+def _calculation(
+    declared: Calculation | Job, rows: Calculation, *, overloaded: bool
+) -> Iterator[str]:
+    forms = (True,) if isinstance(declared, Job) else (False, True)
     names = {arrays: f"_{declared.name.title()}{'Arrays' * arrays}" for arrays in forms}
-    results = {result.name: result for result in declared.results}
+    results = {result.name: result for result in rows.results}
     for arrays, name in names.items():
         yield f"@type_check_only\nclass {name}(Result):"
-        for result in declared.result_names:
+        for result in rows.result_names:
             yield f"    {result}: {_result_type(results.get(result), arrays=arrays)}"
     for arrays, name in names.items():
         if overloaded or len(forms) > 1:
@@ -123,9 +123,9 @@ def _through_ruff(source: str, path: Path, *arguments: str) -> str:
 
 
 def stubs(package: Path) -> Iterator[tuple[Path, str]]:
-    for structure in get_args(Structure):
+    for structure in DOMAINS:
         path = package / f"{structure.replace('-', '_')}.pyi"
-        own = [each for each in DECLARED if each.structure == structure]
+        own = [each for each in all_declared() if each.structure == structure]
         source = "\n".join([_STUB_HEADER, *(line for each in own for line in _stub(each))])
         without_unused_imports = _through_ruff(
             source, path, "check", "--fix-only", "--unsafe-fixes"

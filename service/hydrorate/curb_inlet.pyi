@@ -7,7 +7,7 @@ import numpy as np
 import polars
 from numpy.typing import ArrayLike, NDArray
 
-import hydrorate.swmm.patch
+import hydrorate.inlets.swmm.patch
 from hydrorate.python.result import Result
 
 @type_check_only
@@ -733,12 +733,39 @@ class _RouteArrays(Result):
 
 @overload
 def route(
+    table: object = ...,
+    model: str = "hec22",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    idf: object = None,
+    return_period: float | None = None,
+    check_idf: object = None,
+    check_return_period: float | None = None,
+    long_openings: Literal["capped", "as_printed"] = "capped",
+    columns: str | None = None,
+    ignore: str | None = None,
+    terms: str | None = None,
+    header_row: float | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    idf_columns: str | None = None,
+    idf_ignore: str | None = None,
+    idf_terms: str | None = None,
+    idf_header_row: float | None = None,
+    idf_sheet: str | None = None,
+    idf_encoding: str | None = None,
+    check_idf_columns: str | None = None,
+    check_idf_ignore: str | None = None,
+    check_idf_terms: str | None = None,
+    check_idf_header_row: float | None = None,
+    check_idf_sheet: str | None = None,
+    check_idf_encoding: str | None = None,
     *,
-    id: object,
-    bypass_to: object,
-    longitudinal_slope: ArrayLike,
-    manning_n: ArrayLike,
-    inlet_length: ArrayLike,
+    id: object = ...,
+    bypass_to: object = ...,
+    longitudinal_slope: ArrayLike = ...,
+    manning_n: ArrayLike = ...,
+    inlet_length: ArrayLike = ...,
     cross_slope: ArrayLike = ...,
     flow: ArrayLike = ...,
     area: ArrayLike = ...,
@@ -772,30 +799,15 @@ def route(
     check_max_dv: ArrayLike = ...,
     laid_out_at: object = ...,
     station: object = ...,
-    model: str = "hec22",
-    units: Literal["si", "us"] = "si",
-    extrapolate: bool = False,
-    idf: str | PathLike[str] | None = None,
-    return_period: float | None = None,
-    check_idf: str | PathLike[str] | None = None,
-    check_return_period: float | None = None,
-    idf_columns: str | None = None,
-    idf_ignore: str | None = None,
-    idf_sheet: str | None = None,
-    idf_header_row: float | None = None,
-    check_idf_columns: str | None = None,
-    check_idf_ignore: str | None = None,
-    check_idf_sheet: str | None = None,
-    check_idf_header_row: float | None = None,
-    long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> _RouteArrays:
     """Capture and spread along whole streets, with each inlet's bypass carried downhill.
 
-    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
-    row in `status` and `message`. Give cross_slope. Give flow, or area and
+    The formats `sheet` and `html` are HEC-22's computation sheet, as a workbook and as a
+    page, and `inp` is a SWMM model. Give cross_slope. Give flow, or area and
     runoff_coefficient. Give flow or rainfall_intensity (or idf).
 
     Args:
+        table: An inlet in each row, in place of columns as keywords, as its path or its bytes
         id: The inlet's name, unique in the table
         bypass_to: `id` of the inlet that gets the bypass; empty at the end of a run
         longitudinal_slope: Grade along the road, as a ratio of either sign; 0 for a sag
@@ -854,19 +866,27 @@ def route(
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
-        idf_columns: What the columns of `idf` hold, such as duration(min):Tc,10(mm/h):I10, or
-            values(mm/h):* for the unit of every curve
-        idf_ignore: Columns of `idf` to set aside
-        idf_sheet: The worksheet of `idf`
-        idf_header_row: The row of the header of `idf`, from 1
-        check_idf_columns: What the columns of `check_idf` hold, such as
-            duration(min):Tc,10(mm/h):I10, or values(mm/h):* for the unit of every curve
-        check_idf_ignore: Columns of `check_idf` to set aside
-        check_idf_sheet: The worksheet of `check_idf`
-        check_idf_header_row: The row of the header of `check_idf`, from 1
         long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
             m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
+        columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
+        ignore: Columns to set aside, such as Point,Northing
+        terms: The table's own words for choices, such as CI:curb,GI:grate
+        header_row: The header's row, from 1
+        sheet: The worksheet or layer to read
+        encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
         format: Give this document, as bytes
+        idf_columns: As `columns`, for `idf`
+        idf_ignore: As `ignore`, for `idf`
+        idf_terms: As `terms`, for `idf`
+        idf_header_row: As `header_row`, for `idf`
+        idf_sheet: As `sheet`, for `idf`
+        idf_encoding: As `encoding`, for `idf`
+        check_idf_columns: As `columns`, for `check_idf`
+        check_idf_ignore: As `ignore`, for `check_idf`
+        check_idf_terms: As `terms`, for `check_idf`
+        check_idf_header_row: As `header_row`, for `check_idf`
+        check_idf_sheet: As `sheet`, for `check_idf`
+        check_idf_encoding: As `encoding`, for `check_idf`
 
     Returns:
         total_flow: The inlet's own runoff plus the bypass that reaches it (m3/s or cfs)
@@ -948,7 +968,7 @@ def swmm(
     inp: bytes | str | PathLike[str],
     model: str = "gp",
     long_openings: Literal["capped", "as_printed"] = "capped",
-) -> hydrorate.swmm.patch.Patched:
+) -> hydrorate.inlets.swmm.patch.Patched:
     """Give the on-grade inlets of an EPA SWMM model our capture curves.
 
     `hec22` covers every kind, and a fitted model undepressed curb openings. The curves
@@ -965,29 +985,33 @@ def swmm(
 
 @overload
 def layout(
-    table: bytes | str | PathLike[str] = ...,
+    table: object = ...,
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
     long_openings: Literal["capped", "as_printed"] = "capped",
-    idf: str | PathLike[str] | None = None,
+    idf: object = None,
     return_period: float | None = None,
-    check_idf: str | PathLike[str] | None = None,
+    check_idf: object = None,
     check_return_period: float | None = None,
-    idf_columns: str | None = None,
-    idf_ignore: str | None = None,
-    idf_sheet: str | None = None,
-    idf_header_row: float | None = None,
-    check_idf_columns: str | None = None,
-    check_idf_ignore: str | None = None,
-    check_idf_sheet: str | None = None,
-    check_idf_header_row: float | None = None,
     columns: str | None = None,
     ignore: str | None = None,
     terms: str | None = None,
     header_row: float | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    idf_columns: str | None = None,
+    idf_ignore: str | None = None,
+    idf_terms: str | None = None,
+    idf_header_row: float | None = None,
+    idf_sheet: str | None = None,
+    idf_encoding: str | None = None,
+    check_idf_columns: str | None = None,
+    check_idf_ignore: str | None = None,
+    check_idf_terms: str | None = None,
+    check_idf_header_row: float | None = None,
+    check_idf_sheet: str | None = None,
+    check_idf_encoding: str | None = None,
     *,
     station: ArrayLike = ...,
     elevation: ArrayLike = ...,
@@ -1033,7 +1057,8 @@ def layout(
     cross_slope. Give rainfall_intensity (or idf).
 
     Args:
-        table: A table in place of columns as keywords, as its path or its bytes
+        table: The road's points of intersection and sections, as a table or as LandXML, in
+            place of columns as keywords, as its path or its bytes
         station: Distance along the road; 12+50.00 is 1250 (m or ft)
         elevation: Of the gutter's point of intersection; blank in a row that only changes the
             section (m or ft)
@@ -1090,16 +1115,6 @@ def layout(
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
-        idf_columns: What the columns of `idf` hold, such as duration(min):Tc,10(mm/h):I10, or
-            values(mm/h):* for the unit of every curve
-        idf_ignore: Columns of `idf` to set aside
-        idf_sheet: The worksheet of `idf`
-        idf_header_row: The row of the header of `idf`, from 1
-        check_idf_columns: What the columns of `check_idf` hold, such as
-            duration(min):Tc,10(mm/h):I10, or values(mm/h):* for the unit of every curve
-        check_idf_ignore: Columns of `check_idf` to set aside
-        check_idf_sheet: The worksheet of `check_idf`
-        check_idf_header_row: The row of the header of `check_idf`, from 1
         columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
         ignore: Columns to set aside, such as Point,Northing
         terms: The table's own words for choices, such as CI:curb,GI:grate
@@ -1107,6 +1122,18 @@ def layout(
         sheet: The worksheet or layer to read
         encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
         format: Give this document, as bytes
+        idf_columns: As `columns`, for `idf`
+        idf_ignore: As `ignore`, for `idf`
+        idf_terms: As `terms`, for `idf`
+        idf_header_row: As `header_row`, for `idf`
+        idf_sheet: As `sheet`, for `idf`
+        idf_encoding: As `encoding`, for `idf`
+        check_idf_columns: As `columns`, for `check_idf`
+        check_idf_ignore: As `ignore`, for `check_idf`
+        check_idf_terms: As `terms`, for `check_idf`
+        check_idf_header_row: As `header_row`, for `check_idf`
+        check_idf_sheet: As `sheet`, for `check_idf`
+        check_idf_encoding: As `encoding`, for `check_idf`
     """
 
 @overload

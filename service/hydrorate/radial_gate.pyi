@@ -324,10 +324,25 @@ class _RecordArrays(Result):
 
 @overload
 def record(
+    table: object = ...,
+    model: str = "physics",
+    units: Literal["si", "us"] = "si",
+    extrapolate: bool = False,
+    regime: Literal["auto", "free", "submerged"] = "auto",
+    timezone: str | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    clock_zone: str | None = None,
+    time_format: Literal["12h", "24h"] | None = None,
+    columns: str | None = None,
+    ignore: str | None = None,
+    terms: str | None = None,
+    header_row: float | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
     *,
-    width: ArrayLike,
-    radius: ArrayLike,
-    trunnion_height: ArrayLike,
+    width: ArrayLike = ...,
+    radius: ArrayLike = ...,
+    trunnion_height: ArrayLike = ...,
     time: object = ...,
     date: object = ...,
     opening: ArrayLike = ...,
@@ -341,23 +356,21 @@ def record(
     canal_width: ArrayLike = ...,
     tz_cd: object = ...,
     am_pm: object = ...,
-    model: str = "physics",
-    units: Literal["si", "us"] = "si",
-    extrapolate: bool = False,
-    regime: Literal["auto", "free", "submerged"] = "auto",
-    timezone: str | None = None,
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
-    clock_zone: str | None = None,
-    time_format: Literal["12h", "24h"] | None = None,
 ) -> _RecordArrays:
     """The flow in each row of a logger's record, or the volume by day, month or year.
 
-    Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each
-    row in `status` and `message`. Give time or date. Give opening or openings. Give
-    upstream_depth, or upstream_level and sill_elevation. Give tailwater_depth, or
-    tailwater_level and sill_elevation (0 depth for a free outfall, or set regime=free).
+    With `period` the answer has a row per period instead, dated `start`. `volume`: Water
+    passed in the covered time; null if there is none (m3 or acre-ft). `vol_lo`: Lower end
+    of the 90% prediction interval of `volume`; null if the model has none (m3 or acre-
+    ft). `vol_hi`: Upper end of the 90% prediction interval of `volume`; null if the model
+    has none (m3 or acre-ft). `coverage`: Share of the period that the volume is of. Give
+    time or date. Give opening or openings. Give upstream_depth, or upstream_level and
+    sill_elevation. Give tailwater_depth, or tailwater_level and sill_elevation (0 depth
+    for a free outfall, or set regime=free).
 
     Args:
+        table: A logger's record, with a time in each row, in place of columns as keywords, as
+            its path or its bytes
         width: Width of one gate (m or ft)
         radius: Radius of the gate's skin plate (m or ft)
         trunnion_height: Height of the trunnion pin above the sill (m or ft)
@@ -395,6 +408,12 @@ def record(
         period: Answer with the volume in each of these, in place of each row's flow
         max_gap: With `period`, the longest time between two good readings that is bridged
             (min). Default: 120
+        columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
+        ignore: Columns to set aside, such as Point,Northing
+        terms: The table's own words for choices, such as CI:curb,GI:grate
+        header_row: The header's row, from 1
+        sheet: The worksheet or layer to read
+        encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
 
     Returns:
         discharge: Flow through all the gates (m3/s or cfs)

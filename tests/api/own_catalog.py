@@ -5,6 +5,7 @@ import numpy as np
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.quantities import Choice, Quantity, Series, Time
 from hydrorate.engine.units import NUMBER
+from hydrorate.gates import GATES
 
 ADDENDS = Series("addends", NUMBER, "Some numbers")
 SIGN = Choice("sign", "The sign of their sum", ("plus", "minus"), default="plus")
@@ -18,14 +19,17 @@ def _compute(cases):
 
 DECLARED = [
     Calculation(
-        structure="radial-gate",
+        domain=GATES,
         name="total",
         summary="A sum",
         required=(ADDENDS, START),
         optional=(SIGN,),
         results=(Quantity("total", NUMBER, "The sum"),),
-        default_model="physics",
         compute=_compute,
         example={"addends": [1, 2], "start": "1970-01-01T00:01:00"},
     )
 ]
+
+
+def declared():
+    return DECLARED

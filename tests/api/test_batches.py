@@ -130,6 +130,6 @@ def test_a_way_on_keeps_the_callers_own_columns(client, headers, given, ways):
 
 
 def test_a_patched_swmm_model_is_named_so(client):
-    model = files("hydrorate.swmm").joinpath("example.inp").read_bytes()
+    model = files("hydrorate.inlets.swmm").joinpath("example.inp").read_bytes()
     response = client.post("/curb-inlet/swmm", content=model, params={"format": "inp"})
     assert response.headers["Content-Disposition"] == 'attachment; filename="patched.inp"'

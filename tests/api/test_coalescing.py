@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from hydrorate.api.coalescing import Coalescer
-from hydrorate.calculations.gates.cd import CD
 from hydrorate.engine.single import answer_one
 from hydrorate.errors import Refused
+from hydrorate.gates.cd import CD
 from hydrorate.models.registry import load_registry
 from hydrorate.replay.paths import MISSES
 

@@ -17,7 +17,7 @@ CASE, TOTAL = {"addends": "1,2.5", "sign": "Minus", "start": "1970-01-01T01:01+0
 
 @pytest.fixture(scope="module")
 def own():
-    server = uvicorn.Server(uvicorn.Config(create_app("api.own_catalog:DECLARED"), ws="none"))
+    server = uvicorn.Server(uvicorn.Config(create_app("api.own_catalog:declared"), ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -8,10 +8,10 @@ from pydantic import ValidationError
 
 from hydrorate.api.forms import ANSWERED, case_forms
 from hydrorate.api.problems import failure_of
-from hydrorate.calculations.gates.cd import CD
-from hydrorate.calculations.inlets.length import LENGTH
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
+from hydrorate.gates.cd import CD
+from hydrorate.inlets.length import LENGTH
 from hydrorate.models.registry import load_registry
 from support import CFS
 

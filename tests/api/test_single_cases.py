@@ -6,13 +6,12 @@ import httpx
 import pytest
 
 from hydrorate import curb_inlet
-from hydrorate.calculations.catalog import CALCULATIONS
-from support import CFS, FOOT, running_server
+from support import CALCULATIONS, CFS, FOOT, is_job, running_server
 
 LENGTH, CD = "/curb-inlet/length", "/radial-gate/cd"
 GUTTER = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "flow": 0.005, "manning_n": 0.01}
 GATE = {"b_y0": 1.76, "w_y0": 0.3, "r_y0": 1.74, "h_y0": 1.14}
-SINGLE = [path for path, each in CALCULATIONS.items() if not each.whole_table]
+SINGLE = [path for path, each in CALCULATIONS.items() if not is_job(each)]
 
 # A US unit in SI, from the definitions of the foot, the inch and the acre.
 US_UNITS = {"length": FOOT, "flow": CFS, "velocity": FOOT, "intensity": 25.4, "area": 0.40468564224}

@@ -7,7 +7,7 @@ import pytest
 from msgspec import structs
 
 from hydrorate import Refused, radial_gate
-from hydrorate.calculations.gates.doubts import regression_doubts
+from hydrorate.gates.doubts import regression_doubts
 from hydrorate.models.formulas import Linear
 from hydrorate.models.registry import load_registry
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hydrorate import curb_inlet
-from hydrorate.calculations.catalog import CALCULATIONS
+from support import CALCULATIONS
 
 SPANS = {
     "longitudinal_slope": (0.003, 0.1),

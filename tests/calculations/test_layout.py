@@ -330,7 +330,7 @@ def test_sags_and_their_flanking_inlets_count_towards_the_limit(sags, step):
 @pytest.mark.parametrize("step", [2.0, 14.0, 300.0])
 def test_both_sides_of_the_most_inlets(step, monkeypatch):
     count = len(curb_inlet.layout(**saw(3, step)))
-    limit = "hydrorate.calculations.inlets.layout.street.MOST_INLETS"
+    limit = "hydrorate.inlets.road.street.MOST_INLETS"
     monkeypatch.setattr(limit, count)
     assert len(curb_inlet.layout(**saw(3, step))) == count
     monkeypatch.setattr(limit, count - 1)

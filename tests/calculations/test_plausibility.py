@@ -3,8 +3,8 @@ import pytest
 
 import hydrorate
 from hydrorate import Refused, curb_inlet, radial_gate
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.quantities import Quantity
+from support import CALCULATIONS
 
 STREET = {"longitudinal_slope": 0.01, "cross_slope": 0.02, "manning_n": 0.016}
 GATE = CALCULATIONS["/radial-gate/discharge"].example

@@ -335,7 +335,7 @@ def test_rain_that_cannot_be_trusted_is_refused(given, code):
 
 
 def test_the_top_of_the_curb_is_no_time(client):
-    row = {**INLET, "id": "a", "bypass_to": None, "TC": 1509.2}
+    row = {**INLET, "id": "a", "bypass_to": None, "TC elev": 1509.2}
     (answer,) = client.post("/curb-inlet/route?idf=5:120,10:90", json=[row]).json()
     assert (answer["own_flow"], answer["codes"]) == (pytest.approx(0.03), "assumed")
 

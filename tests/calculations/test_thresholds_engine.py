@@ -27,11 +27,11 @@ def test_a_bound_forgives_rounding_and_no_more():
 
 
 def test_a_stated_bound_has_six_digits_and_can_be_typed_back():
-    """By hand, 0.15 to 2 m is 0.49212598 to 6.56167979 ft."""
-    widths = [0.492125, 0.492126, 6.56167, 6.56168]
+    """By hand, 0.15 to 3.7 m is 0.49212598 to 12.13910761 ft."""
+    widths = [0.492125, 0.492126, 12.1391, 12.1392]
     found = curb_inlet.capture(**STREET, manning_n=0.016, gutter_width=widths, units="us")
     assert list(found.status) == ["extrapolated", "ok", "ok", "extrapolated"]
-    assert "0.492126 to 6.56167 ft" in found.message[0]
+    assert "0.492126 to 12.1391 ft" in found.message[0]
 
 
 @pytest.mark.parametrize(

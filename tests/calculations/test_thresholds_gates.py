@@ -7,9 +7,9 @@ import pytest
 from msgspec import structs
 
 from hydrorate import Refused, radial_gate
-from hydrorate.calculations.gates.cd import CD
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
+from hydrorate.gates.cd import CD
 from hydrorate.models.formulas import Linear
 from hydrorate.models.registry import Registry, default_registry
 

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hydrorate import Refused
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.column_scale import ColumnScale
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
 from hydrorate.models.registry import default_registry
+from support import CALCULATIONS
 
 # By calculation and names: the plausible range, then the possible one.
 INPUTS = {
@@ -30,7 +29,7 @@ INPUTS = {
     ("capture", "flow"): ((0, 1.5), None),
     ("capture", "inlet_length"): ((0.3, 30.5), (0, 500)),
     ("capture", "gutter_depression local_depression"): ((0, 0.155), (0, 0.2)),
-    ("capture", "gutter_width"): ((0.15, 2), (0, 3)),
+    ("capture", "gutter_width"): ((0.15, 3.7), (0, 5)),
     ("capture", "curb_height"): ((0.05, 1.2), (0, 1.5)),
     ("capture", "crown_width"): ((1, 30), (0, 100)),
     ("capture", "grate_width"): ((0.15, 2), (0, 5)),
@@ -65,7 +64,7 @@ USUAL = {
     ("route", "longitudinal_slope cross_slope"): (0.09, 0.25),
     ("route", "approach_grade"): (0.03, 0.25),
     ("route", "gutter_depression local_depression"): (0.11, 0.2),
-    ("route", "gutter_width"): (1.5, 3),
+    ("route", "gutter_width"): (3.7, 5),
     ("route", "curb_height"): (0.5, 1.5),
     ("route", "opening_height"): (0.5, 0.6),
     ("route", "grate_width"): (1.5, 5),
@@ -134,11 +133,7 @@ def test_a_results_limits(calculation, name, low, high):
 def seems_smaller_unit(quantity, *values):
     scale = ColumnScale(quantity, "si")
     scale.add(np.array(values))
-    try:
-        scale.check(quantity.name, "convert it")
-    except Refused as refusal:
-        return refusal.code == "unclear_units"
-    return False
+    return scale.doubt() is not None
 
 
 @pytest.mark.parametrize(("calculation", "name", "usual", "most"), each_of(USUAL))
@@ -152,7 +147,7 @@ def test_a_usual_value_vouches_for_its_columns_unit(calculation, name, usual, mo
         assert seems_smaller_unit(quantity, usual, over, over)
 
 
-@pytest.mark.parametrize(("name", "most"), [("cross_slope", 25), ("gutter_width", 3000)])
+@pytest.mark.parametrize(("name", "most"), [("cross_slope", 25), ("gutter_width", 5000)])
 def test_what_percent_or_millimetres_cannot_explain_is_no_sign_of_them(name, most):
     """The possible 0.25 in percent, and 3 m in millimetres."""
     quantity, over = NAMED["capture"].inputs[name], most * (1 + HAIR)

@@ -4,9 +4,8 @@ import os
 import pytest
 
 from hydrorate import curb_inlet
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.cli.commands import parse
-from support import run_cli
+from support import CALCULATIONS, run_cli
 
 LENGTH = ("curb-inlet", "length")
 SLOPES = ("--longitudinal-slope", 0.01, "--cross_slope", 0.04)
@@ -100,4 +99,5 @@ def test_help_lists_the_inputs(path, capsys):
     shown = capsys.readouterr().out
     inputs = CALCULATIONS.get(path, CALCULATIONS["/radial-gate/discharge"]).inputs
     numbers = inputs.keys() - {"id", "bypass_to", "station", "laid_out_at", "time", "date", "tz_cd"}
+    numbers -= {"am_pm"}
     assert all(f"--{name.replace('_', '-')} " in shown for name in numbers)

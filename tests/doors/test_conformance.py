@@ -9,10 +9,9 @@ import polars as pl
 import pytest
 
 import hydrorate
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.cli.main import main
 from hydrorate.models.registry import load_registry
-from support import as_flags
+from support import CALCULATIONS, as_flags, is_job
 
 PAIRS = [
     (path, model.id)
@@ -63,7 +62,7 @@ FORMATS = {
 def cases_of(calculation):
     """The example, cases around it, and one that is refused."""
     example, rng = calculation.example, np.random.default_rng(4)
-    if calculation.whole_table:
+    if is_job(calculation):
         rows = [dict(zip(example, row, strict=True)) for row in zip(*example.values(), strict=True)]
         bad = {"id": "bad", "cross_slope": -1.0} if "id" in example else {"width": -1.0}
         return [*rows, rows[-1] | bad]
@@ -115,7 +114,7 @@ def test_every_door_and_format_agrees(client, tmp_path, path, model):
     check(by_python(cases[::-1])[::-1])
     for name, (encode, decode) in FORMATS.items():
         content = encode(cases)
-        batch = path if calculation.whole_table else f"{path}/batch"
+        batch = path if is_job(calculation) else f"{path}/batch"
         check(
             decode(client.post(batch, content=content, params=options).raise_for_status().content)
         )
@@ -124,7 +123,7 @@ def test_every_door_and_format_agrees(client, tmp_path, path, model):
         assert cli(calculation, tmp_path / name, "-o", out, *as_flags(options)) == 1
         check(decode(out.read_bytes()))
 
-    for case, row in [] if calculation.whole_table else zip(cases, expected, strict=True):
+    for case, row in [] if is_job(calculation) else zip(cases, expected, strict=True):
         request = case | options
         responses = client.post(path, json=request), client.get(path, params=request)
         code = cli(calculation, *as_flags(request), "-o", tmp_path / "one.json")

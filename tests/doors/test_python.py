@@ -1,4 +1,3 @@
-import doctest
 import os
 import subprocess
 import sys
@@ -12,10 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hydrorate import Refused, curb_inlet, radial_gate
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.evaluation import BLOCK_ROWS
-from hydrorate.hydraulics import gutter
 from hydrorate.models.registry import default_registry
+from support import CALCULATIONS, is_job
 
 ROAD = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.013}
 ONE = curb_inlet.length(**ROAD, flow=0.005)
@@ -139,7 +137,7 @@ def test_compare():
     assert len(radial_gate.compare(**CALCULATIONS["/radial-gate/discharge"].example)) == 6
 
 
-@pytest.mark.parametrize("path", [path for path, it in CALCULATIONS.items() if not it.whole_table])
+@pytest.mark.parametrize("path", [path for path, it in CALCULATIONS.items() if not is_job(it)])
 @given(data=st.data())
 def test_any_numbers_give_a_sound_answer_or_a_refusal(path, data):
     calculation = CALCULATIONS[path]
@@ -168,10 +166,6 @@ def test_any_numbers_give_a_sound_answer_or_a_refusal(path, data):
             answered = values[~refused]
             sound = np.isfinite(answered) & (answered >= 0)
             assert (sound | np.isnan(answered) & declared.nullable).all()
-
-
-def test_the_worked_example_in_the_gutters_docstring():
-    assert doctest.testmod(gutter) == (0, 3)
 
 
 def test_the_stubs_type_numbers_and_arrays(tmp_path):

@@ -8,9 +8,8 @@ import sys
 import pytest
 
 from hydrorate import curb_inlet, radial_gate
-from hydrorate.calculations.catalog import CALCULATIONS
-from hydrorate.jobs import all_declared, declared_at
-from support import as_flags
+from hydrorate.catalog import all_declared, declared_at
+from support import CALCULATIONS, as_flags
 
 LENGTH, DISCHARGE = "/curb-inlet/length", "/radial-gate/discharge"
 SLOW = {
@@ -19,7 +18,8 @@ SLOW = {
     "onnxruntime",
     "numpy.ma",
     "importlib.metadata",
-    "hydrorate.jobs.catalog",
+    "hydrorate.inlets.road.job",
+    "hydrorate.gates.record.job",
 }
 
 
@@ -46,7 +46,7 @@ def test_one_case_on_the_command_line(path, model, needed):
 def test_a_table_on_the_command_line(tmp_path):
     (table := tmp_path / "in.csv").write_text("SL,Sx,flow\n0.01,0.04,0.005\n")
     loaded = slow_imports(command(LENGTH, table, "--model", "hec22"))
-    assert loaded.isdisjoint({"pydantic", "onnxruntime", "hydrorate.jobs.catalog"})
+    assert loaded.isdisjoint({"pydantic", "onnxruntime", "hydrorate.inlets.road.job"})
 
 
 def test_one_case_in_python():

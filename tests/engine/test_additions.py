@@ -1,4 +1,4 @@
-"""A copy of the service, with a kind of inlet and a calculation added as the manual says."""
+"""A copy of the service, with a kind of inlet, a calculation and a job added as the manual says."""
 
 import io
 import json
@@ -29,12 +29,11 @@ def extended(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
     package = shutil.copytree(ROOT / "service/hydrorate", folder / "service/hydrorate")
     (folder / "artifacts").symlink_to(ROOT / "artifacts")
-    shutil.copy(ADDITIONS / "trough.py", package / "calculations/inlets/kinds")
-    shutil.copy(ADDITIONS / "echo.py", package / "calculations")
-    with (package / "calculations/catalog.py").open("a") as catalog:
-        catalog.write(
-            "from hydrorate.calculations.echo import ECHO\nCALCULATIONS[ECHO.path] = ECHO\n"
-        )
+    shutil.copy(ADDITIONS / "trough.py", package / "inlets/kinds")
+    with (package / "gates/__init__.py").open("a") as domain:
+        for name in ("echo", "ledger"):
+            shutil.copy(ADDITIONS / f"{name}.py", package / "gates")
+            domain.write(f'GATES.declared["{name}"] = "hydrorate.gates.{name}:{name.upper()}"\n')
     return {**os.environ, "PYTHONPATH": str(folder / "service")}
 
 
@@ -113,6 +112,46 @@ def test_the_declarations_are_published(client):
     assert (when["kind"], when["required"]) == ("time", True)
     assert (shape["choices"], shape["default"]) == (["round", "square"], "round")
     assert published["/radial-gate/rating"]["kind"] == "job"
+
+
+LEDGER = "/radial-gate/ledger"
+DELIVERIES, PRICES = "Crop,length (ft)\nrice,10\nhay,20\n", "Tariff\ncrop;$\nrice;2\nhay;0,5\n"
+# By hand: 10 ft at 2 and 20 ft at 0.5 for each metre.
+COSTS = pytest.approx([6.096, 3.048])
+
+
+def test_a_job_on_two_tables_is_one_file(client, extended, tmp_path):
+    def post(**query):
+        files = {"file": DELIVERIES, "prices": PRICES}
+        return client.post(LEDGER, files=files, params={"format": "json", **query})
+
+    (cause,) = post().json()["detail"]
+    (way,) = cause["ways_on"]
+    assert (cause["field"], way) == ("prices", {"prices_columns": "price:$"})
+    answer = post(**way)
+    assert [row["cost"] for row in answer.json()] == COSTS
+    assert "prices.price:%24" in answer.headers["X-Hydrorate-Columns"]
+    assert post(**way, result_table="total").json() == [{"cost": pytest.approx(9.144)}]
+
+    (tmp_path / "d.csv").write_text(DELIVERIES)
+    (tmp_path / "p.csv").write_text(PRICES)
+    flags = ["--prices", "p.csv", *as_flags(way), "--format=json", "--save", "both.json"]
+    done = run_cli("radial-gate", "ledger", "d.csv", *flags, env=extended, cwd=tmp_path)
+    assert json.loads(done.stdout) == answer.json()
+
+    script = """
+import json, hydrorate, polars
+prices = polars.DataFrame({"crop": ["rice", "hay"], "price": [2.0, 0.5]})
+own = hydrorate.radial_gate.ledger(crop=["rice", "hay"], length=[3.048, 6.096], prices=prices)
+print(json.dumps([it["cost"].to_list() for it in (own, hydrorate.run("both.json"))]))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], env=extended, cwd=tmp_path)
+    assert json.loads(printed) == [COSTS, COSTS]
+
+    published = next(it for it in client.get("/calculations").json() if it["path"] == LEDGER)
+    (prices,) = published["further_tables"]
+    assert [it["name"] for it in prices["columns"]] == ["crop", "price"]
+    assert (published["models"], published["main_table"]["name"]) == ([], "deliveries")
 
 
 def test_a_kind_of_inlet_is_one_file(client):

@@ -3,8 +3,8 @@
 import pytest
 
 from hydrorate import Refused, radial_gate
-from hydrorate.calculations.inlets.glossary import STATION
-from hydrorate.calculations.inlets.layout.answer import FIXED
+from hydrorate.inlets.glossary import STATION
+from hydrorate.inlets.road.answer import FIXED
 from support import as_flags, run_cli
 
 PATH = "/radial-gate/discharge"

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from hydrorate import Refused, curb_inlet
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.quantities import Choice, Quantity
 from hydrorate.engine.single import evaluated, replayed, rows_of
 from hydrorate.models.registry import load_registry
 from hydrorate.replay import paths
 from hydrorate.replay.paths import MISSES, Replay
 from hydrorate.replay.tape import LONGEST_TAPE, in_one_step
+from support import CALCULATIONS, is_job
 
-SINGLE = [each for each in CALCULATIONS.values() if not each.whole_table]
+SINGLE = [each for each in CALCULATIONS.values() if not is_job(each)]
 PAIRS = [
     pytest.param(calculation, model.id, id=f"{calculation.name}-{model.id}")
     for calculation in SINGLE

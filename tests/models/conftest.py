@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
 from hydrorate.engine.verdicts import Coded
 from hydrorate.models.registry import Registry, load_registry
 from hydrorate_training import calibrate
+from support import CALCULATIONS
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from hydrorate.calculations.gates.discharge import DISCHARGE
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
+from hydrorate.gates.discharge import DISCHARGE
 
 PATH = DISCHARGE.path
 CRITICAL = (2 / 3) ** 1.5 * 9.80665**0.5

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from hydrorate import Refused
 from hydrorate.engine.options import Options
-from hydrorate.engine.times.timeline import timeline_of
+from hydrorate.tables.times.timeline import timeline_of
 
 DENVER = "America/Denver"
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from hydrorate import Refused, curb_inlet
-from hydrorate.sheets import content
+from hydrorate.inlets.sheet import content
 from sheet_reading import (
     KINDS,
     PROFILE,

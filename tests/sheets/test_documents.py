@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from hydrorate import Refused, curb_inlet
-from hydrorate.calculations.inlets import glossary as g
-from hydrorate.sheets import plot
-from hydrorate.sheets.table import station_style
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets.sheet import plot
+from hydrorate.tables.printed.table import station_style
 from sheet_reading import PROFILE, page_tables, street, workbook_tables
 from support import as_flags, run_cli
 

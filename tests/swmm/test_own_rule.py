@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from hydrorate.swmm.inp import InpFile
-from hydrorate.swmm.own_rule import own_capture
-from hydrorate.swmm.usages import Usages
+from hydrorate.inlets.swmm.inp import InpFile
+from hydrorate.inlets.swmm.own_rule import own_capture
+from hydrorate.inlets.swmm.usages import Usages
 from swmm_engine import captured_flow, captured_flows, random_inlet, street_model
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hydrorate import HydrorateError, curb_inlet
-from hydrorate.swmm import reasons
+from hydrorate.inlets.swmm import reasons
 from support import CFS, ROOT, run_cli
 from swmm_engine import captured_flow, captured_flows, street_model
 

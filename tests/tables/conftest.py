@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from hydrorate.engine.options import Options
+from hydrorate.catalog import declared_at
 from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
-from hydrorate.tables.batch import answer_file
-from hydrorate.tables.request import BatchRequest, Summary
+from hydrorate.running import answering
+from hydrorate.running.answering import Summary
+from hydrorate.running.request import Request
+from hydrorate.tables.request import Limits
 
 
 @dataclass
@@ -35,15 +37,17 @@ def answer(tmp_path_factory):
     folder, numbers = tmp_path_factory.mktemp("tables"), itertools.count()
 
     def run(content, to=None, *, path="/curb-inlet/length", units=None, suffix="", **request):
-        model = request.pop("model", "hec22" if "curb" in path else None)
+        limits = request.pop("limits", Limits())
+        given = {"model": "hec22" if "curb" in path else None, "units": units, "format": to}
+        given |= request.pop("constants", {}) | request
         source = content
         if not isinstance(content, Path):
             source = folder / f"in{next(numbers)}"
             source.write_bytes(content.encode() if isinstance(content, str) else content)
         target = folder / f"out{next(numbers)}{suffix}"
-        options = Options(model, units or "si")
-        batch = BatchRequest(path, options, units is not None, output_format=to, **request)
-        return Answered(answer_file(source, target, batch, default_registry()), target)
+        given = {name: value for name, value in given.items() if value is not None}
+        whole = Request(declared_at(path), given, source, limits=limits)
+        return Answered(answering.answer(whole, target, default_registry()), target)
 
     return run
 

@@ -9,9 +9,9 @@ import polars as pl
 import pyogrio
 import pytest
 
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.errors import Refused
 from hydrorate.tables.batch import write_frame
+from support import CALCULATIONS, is_job
 
 STREET = "name,SL,Sx,n,Q,L\nA,0.01,0.04,0.013,0.01,1\nB,0.01,0.04,0.013,0.01,1\n"
 RESULTS = CALCULATIONS["/curb-inlet/length"].result_names
@@ -92,7 +92,7 @@ def test_answering_twice_changes_nothing(answer, tmp_path, format, prefix):
 def test_each_calculation_knows_its_own_answer(answer, calculation):
     example = calculation.example
     once = answer(
-        json.dumps(example if calculation.whole_table else [example]), "csv", path=calculation.path
+        json.dumps(example if is_job(calculation) else [example]), "csv", path=calculation.path
     )
     assert answer(once.path, path=calculation.path).content == once.content
 

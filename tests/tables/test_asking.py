@@ -20,7 +20,8 @@ def profile(header, *cells):
 
 
 @pytest.mark.parametrize(
-    ("header", "cell"), [("Rv", "2857"), ("offsite", "3 cfs"), ("", "1"), ("next PVI", "6+00")]
+    ("header", "cell"),
+    [("Rv", "2857"), ("offsite", "3 cfs"), ("", "1"), ("next PVI", "6+00"), ("Notes", "L=200")],
 )
 def test_a_profile_has_no_numbers_that_go_unused(header, cell):
     with pytest.raises(Refused) as raised:
@@ -68,7 +69,32 @@ def test_a_column_of_units_is_not_contradicted(asked, hec22, header):
 
 
 def test_an_unknown_word_in_a_column_of_units(asked):
-    assert asked("SL,Sx,Q,unit\n0.01,0.04,0.01,Ml/d\n").ways_on == [{"ignore": "unit"}]
+    assert asked("SL,Sx,Q,unit\n0.01,0.04,0.01,buckets\n").ways_on == [{"ignore": "unit"}]
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        ("SL,Sx,Q,Flow units\n0.01,0.04,0.01,ML/day", None),
+        ("Caudal en l/seg\nSL,Sx,Q\n0.01,0.04,0.01", None),
+        ("SL,Sx,Q m3/hora\n0.01,0.04,0.01", "flow:Q m3/hora"),
+    ],
+)
+def test_an_unknown_rate_is_never_the_default(answer, table, columns):
+    with pytest.raises(Refused) as raised:
+        answer(table, columns=columns)
+    assert raised.value.code == "unclear_units"
+
+
+@pytest.mark.parametrize("title", ["By M. Smith, Area M", "18-inch drain, U/S end", "Km 12"])
+def test_an_ordinary_inventory_is_asked_nothing(answer, title):
+    table = f'"{title}"\nname,SL,Sx,n,Q,L,State,Unit,TC elev,Notes\n'
+    table += "".join(
+        f"x,.0{n},.0{n},.016,{n},{n},IN,{n},99,{'Grate missing' * (n == 1)}\n" for n in (1, 2, 3)
+    )
+    table += "TOTAL,.06,.06,,6,6,,,,\n"
+    answered = answer(table, "json", path=CAPTURE, units="us")
+    assert answered.column("codes") == ["", "", "", "bad_row"]
 
 
 def test_an_earlier_answers_units_settle_nothing(answer, asked):
@@ -85,14 +111,13 @@ def test_a_row_of_units_is_offered_as_it_stands(asked, hec22):
 @pytest.mark.parametrize(
     ("lengths", "in_doubt"),
     [
-        ((48, 60, 36), True),
-        ((20.1, 30.1), True),
+        ((48, 60, 18), True),
+        ((30.1,), True),
         ((20, 48), False),
         ((25, 30), False),
-        ((48,), False),
     ],
 )
-def test_inlets_that_are_all_very_long_may_be_in_inches(answer, asked, lengths, in_doubt):
+def test_inlets_that_are_mostly_very_long_may_be_in_inches(answer, asked, lengths, in_doubt):
     table = "SL,Q,L\n" + "".join(f"0.01,3,{it}\n" for it in lengths)
     request = {"path": CAPTURE, "units": "us", "constants": STREET}
     feet = asked(table, **request).answers[1] if in_doubt else answer(table, "json", **request).json
@@ -108,7 +133,9 @@ def test_inlets_that_are_all_very_long_may_be_in_inches(answer, asked, lengths, 
         ("Total,,0.04,6,0.05", "error"),
         ("Summe,,0.04,6,0.05", "error"),
         ("TOTALS:,,0.02,6,0.05", "error"),
+        ("Basin 1 Total,,0.02,6,0.05", "error"),
         ("C,,0.02,6,0.05", "ok"),
+        ("Total Wine,,0.02,3,0.02", "ok"),
     ],
 )
 def test_a_row_of_sums_is_no_inlet(answer, last, status):

@@ -14,10 +14,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hydrorate.calculations.inlets import glossary
 from hydrorate.errors import Refused, Unreadable
-from hydrorate.models.registry import default_registry
-from hydrorate.tables.batch import answer_file, write_frame
+from hydrorate.inlets import glossary
+from hydrorate.tables.batch import write_frame
 from hydrorate.tables.measurements import read_columns
 from hydrorate.tables.request import FORMATS, BatchRequest
 
@@ -105,19 +104,17 @@ def test_a_json_column_gets_the_one_type_that_loses_nothing(answer):
 
 
 @pytest.mark.parametrize("format", ["csv", "json", "xlsx", "parquet"])
-def test_a_street_longer_than_a_block_is_routed_whole(tmp_path, format):
+def test_a_street_longer_than_a_block_is_routed_whole(answer, tmp_path, format):
     count = 17_000 if format in ("json", "xlsx") else 70_000
     links = [count - 1.0, *[None] * (count - 1)]
     write_frame(pl.DataFrame({"id": range(count), "bypass_to": links}), tmp_path / "in", format)
     constants = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.013}
     constants |= {"flow": 0.01, "inlet_length": 1}
-    request = BatchRequest("/curb-inlet/route", constants=constants, output_format="parquet")
-    done = []
-    answer_file(tmp_path / "in", tmp_path / "out", request, default_registry(), done.append)
-    back = pl.read_parquet(tmp_path / "out")
+    routed = answer(tmp_path / "in", "parquet", path="/curb-inlet/route", constants=constants)
+    back = pl.read_parquet(routed.path)
     assert back["total_flow"][-1] == pytest.approx(0.01 + back["bypass"][0])
     assert back["total_flow"][-1] > back["total_flow"][-2]
-    assert sum(done) == count
+    assert routed.summary.counts["ok"] == count
 
 
 def test_measurements_are_read_into_si(tmp_path):
@@ -159,7 +156,7 @@ def test_a_request_travels_to_a_worker_without_polars():
     code = (
         "import pickle, sys; print(pickle.load(sys.stdin.buffer).prefix, 'polars' in sys.modules)"
     )
-    sent = pickle.dumps(BatchRequest("/curb-inlet/length", prefix="p"))
+    sent = pickle.dumps(BatchRequest(prefix="p"))
     assert subprocess.check_output([sys.executable, "-c", code], input=sent).split() == [
         b"p",
         b"False",

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from hydrorate.calculations.inlets import glossary
 from hydrorate.errors import Refused, Unreadable
+from hydrorate.inlets import glossary
 from hydrorate.tables.measurements import read_columns
 
 STREETS = [

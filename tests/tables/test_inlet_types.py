@@ -48,7 +48,8 @@ def test_other_words_are_not_in_the_way(answer, hec22, header, cells):
 def test_a_column_that_may_hold_kinds_is_asked_about_and_never_used(asked, hec22, header, cells):
     refusal = asked(table(header, [f'"{it}"' for it in cells]))
     assert (refusal.code, refusal.field) == ("overlooked_column", "inlet_type")
-    assert refusal.ways_on == [{"columns": f"inlet_type:{header}"}, {"columns": "inlet_type:"}]
+    assert refusal.ways_on[:2] == [{"columns": f"inlet_type:{header}"}, {"columns": "inlet_type:"}]
+    assert {"inlet_type": "grate"} in refusal.ways_on
     assert [row["length"] for row in refusal.answers[1]] == [hec22()] * len(cells)
 
 

@@ -10,8 +10,8 @@ from hydrorate import HydrorateError, Refused, curb_inlet
 from hydrorate.engine.options import Options
 from hydrorate.errors import TooLarge, Unreadable
 from hydrorate.hydraulics.profile import Profile
-from hydrorate.tables.landxml import scan
-from hydrorate.tables.landxml.profile import read_profile
+from hydrorate.inlets.road.landxml import scan
+from hydrorate.inlets.road.landxml.profile import read_profile
 from hydrorate.tables.request import BatchRequest
 from roads import SECTION
 from support import as_flags, run_cli
@@ -46,7 +46,7 @@ def with_curve(curve):
 def read(tmp_path):
     def read(text, units=None, sheet=None):
         (tmp_path / "road").write_bytes(text if isinstance(text, bytes) else text.encode())
-        stated = BatchRequest("", Options(units=units or "si"), bool(units), sheet=sheet)
+        stated = BatchRequest(Options(units=units or "si"), bool(units), sheet=sheet)
         columns = read_profile(tmp_path / "road", stated)
         return columns and {name: it.tolist() for name, it in columns.items()}
 
@@ -214,7 +214,8 @@ def test_memory_does_not_grow_with_a_surface(tmp_path):
     (tmp_path / "small").write_text(landxml())
     (tmp_path / "large").write_text(landxml(more=f"<Surfaces>{faces}{line}</Surfaces>"))
     script = (
-        "from pathlib import Path; from hydrorate.tables.landxml.scan import scan; import sys\n"
+        "from pathlib import Path; import sys\n"
+        "from hydrorate.inlets.road.landxml.scan import scan\n"
         "for name in ('small', 'large'):\n"
         "    assert scan(Path(sys.argv[1], name)).profiles\n"
         "    print(Path('/proc/self/status').read_text().split('VmHWM:')[1].split()[0])"

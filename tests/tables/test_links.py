@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hydrorate import Refused
-from hydrorate.calculations.inlets.links import link
+from hydrorate.inlets.links import link
 
 
 class Name(str):

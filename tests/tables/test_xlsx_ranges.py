@@ -11,8 +11,8 @@ import xlsxwriter
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.filters import SortCondition, SortState
 
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.errors import Refused
+from support import CALCULATIONS
 
 HEADER = ["SL", "Sx", "n", "Q"]
 FLOWS = [0.02, 0.03, 0.01]

@@ -5,11 +5,11 @@ import numpy as np
 import polars as pl
 import pytest
 
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
 from hydrorate.models.registry import default_registry, load_registry
 from hydrorate_training.cli import main
+from support import CALCULATIONS
 
 
 def _answer(path, columns, registry, **options):

@@ -7,12 +7,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, get_args
 
-from hydrorate.calculations.gates import glossary as g
-from hydrorate.calculations.gates.discharge import DISCHARGE
 from hydrorate.cli.files import staged
 from hydrorate.cli.flags import add_declared, given
 from hydrorate.engine.units import Units
 from hydrorate.errors import HydrorateError, Refused
+from hydrorate.gates import glossary as g
+from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.models.manifest import Structure
 from hydrorate_training.fitting.choices import FEWEST_CASES, Choice, Kernel, RuleOutput
 
@@ -146,7 +146,7 @@ def _report(arguments: argparse.Namespace) -> str:
     from hydrorate_training.report.curb import curb_page
     from hydrorate_training.report.gate import gate_page
 
-    with staged(arguments.out, Path(arguments.file) if arguments.file else None) as path:
+    with staged(arguments.out, *map(Path, filter(None, [arguments.file]))) as path:
         page = (
             gate_page(_read("radial-gate", arguments, dated=True))
             if arguments.file

@@ -7,8 +7,6 @@ import numpy as np
 from scipy.stats import norm
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.calculations.inlets.glossary import LABORATORY_N
-from hydrorate.calculations.inlets.street import Road
 from hydrorate.hydraulics.curb_opening import (
     FLOW_EXPONENT,
     GRADE_EXPONENT,
@@ -16,6 +14,8 @@ from hydrorate.hydraulics.curb_opening import (
     full_capture_length,
 )
 from hydrorate.hydraulics.gutter import DEPTH_EXPONENT, equivalent_grade
+from hydrorate.inlets.glossary import LABORATORY_N
+from hydrorate.inlets.street import Road
 from hydrorate.models.manifest import Interval
 from hydrorate.models.model import Estimate, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.calculations.inlets.glossary import LABORATORY_N
+from hydrorate.inlets.glossary import LABORATORY_N
 from hydrorate.models.manifest import Range
 
 Regime = Literal["free", "submerged"]

@@ -14,7 +14,8 @@ from typing_extensions import TypedDict
 
 from hydrorate.api.metrics import exposition
 from hydrorate.api.problems import json_response
-from hydrorate.engine.declaration import Calculation, Declaration
+from hydrorate.engine.declaration import Calculation
+from hydrorate.engine.jobs import Declared
 from hydrorate.engine.publication import Published, publish
 from hydrorate.models.manifest import Manifest
 from hydrorate.models.measured_runs import MeasuredRun
@@ -40,7 +41,7 @@ class Health(TypedDict):
     models: int
 
 
-def _for_openapi(kind: Any) -> Any:
+def for_openapi(kind: Any) -> Any:
     """`kind`, with pydantic's models and fields for msgspec's, which FastAPI cannot read."""
     if isinstance(kind, msgspec.Meta):
         return Field(
@@ -48,25 +49,30 @@ def _for_openapi(kind: Any) -> Any:
             ge=kind.ge,
             pattern=kind.pattern,
             min_length=kind.min_length,
+            max_length=kind.max_length,
         )
     if origin := get_origin(kind):
         generic: Any = Union if origin is UnionType else origin
-        return generic[tuple(map(_for_openapi, get_args(kind)))]
+        return generic[tuple(map(for_openapi, get_args(kind)))]
     if not (isinstance(kind, type) and issubclass(kind, Record)):
         return kind
     fields: dict[str, Any] = {}
     for it in msgspec.structs.fields(kind):
-        default = it.default_factory() if callable(it.default_factory) else it.default
-        fields[it.name] = (_for_openapi(it.type), ... if it.required else default)
+        default = (
+            Field(default_factory=it.default_factory)
+            if callable(it.default_factory)
+            else it.default
+        )
+        fields[it.name] = (for_openapi(it.type), ... if it.required else default)
     config = ConfigDict(extra="forbid")
     return create_model(kind.__name__, __doc__=kind.__doc__, __config__=config, **fields)
 
 
-def _card(model: Model, declarations: Sequence[Declaration]) -> ModelCard:
+def _card(model: Model, declarations: Sequence[Declared]) -> ModelCard:
     default_for = [
         each.path
         for each in declarations
-        if isinstance(each, Calculation)
+        if isinstance(each.rows, Calculation)
         and (each.structure, each.default_model) == (model.manifest.structure, model.id)
     ]
     return ModelCard(
@@ -74,7 +80,7 @@ def _card(model: Model, declarations: Sequence[Declaration]) -> ModelCard:
     )
 
 
-def add_about(app: FastAPI, declarations: Sequence[Declaration], registry: Registry) -> None:
+def add_about(app: FastAPI, declarations: Sequence[Declared], registry: Registry) -> None:
     cards = [_card(model, declarations) for model in registry]
     state = Health(status="ok", version=version("hydrorate"), models=len(cards))
 
@@ -90,7 +96,7 @@ def add_about(app: FastAPI, declarations: Sequence[Declaration], registry: Regis
     @app.get(
         "/models",
         summary="A card for each model: its source, ranges and evidence",
-        response_model=_for_openapi(list[ModelCard]),
+        response_model=for_openapi(list[ModelCard]),
         tags=["service"],
     )
     async def list_models() -> Response:
@@ -99,7 +105,7 @@ def add_about(app: FastAPI, declarations: Sequence[Declaration], registry: Regis
     @app.get(
         "/curb-inlet/runs",
         summary="The measured laboratory runs behind the fitted curb models",
-        response_model=_for_openapi(list[MeasuredRun]),
+        response_model=for_openapi(list[MeasuredRun]),
         tags=["curb-inlet"],
     )
     async def curb_inlet_runs() -> Response:

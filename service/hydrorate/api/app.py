@@ -21,6 +21,7 @@ from hydrorate.api.job_queue import JobQueue
 from hydrorate.api.metrics import MetricsMiddleware
 from hydrorate.api.preview import preview_operation
 from hydrorate.api.problems import answer_problem, answer_unrouted, note_hang_up
+from hydrorate.api.projects import project_operations
 from hydrorate.api.routing import Operation, add_operations
 from hydrorate.api.shortcut import ShortcutMiddleware
 from hydrorate.api.tables import table_operations
@@ -40,13 +41,13 @@ model's tested ranges a case is refused unless `extrapolate=true`. No bundled ga
 checked against measurements here; `/models` gives each model's evidence. Try the
 [calculator](.).
 """
-_CATALOG = "hydrorate.jobs.catalog:DECLARED"
+_CATALOG = "hydrorate.catalog:all_declared"
 
 
 def create_app(catalog: str = _CATALOG) -> ASGIApp:
     """The service, as the HYDRORATE_* variables describe it.
 
-    `catalog` is the MODULE:NAME of the declarations to serve, which batch processes import too.
+    `catalog` is the MODULE:NAME of a function that lists what to serve, in every process.
     """
     settings = read_settings()
     api = create_api(settings, default_registry(), catalog)
@@ -69,7 +70,7 @@ def create_api(settings: Settings, registry: Registry, catalog: str = _CATALOG) 
     """Every route. Its state has the operations on single `cases`, and our answers' `headers`."""
     for model in registry:
         try_out(model)
-    declarations: Sequence[Calculation | Job] = pkgutil.resolve_name(catalog)
+    declarations: Sequence[Calculation | Job] = pkgutil.resolve_name(catalog)()
     app = FastAPIOffline(
         title="hydrorate",
         version=version("hydrorate"),
@@ -105,9 +106,9 @@ def _operations(
         if isinstance(declared, Job) and not declared.rows:
             others += job_operations(declared, registry, queue, catalog)
             continue
-        if isinstance(declared, Calculation) and not declared.whole_table:
+        if isinstance(declared, Calculation):
             cases += case_operations(declared, registry, settings)
         others += table_operations(declared, registry, queue, catalog)
-    if calculations := [each for each in declarations if isinstance(each, Calculation)]:
+    if calculations := [each.rows for each in declarations if isinstance(each.rows, Calculation)]:
         others.append(preview_operation(calculations, queue, catalog))
-    return cases, others
+    return cases, others + project_operations(queue)

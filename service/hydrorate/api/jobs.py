@@ -19,20 +19,15 @@ from hydrorate.api.headers import (
     figure_header,
 )
 from hydrorate.api.upload import unwrap_upload
-from hydrorate.calculations.catalog import CALCULATIONS
-from hydrorate.engine.jobs import Job, Task
+from hydrorate.engine.declaration import Calculation
+from hydrorate.engine.jobs import ROWS, Declared, Job
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import TooLarge
-from hydrorate.jobs.running import (
-    documents_of,
-    job_for,
-    media_type_of,
-    suffix_of,
-    task_of,
-    with_documents,
-    write_outcome,
-)
 from hydrorate.models.registry import default_registry
+from hydrorate.project import open_project
+from hydrorate.running import answering
+from hydrorate.running.options import media_type_of, suffix_of
+from hydrorate.running.request import Request
 from hydrorate.tables.request import BatchRequest, Limits
 
 
@@ -90,16 +85,18 @@ def answer(
 ) -> Reply:
     """A batch or a job, for validated parameters and whatever was uploaded."""
     declared = _declared(catalog, path)
-    upload, documents = None, dict[str, Path]()
+    main, further = None, dict[str, Path]()
     if files.body.exists():
-        upload, documents = unwrap_upload(files.body, files.content_type, documents_of(declared))
-    given = with_documents(declared, given, documents)
-    if job := job_for(declared, given):
-        return _run_job(job, task_of(job, given, default_registry(), upload, limits), files)
-    assert upload is not None
-    # A batch names its calculation, which `answer_file` looks up here.
-    CALCULATIONS[path] = declared
-    return _answer_table(BatchRequest.of(declared, given, limits), upload, files)
+        names = [it.name for it in declared.further_tables]
+        main, further = unwrap_upload(files.body, files.content_type, names)
+    return _reply(Request(declared, given, main, further, limits), files)
+
+
+def run_project(format: str | None, limits: Limits, files: Files) -> Reply:
+    upload, _ = unwrap_upload(files.body, files.content_type, ())
+    return _reply(
+        open_project(upload.read_bytes(), default_registry(), None, limits, format), files
+    )
 
 
 def preview(
@@ -107,45 +104,35 @@ def preview(
 ) -> Reply:
     from hydrorate.tables.preview import preview_file
 
-    declared = _declared(catalog, path)
-    upload, documents = unwrap_upload(files.body, files.content_type, documents_of(declared))
-    given = with_documents(declared, given, documents)
-    found = preview_file(upload, declared, BatchRequest.of(declared, given, limits))
+    rows = _declared(catalog, path).rows
+    assert isinstance(rows, Calculation)
+    upload, _ = unwrap_upload(files.body, files.content_type, ())
+    found = preview_file(upload, rows, BatchRequest.told(given, limits))
     files.answer.write_bytes(msgspec.json.encode(found))
     return Reply(media_type_of("json"), {})
 
 
-def _declared(catalog: str, path: str) -> Any:
-    return next(each for each in pkgutil.resolve_name(catalog) if each.path == path)
+def _declared(catalog: str, path: str) -> Declared:
+    declared: Declared = next(it for it in pkgutil.resolve_name(catalog)() if it.path == path)
+    return declared
 
 
-def _answer_table(request: BatchRequest, upload: Path, files: Files) -> Reply:
-    from hydrorate.tables.batch import answer_file
-
-    summary = answer_file(upload, files.answer, request, default_registry())
+def _reply(request: Request, files: Files) -> Reply:
+    declared, summary = (
+        request.declared,
+        answering.answer(request, files.answer, default_registry()),
+    )
+    tally = declared.tally if isinstance(declared, Job) else ROWS
     headers = {
-        DIGEST_HEADER: summary.digest,
-        **account_headers(summary.account),
-        **count_headers("Rows", summary.counts),
+        DIGEST_HEADER: ",".join(sorted(model.digest for model in summary.models)),
+        **(account_headers(summary.account) if summary.account else {}),
+        **(count_headers(tally.header, summary.counts) if tally else {}),
         **failing_header(summary.failures.counts),
-        **_download(request.calculation.rpartition("/")[2], summary.format),
+        **{figure_header(name): repr(float(it)) for name, it in summary.figures.items()},
+        **_download("patched" if summary.format == "inp" else declared.name, summary.format),
     }
-    return Reply(summary.media_type, headers, request.calculation, summary.counts)
-
-
-def _run_job(job: Job, task: Task, files: Files) -> Reply:
-    outcome = job.run(task)
-    write_outcome(outcome, task.format, files.answer)
-    headers = {
-        DIGEST_HEADER: ",".join(model.digest for model in outcome.models),
-        **(account_headers(task.table.account) if task.table else {}),
-        **(count_headers(job.tally.header, outcome.counts) if job.tally else {}),
-        **failing_header(outcome.failures.counts),
-        **{figure_header(name): repr(float(it)) for name, it in outcome.figures.items()},
-        **_download("patched" if task.format == "inp" else job.name, task.format),
-    }
-    cases = outcome.counts if job.tally and job.tally.kinds == STATUSES else {}
-    return Reply(media_type_of(task.format), headers, job.path, cases)
+    cases = summary.counts if tally and tally.kinds == STATUSES else {}
+    return Reply(summary.media_type, headers, declared.path, cases)
 
 
 def _download(stem: str, file_format: str) -> dict[str, str]:

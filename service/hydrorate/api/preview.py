@@ -15,7 +15,7 @@ from hydrorate.api.reading import read_query
 from hydrorate.api.routing import Deferred, Operation, upload_with
 from hydrorate.engine import schemas
 from hydrorate.engine.declaration import Calculation
-from hydrorate.engine.options import table_options
+from hydrorate.engine.options import PREFIX, TABLE_OPTIONS
 from hydrorate.tables.preview_schema import Preview
 
 
@@ -28,8 +28,7 @@ def preview_operation(
         "calculation": Annotated[Literal[paths], which],
         **{
             option.name: schemas.optional(schemas.type_of(option), option.description)
-            for option in table_options(())
-            if option.name != "format"
+            for option in (*TABLE_OPTIONS, PREFIX)
         },
     }
     query = form("PreviewQuery", fields)

@@ -157,5 +157,6 @@ def _responses(operation: Operation) -> dict[int | str, dict[str, Any]]:
     return {
         200: {"content": dict(operation.other_answers), "headers": headers or None},
         400: {"description": "Not HTTP, or an address over 64 KiB"},
+        431: {"description": "An address and headers of over 128 KiB together"},
         **{status: {"model": Problem, "description": _FAILURES[status]} for status in failures},
     }

@@ -27,15 +27,13 @@ from hydrorate.engine.declaration import Calculation, Declaration
 from hydrorate.engine.descriptions import describe_needs
 from hydrorate.engine.evaluation import choose_model
 from hydrorate.engine.failures import checks_among
-from hydrorate.engine.jobs import Job
+from hydrorate.engine.jobs import Declared, Job
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Document
 from hydrorate.engine.verdicts import STATUSES
-from hydrorate.jobs.running import media_type_of, options_of
 from hydrorate.models.registry import Registry
+from hydrorate.running.options import formats_of, media_type_of, options_of
 from hydrorate.tables.request import FORMATS
 
-_FORMATS = tuple(FORMATS)
 _GEOJSON = {
     "schema": {
         "type": "object",
@@ -51,15 +49,19 @@ _GEOJSON = {
     }
 }
 _HOW = "An input in the query applies to every row."
+_BESIDE = (
+    "Answers with the same table plus result columns; JSON may also be an object of columns, and "
+    "is then answered as one. A bad row gets status `error` and costs only itself{}."
+)
 
 
 def table_operations(
-    declared: Calculation | Job, registry: Registry, queue: JobQueue, catalog: str
+    declared: Declared, registry: Registry, queue: JobQueue, catalog: str
 ) -> list[Operation]:
     """JSON rows in and out, and any file in and out."""
     title, example = schemas.type_name(declared), declared.example
     constants = schemas.input_fields(declared, registry, all_optional=True)
-    options = schemas.option_fields(declared, registry, options_of(declared, _FORMATS))
+    options = schemas.option_fields(declared, registry, options_of(declared))
     query = form(
         f"{title}TableQuery", options | in_query(declared, constants, {}), keeping_units(declared)
     )
@@ -70,11 +72,9 @@ def table_operations(
         work = partial(jobs.answer, catalog, declared.path, given, queue.settings.limits)
         return Deferred(queue.response(work, upload=True))
 
-    cells = schemas.cell_fields(
-        declared.rows or declared if isinstance(declared, Job) else declared
-    )
+    cells = schemas.cell_fields(declared.rows or declared)
     rows = [{"name": "first", **example}]
-    if isinstance(declared, Job) or declared.whole_table:
+    if isinstance(declared, Job):
         rows = [dict(zip(example, row, strict=True)) for row in zip(*example.values(), strict=True)]
     whole = Operation(
         method="POST",
@@ -84,6 +84,7 @@ def table_operations(
         example=rows,
         other_bodies=_other_bodies(declared, rows),
         queued=True,
+        other_answers={media_type_of(it).partition(";")[0]: FILE for it in formats_of(declared)},
         **(_of_job(declared) if isinstance(declared, Job) else _of_calculation(declared)),
     )
     files = replace(
@@ -93,49 +94,40 @@ def table_operations(
         + (f" {declared.details}" if isinstance(declared, Job) else ""),
         body=None,
     )
-    rows_only = without(query, "format", "sheet", "header_row", "encoding", "result_units")
+    rows_only = without(
+        query, "format", "sheet", "header_row", "encoding", "result_units", "result_table"
+    )
     return [replace(whole, query=rows_only, other_bodies={}, other_answers={}), files]
 
 
 def _of_job(job: Job) -> dict[str, Any]:
-    figures = {figure_header(name): words for name, words in job.figures.items()}
+    beside = _BESIDE.format(" and those that depend on it") * isinstance(job.rows, Calculation)
     return {
         "path": job.path,
         "summary": job.summary,
-        "description": f"{job.details} {_HOW} {describe_needs(job)}",
-        "answer": job.json_type(),
-        "other_answers": _answers(job.formats),
-        "headers": describe_headers(
-            DIGEST_HEADER, *ACCOUNT_HEADERS, *[FAILING_HEADER] * job.checks_design
-        )
-        | describe_counts("Rows", STATUSES)
-        | figures,
+        "description": f"{beside} {job.details} {_HOW} {describe_needs(job)}".strip(),
+        "answer": schemas.rows_type(job),
+        "headers": _headers(checks_design=job.checks_design)
+        | {figure_header(name): words for name, words in job.figures.items()},
     }
 
 
 def _of_calculation(calculation: Calculation) -> dict[str, Any]:
     # The caller's own columns come and go too, and `prefix` or a clash renames the results.
-    results, report = schemas.result_fields(calculation, in_table=True), calculation.report
+    results = schemas.result_fields(calculation, in_table=True)
     row = schemas.open_record_type(f"{schemas.type_name(calculation)}TableRow", results)
-    failing = [FAILING_HEADER] if checks_among(calculation.results) else []
     return {
-        "path": calculation.table_path,
-        "summary": calculation.summary
-        if calculation.whole_table
-        else f"The same as {calculation.path}, for each row of a table",
-        "description": "Answers with the same table plus result columns; JSON may also be an "
-        f"object of columns, and is then answered as one. {_HOW} A bad row gets status `error` "
-        f"and costs only itself{' and those below it' if calculation.whole_table else ''}. "
-        f"{describe_needs(calculation)} {report.details if report else ''}",
-        "answer": (report and report.json_type()) or schemas.list_of(row),
-        "other_answers": _answers((*_FORMATS, *(report.formats if report else ()))),
-        "headers": describe_headers(DIGEST_HEADER, *ACCOUNT_HEADERS, *failing)
-        | describe_counts("Rows", STATUSES),
+        "path": f"{calculation.path}/batch",
+        "summary": f"The same as {calculation.path}, for each row of a table",
+        "description": f"{_BESIDE.format('')} {_HOW} {describe_needs(calculation)}",
+        "answer": schemas.list_of(row),
+        "headers": _headers(checks_design=bool(checks_among(calculation.results))),
     }
 
 
-def _answers(formats: tuple[str, ...]) -> Contents:
-    return {media_type_of(it).partition(";")[0]: FILE for it in formats}
+def _headers(*, checks_design: bool) -> dict[str, str]:
+    names = DIGEST_HEADER, *ACCOUNT_HEADERS, *[FAILING_HEADER] * checks_design
+    return describe_headers(*names) | describe_counts("Rows", STATUSES)
 
 
 def _other_bodies(declared: Declaration, rows: list[dict[str, Any]]) -> Contents:
@@ -146,7 +138,7 @@ def _other_bodies(declared: Declaration, rows: list[dict[str, Any]]) -> Contents
     point = {"type": "Point", "coordinates": [-97.74, 30.27]}
     features = [{"type": "Feature", "geometry": point, "properties": row} for row in rows]
     collection = {"type": "FeatureCollection", "features": features}
-    documents = (it.name for it in declared.options if isinstance(it, Document))
+    documents = (it.name for it in declared.further_tables)
     return {
         **upload_with(text.getvalue(), documents),
         FORMATS["geojson"].media_type: {**_GEOJSON, "example": collection},

@@ -4,10 +4,9 @@ import argparse
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from hydrorate.cli import calculate, jobs, serve
-from hydrorate.engine.declaration import Calculation
-from hydrorate.engine.jobs import Job
-from hydrorate.jobs import all_declared, declared_at
+from hydrorate.catalog import DOMAINS, all_declared, declared_at
+from hydrorate.cli import answers, serve
+from hydrorate.engine.jobs import Declared
 from hydrorate.models.registry import default_registry
 
 _EXIT_CODES = "Exit code: 0 if every case was answered, 1 if any was refused, 2 for other failures."
@@ -34,10 +33,11 @@ class _Version(argparse.Action):
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """The arguments, with the command as their `run`. Only a command that they name is built."""
     named = declared_at("/" + "/".join(argv[:2]))
-    return _parser([named] if named else all_declared()).parse_args(argv)
+    unnamed = all_declared if argv[:1] and argv[0] in DOMAINS else list
+    return _parser([named] if named else unnamed()).parse_args(argv)
 
 
-def _parser(declarations: Iterable[Calculation | Job]) -> argparse.ArgumentParser:
+def _parser(declarations: Iterable[Declared]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="hydrorate",
         description="Radial gate discharge and curb inlet design.",
@@ -49,20 +49,15 @@ def _parser(declarations: Iterable[Calculation | Job]) -> argparse.ArgumentParse
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     serve.add_command(commands)
     commands.add_parser("models", help="List the models").set_defaults(run=_list_models)
+    answers.add_run(commands)
     structures = {
-        structure: commands.add_parser(structure, help=words).add_subparsers(
+        name: commands.add_parser(name, help=domain.summary).add_subparsers(
             required=True, metavar="CALCULATION"
         )
-        for structure, words in (
-            ("radial-gate", "Gate coefficients, flows, openings and ratings"),
-            ("curb-inlet", "Inlet lengths, capture, spacing, streets and SWMM models"),
-        )
+        for name, domain in DOMAINS.items()
     }
     for declared in declarations:
-        if isinstance(declared, Job):
-            jobs.add_command(structures[declared.structure], declared)
-        else:
-            calculate.add_command(structures[declared.structure], declared)
+        answers.add_command(structures[declared.structure], declared)
     return parser
 
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -45,7 +45,7 @@ def format_for(output: Path | None, chosen: str | None) -> str | None:
 
 
 @contextmanager
-def staged(output: Path | None, source: Path | None = None) -> Iterator[Path]:
+def staged(output: Path | None, *inputs: Path) -> Iterator[Path]:
     """A path to write to. Once that succeeds it becomes `output`, or goes to standard output."""
     if output is None or (output.exists() and not output.is_file()):
         with tempfile.TemporaryDirectory(prefix="hydrorate-") as scratch:
@@ -53,7 +53,7 @@ def staged(output: Path | None, source: Path | None = None) -> Iterator[Path]:
             _stream(path, output)
         return
     output = output.resolve()
-    _check_replaceable(output, source)
+    _check_replaceable(output, inputs)
     with tempfile.TemporaryDirectory(prefix=".hydrorate-", dir=output.parent) as scratch:
         yield (path := Path(scratch, output.name))
         written = sorted(Path(scratch).iterdir(), key=lambda file: file == path)
@@ -74,13 +74,18 @@ def _files_of(path: Path) -> list[Path]:
     return [file for file in (path, *parts) if file.exists()]
 
 
-def _check_replaceable(output: Path, source: Path | None) -> None:
+def check_is_no_input(output: Path, inputs: Iterable[Path]) -> None:
+    parts = [file for source in inputs for file in _files_of(source)]
+    for old in _files_of(output):
+        if any(map(old.samefile, parts)):
+            raise HydrorateError(f"{old} is the input; write the answer to another file")
+
+
+def _check_replaceable(output: Path, inputs: Iterable[Path]) -> None:
     if not output.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(output.parent))
-    inputs = _files_of(source) if source else []
+    check_is_no_input(output, inputs)
     for old in _files_of(output):
-        if any(map(old.samefile, inputs)):
-            raise HydrorateError(f"{old} is the input; write the answer to another file")
         # Renaming over a file needs no right to write it, and root has that right anyway.
         if not (os.access(old, os.W_OK) and old.stat().st_mode & 0o222):
             raise HydrorateError(f"{old} is read-only; write the answer to another file")

@@ -2,10 +2,9 @@
 
 import argparse
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, TypeAlias
 
-from hydrorate.engine.declaration import Declaration
+from hydrorate.engine.declaration import Declaration, NamedTable
 from hydrorate.engine.descriptions import describe_parameter
 from hydrorate.engine.quantities import Choice, Input, Option, Switch
 
@@ -27,10 +26,6 @@ def add_flag(parser: Any, name: str, words: str, **shape: Any) -> None:
         parser.add_argument(f"--{name}", dest=name, help=argparse.SUPPRESS, **shape)
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, default=None, help="Default: standard output")
-
-
 def add_declared(parser: Any, declared: Declaration, items: Iterable[Input | Option]) -> None:
     for item in items:
         words = describe_parameter(declared, item).replace("`/models`", "`hydrorate models`")
@@ -47,6 +42,8 @@ def _shape_of(item: Input | Option) -> dict[str, Any]:
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"{text!r} {error}") from None
 
+    if isinstance(item, NamedTable):
+        return {"type": read, "metavar": "FILE"}
     shown = "{" + ",".join(item.values) + "}" if isinstance(item, Choice) else item.kind.upper()
     return {"type": read, "metavar": shown}
 

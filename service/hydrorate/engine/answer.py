@@ -25,11 +25,11 @@ class Answer:
     """Result columns in the caller's units and the declared order. NaN and None mean null."""
 
     columns: Mapping[str, Column | Coded[Any]]
-    models: Coded[Model]
+    models: Coded[Model | None]
     verdicts: Verdicts
 
     def models_used(self) -> list[Model]:
-        return list(compress(self.models.values, np.bincount(self.models.codes)))
+        return [it for it in compress(self.models.values, np.bincount(self.models.codes)) if it]
 
     def arrays(self) -> dict[str, Any]:
         return {

@@ -36,6 +36,11 @@ class ColumnScale:
         per_unit = 100 if self._quantity.dimension == RATIO else 1000
         self._too_large += int(np.count_nonzero(~above(impossible, per_unit * high)))
 
+    @property
+    def is_mostly_rare(self) -> bool:
+        """In millimetres such values would be impossible, so only inches pass for feet."""
+        return self._in_si == FOOT and self._rare > self._usual + self._unusual - self._rare
+
     def doubt(self) -> str | None:
         """Why the column's possible values are in doubt, if they are."""
         possible = self._usual + self._unusual
@@ -46,7 +51,4 @@ class ColumnScale:
                 f"seems to be in {unit}: it is too large in {self._too_large} of "
                 f"{self._too_large + possible} rows, and the rest would be misread"
             )
-        # In millimetres they would be impossible, so only inches pass for feet.
-        if self._rare and not self._usual and self._unusual > 1 and self._in_si == FOOT:
-            return "seems to be in inches: as feet, every value is unusually large"
         return None

@@ -41,8 +41,13 @@ class Columns:
 
     columns: Mapping[str, NDArray[Any]]
     rows: Rows
-    model: Model
+    chosen: Model | None
     options: Options
+
+    @property
+    def model(self) -> Model:
+        assert self.chosen, "the declaration has no model"
+        return self.chosen
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,22 +1,19 @@
 """What a calculation declares. Every door (HTTP, CLI, Python, tables) is derived from this."""
 
+import pkgutil
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
 from hydrorate.engine.cases import Cases, Unbounded
-from hydrorate.engine.options import COMMON_OPTIONS, Options
+from hydrorate.engine.options import COMMON_OPTIONS, TABLE_OPTIONS, UNITS, Options
 from hydrorate.engine.quantities import Input, Label, Measure, Option, Quantity, Result
 from hydrorate.engine.units import Units
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, WayOn
-from hydrorate.models.manifest import Structure
-
-if TYPE_CHECKING:
-    from hydrorate.engine.jobs import Job
 
 # The results that every calculation has after its own.
 COMMON_RESULTS = {
@@ -26,6 +23,51 @@ COMMON_RESULTS = {
     "message": "Why the status is not `ok`, and anything assumed; otherwise empty",
     "codes": "For programs, the code of each thing that `message` says, with spaces between",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """A kind of structure. `declared` has each MODULE:NAME, so that a run imports only its own."""
+
+    name: str
+    summary: str
+    declared: dict[str, str]
+
+    def __getitem__(self, name: str) -> Any:
+        return pkgutil.resolve_name(self.declared[name])
+
+    def calculations(self) -> "list[Calculation]":
+        """All that put results beside a table's rows."""
+        rows = (self[name].rows for name in self.declared)
+        return [it for it in rows if isinstance(it, Calculation)]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedTable(Label):
+    """A table that a request brings. Among a declaration's options, it is a further one.
+
+    `rows` declares its columns. `reader` is the MODULE:NAME of a function of its path and its
+    `BatchRequest`; where there are `rows` too, that gives their columns, or None for a plain
+    table. With neither, the file is the job's to read. A `typed` one may be a line of text instead.
+    """
+
+    kind: ClassVar[str] = "document"
+    LONGEST_TEXT: ClassVar[int] = 65_536
+
+    rows: "Declaration | None" = None
+    reader: str = ""
+    typed: bool = False
+    example: Callable[[], str] | None = None
+
+    @cached_property
+    def told(self) -> Mapping[str, Option]:
+        """A further table's options, such as `zones_sheet`, by their plain names."""
+        return {
+            it.name: replace(
+                it, name=f"{self.name}_{it.name}", description=f"As `{it.name}`, for `{self.name}`"
+            )
+            for it in TABLE_OPTIONS
+        }
 
 
 @dataclass(frozen=True)
@@ -105,11 +147,11 @@ class Declaration:
     A `closed` table describes a design, so none of its columns of numbers may go unused.
     """
 
-    structure: Structure
+    domain: Domain
     name: str
     summary: str
     example: Mapping[str, Any]
-    default_model: str
+    default_model: str | None = None
     required: tuple[Input, ...] = ()
     either: tuple[Either, ...] = ()
     optional: tuple[Input, ...] = ()
@@ -123,6 +165,15 @@ class Declaration:
     unbounded: Unbounded | None = None
     only_default_model: bool = False
     closed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.default_model is None:
+            own = (it for it in self.options if it is UNITS or it not in COMMON_OPTIONS)
+            object.__setattr__(self, "options", tuple(own))
+
+    @property
+    def structure(self) -> str:
+        return self.domain.name
 
     @property
     def path(self) -> str:
@@ -141,6 +192,20 @@ class Declaration:
     @cached_property
     def option_names(self) -> tuple[str, ...]:
         return tuple(option.name for option in self.options)
+
+    @cached_property
+    def further_tables(self) -> tuple[NamedTable, ...]:
+        return tuple(it for it in self.options if isinstance(it, NamedTable))
+
+    @cached_property
+    def parameters(self) -> tuple[Option, ...]:
+        """The options, and those of the further tables."""
+        return *self.options, *(it for table in self.further_tables for it in table.told.values())
+
+    @cached_property
+    def row_id(self) -> Label | None:
+        """The input that names a row."""
+        return next((it for it in self.required if type(it) is Label and not it.nullable), None)
 
     def columns_of(self, cases: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
         """The inputs of validated cases, which all give the same ones, as columns."""
@@ -186,21 +251,21 @@ class Declaration:
 class Calculation(Declaration):
     """Row in, row out: `compute` takes checked SI columns and returns one SI column per result.
 
-    The rows of a `whole_table` calculation depend on each other, and its example holds columns.
     `unapplied` pairs inputs of other calculations with what to say if a table has their column.
-    `report` is a job on the same table, which takes over for its own formats and options.
     """
 
     results: tuple[Result, ...]
     compute: Callable[[Cases], Mapping[str, NDArray[Any]]]
     ranges: PublishedRanges | None = None
     unapplied: tuple[tuple[Input, str], ...] = ()
-    whole_table: bool = False
-    report: "Job | None" = None
 
     @property
-    def table_path(self) -> str:
-        return self.path if self.whole_table else f"{self.path}/batch"
+    def rows(self) -> Declaration:
+        return self
+
+    @property
+    def table(self) -> NamedTable:
+        return NamedTable("cases", "A case in each row", rows=self)
 
     @cached_property
     def result_names(self) -> tuple[str, ...]:

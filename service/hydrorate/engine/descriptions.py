@@ -33,7 +33,7 @@ def describe_parameter(declaration: Declaration, item: Input | Option) -> str:
 
 def describe_default_model(declaration: Declaration) -> str:
     stand_in = declaration.stand_in
-    return declaration.default_model + (
+    return (declaration.default_model or "none") + (
         f", or {stand_in.model} for {stand_in.which_rows}" if stand_in else ""
     )
 
@@ -59,7 +59,7 @@ def describe_limits(quantity: Quantity) -> str:
 
 def describe_ranges(declaration: Declaration, item: Quantity, registry: Registry) -> Iterator[str]:
     """A sentence for each range in which models were tested."""
-    if declaration.only_default_model:
+    if declaration.only_default_model or not declaration.default_model:
         return
     models_by_range: dict[str, list[str]] = defaultdict(list)
     for model in registry.of(declaration.structure):

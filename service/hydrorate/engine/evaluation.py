@@ -30,8 +30,9 @@ from hydrorate.models.registry import Registry
 BLOCK_ROWS = 16_384
 
 
-def choose_model(declaration: Declaration, options: Options, registry: Registry) -> Model:
-    default = declaration.default_model
+def choose_model(declaration: Declaration, options: Options, registry: Registry) -> Model | None:
+    if (default := declaration.default_model) is None:
+        return None
     model = registry.get(declaration.structure, default if options.model is None else options.model)
     if declaration.only_default_model and model.id != default:
         message = f"{declaration.name} has only model={default}, not {model.id}"
@@ -53,16 +54,16 @@ def evaluate(
     `faults` were found in reading the rows, and `notices` are said of every answered one.
     """
     cases = checked_cases(calculation, columns, options, registry, faults)
-    model, verdicts, count = cases.model, cases.verdicts, len(cases)
+    model, verdicts, count = cases.chosen, cases.verdicts, len(cases)
     with np.errstate(all="ignore"):
         computed, models = _compute(calculation, cases)
         results = _finish(cases, calculation.results, computed)
 
-    if model.manifest.notice:
+    if model and model.manifest.notice:
         verdicts.remark(cases.rows, Remark("model_notice", model.manifest.notice, field="model"))
-    for notice in notices:
+    for notice in (*notices, *options.notices):
         verdicts.remark(cases.rows, notice)
-    results["model"] = Coded(models.codes, [each.id for each in models.values])
+    results["model"] = Coded(models.codes, [each.id if each else "" for each in models.values])
     results["units"] = Coded(np.zeros(count, dtype=np.intp), (options.units,))
     results["status"] = verdicts.statuses()
     results["message"], results["codes"] = verdicts.messages_and_codes()
@@ -77,9 +78,9 @@ def evaluate_in_blocks(
     faults: Sequence[Fault] = (),
     notices: Sequence[Remark] = (),
 ) -> Iterator[tuple[slice, Answer]]:
-    """The same for long columns, some rows at a time unless they depend on each other."""
+    """The same for long columns, some rows at a time."""
     count = len(next(iter(columns.values()), ()))
-    for rows in blocks_of(count, max(count, 1) if calculation.whole_table else BLOCK_ROWS):
+    for rows in blocks_of(count, BLOCK_ROWS):
         some = {name: column[rows] for name, column in columns.items()}
         found = [fault.within(rows) for fault in faults]
         yield rows, evaluate(calculation, some, options, registry, found, notices)
@@ -139,21 +140,24 @@ def _prepare(calculation: Declaration, cases: Cases, columns: dict[str, NDArray[
 
 def _compute(
     calculation: Calculation, cases: Cases
-) -> tuple[Mapping[str, NDArray[Any]], Coded[Model]]:
+) -> tuple[Mapping[str, NDArray[Any]], Coded[Model | None]]:
     """The results, and the model behind each row's."""
     stand_in, taken = calculation.stand_in, np.zeros(len(cases), dtype=np.intp)
     if stand_in and cases.options.model is None:
         for item in filter(cases.has, stand_in.inputs):
             taken |= cases[item] > 0
         if np.count_nonzero(taken):
-            models = (cases.model, cases.registry.get(calculation.structure, stand_in.model))
+            models: tuple[Model | None, ...] = (
+                cases.model,
+                cases.registry.get(calculation.structure, stand_in.model),
+            )
             parts = (
-                (rows, calculation.compute(replace(cases.subset(rows), model=model)))
+                (rows, calculation.compute(replace(cases.subset(rows), chosen=model)))
                 for code, model in enumerate(models)
                 if (rows := np.flatnonzero(taken == code)).size
             )
             return merged(len(cases), parts), Coded(taken, models)
-    return calculation.compute(cases), Coded(taken, (cases.model,))
+    return calculation.compute(cases), Coded(taken, (cases.chosen,))
 
 
 def _finish(

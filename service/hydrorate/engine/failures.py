@@ -1,8 +1,10 @@
 """Rows that were answered, and fail a check of design such as the allowed spread."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hydrorate.engine.answer import Answer
 from hydrorate.engine.quantities import Category, Result
@@ -23,7 +25,7 @@ class Failures:
         self._checks = checks_among(results)
         self._named: dict[str, list[str]] = {}
 
-    def add(self, answer: Answer, ids: Sequence[str] = ()) -> None:
+    def add(self, answer: Answer, ids: Sequence[str] | NDArray[Any] = ()) -> None:
         for check in self._checks:
             column = answer.columns[check.name]
             assert isinstance(column, Coded)

@@ -3,29 +3,20 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Rows
-from hydrorate.engine.declaration import Declaration
+from hydrorate.engine.declaration import Calculation, Declaration, NamedTable
 from hydrorate.engine.failures import Failures
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Input
-from hydrorate.engine.verdicts import Fault
+from hydrorate.engine.quantities import Input, Option, Result
+from hydrorate.engine.verdicts import STATUSES, Fault
 from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
 
 _MOST_NAMED = 40
-
-
-@dataclass(frozen=True)
-class Upload:
-    """The file that a job works on. `name` is its parameter's in Python."""
-
-    name: str
-    description: str
-    example: Callable[[], str]
 
 
 @dataclass(frozen=True)
@@ -37,6 +28,9 @@ class Tally:
     header: str
 
 
+ROWS = Tally("rows", STATUSES, "Rows")
+
+
 @dataclass(frozen=True)
 class Account:
     """How a table was read: each input's column, the other columns, and what took a default."""
@@ -44,6 +38,14 @@ class Account:
     read: Mapping[str, str] = field(default_factory=dict)
     unread: Sequence[str] = ()
     defaults: Sequence[str] = ()
+
+    def with_table(self, name: str, other: "Account") -> "Account":
+        """A further table's inputs and columns go by names such as `zones.start`."""
+        return Account(
+            {**self.read, **{f"{name}.{item}": it for item, it in other.read.items()}},
+            [*self.unread, *(f"{name}.{it}" for it in other.unread)],
+            [*self.defaults, *(f"{name}.{it}" for it in other.defaults)],
+        )
 
     def lines(self) -> list[str]:
         read = [name if name == it else f"{name} from {it!r}" for name, it in self.read.items()]
@@ -55,31 +57,29 @@ class Account:
         return [f"{words}: {', '.join(names)}" for words, names in parts.items() if names]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class InputTable:
-    """A job's rows as `evaluate` takes them, constants included. `row_numbers` are the file's."""
+    """A job's rows as `evaluate` takes them, constants included. `row_numbers` are the file's.
+
+    `bare` are the headers that take their unit from the system, and `in_us` those in US units.
+    """
 
     columns: Mapping[str, NDArray[Any]]
     faults: Sequence[Fault]
     row_numbers: Rows
     format: str = ""
     account: Account = field(default_factory=Account)
-
-
-class Stated(Protocol):
-    """What the caller has said of a file."""
-
-    @property
-    def options(self) -> Options: ...
-    @property
-    def units_stated(self) -> bool: ...
-    @property
-    def sheet(self) -> str | None: ...
+    bare: Sequence[str] = ()
+    in_us: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Task:
-    """A validated request. `inputs` are in `options.units`, and `format` is the answer's."""
+    """A validated request. `inputs` are in `options.units`, and `format` is the answer's.
+
+    The main table is `table`, or `upload` if it is the job's to read. Further ones are `options`.
+    `title` is a project's.
+    """
 
     inputs: Mapping[str, Any]
     options: Options
@@ -87,14 +87,17 @@ class Task:
     registry: Registry
     upload: Path | None = None
     table: InputTable | None = None
+    title: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`value` is Python's answer. A polars frame is written in any table format, else as JSON.
+    """`value` is Python's answer. An `Answer` goes beside the rows of the main table, a polars
+    frame is written in any table format, and anything else as JSON.
 
-    `files` makes the formats that the job writes itself, and `lines` are for a person at the CLI.
-    `figures` are numbers about the whole, which HTTP sends as X-Hydrorate-NAME.
+    `tables` makes the job's other `result_tables`, and `files` the formats that it writes itself.
+    `lines` are for a person at the CLI, and `figures` are numbers about the whole, which HTTP
+    sends as X-Hydrorate-NAME.
     """
 
     value: Any
@@ -104,39 +107,55 @@ class Outcome:
     lines: Sequence[str] = ()
     figures: Mapping[str, float] = field(default_factory=dict)
     failures: Failures = field(default_factory=lambda: Failures(()))
+    tables: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    name: str
+    description: str
+    columns: tuple[Input | Result, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Job(Declaration):
-    """`formats` are those of its answer, the default first; the CLI's default is `file_format`.
+    """`table` is the main one. If its rows are a `Calculation`'s, the job answers beside them,
+    but in a format of its own or with one of the options `own_rows_with`.
 
-    `json_type` gives the JSON answer's type for OpenAPI, and `python_type` names `Outcome.value`'s.
-    A `quick` job costs no more than a few single cases, so it needs no process of its own.
-
-    A job with `rows` takes a table of those inputs, as a batch does. `other_file` reads a file that
-    is no table into columns, or gives None. `figures` describes those of its outcome, and
-    `own_formats` are those of its `files`, which Python gives as bytes. One that `checks_design`
-    has `failures` in its outcome.
+    Of `result_tables`, the first is the outcome's `value`. `formats` are those of its answer, the
+    default first; the CLI's default is `file_format`, and Python gives `own_formats` as bytes.
+    `json_type` gives the JSON answer's type for OpenAPI, if the first result table does not, and
+    `python_type` names the value's. A `quick` job costs no more than a few single cases, so it
+    needs no process of its own. One that `checks_design` has `failures` in its outcome.
     """
 
     run: Callable[[Task], Outcome]
-    details: str
-    json_type: Callable[[], Any]
-    python_type: str
-    formats: tuple[str, ...] = ("json",)
+    details: str = ""
+    table: NamedTable | None = None
+    result_tables: tuple[ResultTable, ...] = ()
+    own_rows_with: tuple[Option, ...] = ()
+    json_type: Callable[[], Any] | None = None
+    python_type: str = "polars.DataFrame"
+    formats: tuple[str, ...] = ("json", "csv", "xlsx", "parquet", "arrow")
     own_formats: tuple[str, ...] = ()
     file_format: str = "json"
-    upload: Upload | None = None
-    rows: Declaration | None = None
-    other_file: Callable[[Path, Stated], Mapping[str, NDArray[Any]] | None] | None = None
     tally: Tally | None = None
     figures: Mapping[str, str] = field(default_factory=dict)
     checks_design: bool = False
     quick: bool = False
 
+    @property
+    def rows(self) -> Declaration | None:
+        return self.table.rows if self.table else None
+
     @classmethod
-    def over(cls, rows: Declaration, parameters: tuple[Input, ...] = (), **own: Any) -> "Job":
-        """A job on a table of `rows`, with `parameters` that no column can give."""
+    def over(cls, table: NamedTable, parameters: tuple[Input, ...] = (), **own: Any) -> "Job":
+        """A job with the inputs of that table's rows, and `parameters` that no column can give."""
+        rows = table.rows
+        assert rows
         shared: dict[str, Any] = {it.name: getattr(rows, it.name) for it in fields(Declaration)}
-        shared.update(optional=(*rows.optional, *parameters), rows=rows)
+        shared.update(optional=(*rows.optional, *parameters), table=table)
         return cls(**shared | own)
+
+
+Declared = Calculation | Job

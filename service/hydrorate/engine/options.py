@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from hydrorate.engine.quantities import Choice, Label, Limits, Option, Quantity, Switch
 from hydrorate.engine.units import NUMBER, Units
+from hydrorate.engine.verdicts import Remark
 
 MODEL = Label("model", "The model that answers; `/models` describes each")
 UNITS = Choice(
@@ -26,40 +27,48 @@ RESULT_UNITS = Choice(
 LAST_HEADER_ROW = 100
 
 
-def table_options(formats: Iterable[str]) -> tuple[Option, ...]:
-    return (
-        Choice("format", "The answer's format, if not the table's own", tuple(formats)),
-        Label("columns", "Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS"),
-        Label("ignore", "Columns to set aside, such as Point,Northing"),
-        Label("terms", "The table's own words for choices, such as CI:curb,GI:grate"),
-        Quantity(
-            "header_row", NUMBER, "The header's row, from 1", Limits(1, LAST_HEADER_ROW, whole=True)
-        ),
-        Label("prefix", "Text to put before the name of every result column"),
-        Label("sheet", "The worksheet or layer to read"),
-        Label("encoding", "Of a text file or a shapefile, such as cp1251, if it is found wrongly"),
-    )
+COLUMNS = Label("columns", "Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS")
+IGNORE = Label("ignore", "Columns to set aside, such as Point,Northing")
+TERMS = Label("terms", "The table's own words for choices, such as CI:curb,GI:grate")
+HEADER_ROW = Quantity(
+    "header_row", NUMBER, "The header's row, from 1", Limits(1, LAST_HEADER_ROW, whole=True)
+)
+SHEET = Label("sheet", "The worksheet or layer to read")
+ENCODING = Label(
+    "encoding", "Of a text file or a shapefile, such as cp1251, if it is found wrongly"
+)
+# What may be told of any table.
+TABLE_OPTIONS: tuple[Option, ...] = (COLUMNS, IGNORE, TERMS, HEADER_ROW, SHEET, ENCODING)
+PREFIX = Label("prefix", "Text to put before the name of every result column")
+# Among a request's values, the remarks that no caller gave.
+NOTICES = "notices"
 
 
 @dataclass(frozen=True)
 class Options:
-    """`model` is None for the default. `own` are the options of one declaration, as given."""
+    """`model` is None for the default. `own` are the options of one declaration.
+
+    They are as given, but for a further table, which has been read. `notices` are said of every
+    answered row.
+    """
 
     model: str | None = None
     units: Units = "si"
     extrapolate: bool = False
     own: tuple[tuple[str, Any], ...] = ()
+    notices: tuple[Remark, ...] = ()
 
     @classmethod
     def of(
         cls, model: str | None = None, units: Units = "si", extrapolate: bool = False, **own: Any
     ) -> "Options":
-        return cls(model, units, extrapolate, tuple(own.items()))
+        notices = own.pop(NOTICES, ())
+        return cls(model, units, extrapolate, tuple(own.items()), notices)
 
     @classmethod
     def taken_from(cls, given: dict[str, Any], names: Iterable[str]) -> "Options":
         """Remove the named options from a validated request, leaving its inputs."""
-        return cls.of(**{name: given.pop(name) for name in names if name in given})
+        return cls.of(**{name: given.pop(name) for name in (*names, NOTICES) if name in given})
 
     def __getitem__(self, option: Option) -> Any:
         if option in COMMON_OPTIONS:

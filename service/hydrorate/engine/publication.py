@@ -1,12 +1,14 @@
 """The declarations as data, from which the calculator and other programs build their forms."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration
-from hydrorate.engine.jobs import Job
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, NamedTable
+from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.options import TABLE_OPTIONS
 from hydrorate.engine.quantities import Category, Choice, Input, Option, Quantity, Result, Series
 from hydrorate.engine.schemas import models_of
 from hydrorate.engine.spellings import UNITS
@@ -85,6 +87,15 @@ class Formula(TypedDict):
     when: dict[str, list[str]]
 
 
+class PublishedTable(TypedDict):
+    """A table that a request brings, or that an answer may be."""
+
+    name: str
+    description: str
+    columns: Annotated[list[Name], Field(description="Empty where the file has a form of its own")]
+    options: NotRequired[Annotated[list[Name], Field(description="What may be told of it")]]
+
+
 class Published(TypedDict):
     path: str
     structure: str
@@ -98,7 +109,7 @@ class Published(TypedDict):
     upload: Annotated[str | None, Field(description="The file that a job takes")]
     formats: Annotated[
         list[str],
-        Field(description="Of a job's answer, the default first; or a calculation's reports"),
+        Field(description="Of a job's answer, the default first"),
     ]
     inputs: list[Name]
     either: list[Alternatives]
@@ -108,28 +119,29 @@ class Published(TypedDict):
     report_options: Annotated[
         list[str], Field(description="With any of these, the answer has rows of its own")
     ]
+    main_table: PublishedTable | None
+    further_tables: Annotated[list[PublishedTable], Field(description="Each is also an option")]
+    result_tables: Annotated[list[PublishedTable], Field(description="For `result_table`")]
     models: list[str]
-    default_model: str
+    default_model: str | None
     stand_in: StandInModel | None
     equations: list[Formula]
     example: Annotated[dict[str, Any], Field(description="A request that succeeds, in SI")]
 
 
-def publish(declared: Declaration, registry: Registry) -> Published:
-    calculation = declared if isinstance(declared, Calculation) else None
+def publish(declared: Declared, registry: Registry) -> Published:
     job, stand_in = declared if isinstance(declared, Job) else None, declared.stand_in
-    report = calculation.report if calculation else None
-    whole_table = calculation and calculation.whole_table
-    jobs_table = job.path if job and job.rows else None
+    calculation = declared.rows if isinstance(declared.rows, Calculation) else None
+    table = declared.table
     return Published(
         path=declared.path,
         structure=declared.structure,
         name=declared.name,
-        kind="job" if job else "table" if whole_table else "case",
+        kind="case" if not job else "table" if calculation else "job",
         summary=declared.summary,
-        table_path=calculation.table_path if calculation else jobs_table,
-        upload=job.upload.description if job and job.upload else None,
-        formats=list(job.formats if job else report.formats if report else ()),
+        table_path=declared.path + "/batch" * (not job) if declared.rows else None,
+        upload=table.description if table and not table.rows else None,
+        formats=list(job.formats if job else ()),
         inputs=[_input(declared, item) for item in declared.inputs.values()],
         either=[
             Alternatives(
@@ -139,7 +151,7 @@ def publish(declared: Declaration, registry: Registry) -> Published:
             )
             for need in declared.either
         ],
-        options=list(map(_name, (report or declared).options)),
+        options=list(map(_name, declared.options)),
         results=[
             {**_name(result), "nullable": result.nullable}
             for result in (calculation.results if calculation else ())
@@ -148,8 +160,14 @@ def publish(declared: Declaration, registry: Registry) -> Published:
             Name(name=name, kind="text", description=words)
             for name, words in COMMON_RESULTS.items()
         ],
-        report_options=[
-            name for name in (report or declared).option_names if name not in declared.option_names
+        report_options=[it.name for it in (job.own_rows_with if job else ())],
+        main_table=_table(table, TABLE_OPTIONS if table.rows else ()) if table else None,
+        further_tables=[_table(it, it.told.values()) for it in declared.further_tables],
+        result_tables=[
+            PublishedTable(
+                name=it.name, description=it.description, columns=[*map(_name, it.columns)]
+            )
+            for it in (job.result_tables if job else ())
         ],
         models=models_of(declared, registry),
         default_model=declared.default_model,
@@ -167,6 +185,16 @@ def publish(declared: Declaration, registry: Registry) -> Published:
             for it in declared.equations
         ],
         example=dict(declared.example),
+    )
+
+
+def _table(table: NamedTable, options: Iterable[Option]) -> PublishedTable:
+    rows = table.rows
+    return PublishedTable(
+        name=table.name,
+        description=table.description,
+        columns=[_input(rows, it) for it in rows.inputs.values()] if rows else [],
+        options=list(map(_name, options)),
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -34,8 +34,8 @@ class Limits:
     is possible: it is a closed gate or a dry gutter. A result that others bound has no such range.
 
     An input that people also write in a smaller unit, such as percent or inches, has a `usual`:
-    values up to it show that their column is not in that unit. A column with none of those, and
-    with one over `rare`, is in doubt though all are possible.
+    values up to it show that their column is not in that unit. A file's column that is mostly
+    over `rare` is in doubt, though its values are possible.
     """
 
     low: float = 0.0
@@ -226,29 +226,18 @@ class Time(_Unitless):
 class Label(_Unitless):
     """Any text. Its column holds `str`, and None for a blank.
 
-    A table's column for it is not looked for unless the earlier input `only_beside` has one.
+    One that is only `shown` changes no number, so no column is asked about on its account.
     """
 
     kind: ClassVar[str] = "text"
-    only_beside: str = field(default="", kw_only=True)
+    shown: bool = field(default=False, kw_only=True)
     often_a_number: bool = field(default=False, kw_only=True)
-
-    def is_idle(self, given: Container[str]) -> bool:
-        return bool(self.only_beside) and self.only_beside not in given
 
     def read(self, text: str) -> str:
         return text
 
     def column(self, values: Sequence[Any]) -> NDArray[np.object_]:
         return np.array(values, dtype=object)
-
-
-@dataclass(frozen=True, eq=False)
-class Document(Label):
-    """An option that may be a small file's text. The CLI and Python also take that file's path."""
-
-    kind: ClassVar[str] = "document"
-    LONGEST: ClassVar[int] = 65_536
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,19 +16,19 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, NamedTable
 from hydrorate.engine.descriptions import (
     describe,
     describe_limits,
     describe_parameter,
     describe_ranges,
 )
+from hydrorate.engine.jobs import Job
 from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import (
     PERCENT_HINT,
     Category,
     Choice,
-    Document,
     Input,
     Label,
     Option,
@@ -96,8 +96,8 @@ def type_of(item: Input | Option) -> Any:
             return Annotated[Literal[item.values], BeforeValidator(reading())]
         case Time():
             return Annotated[datetime, Strict(), BeforeValidator(reading())]
-        case Document():
-            return Annotated[str, Field(max_length=item.LONGEST)]
+        case NamedTable():
+            return Annotated[str, Field(max_length=item.LONGEST_TEXT)]
         case Label():
             return Annotated[str, Field(max_length=_LONGEST_TEXT)]
         case Switch():
@@ -124,7 +124,7 @@ def option_fields(
     of a table with mixed headers.
     """
     fields = {}
-    for option in declaration.options if options is None else options:
+    for option in declaration.parameters if options is None else options:
         shown = {"enum": models_of(declaration, registry)} if option is MODEL else None
         words = describe_parameter(declaration, option)
         fields[option.name] = optional(type_of(option), words, json_schema_extra=shown)
@@ -132,8 +132,8 @@ def option_fields(
 
 
 def models_of(declaration: Declaration, registry: Registry) -> list[str]:
-    if declaration.only_default_model:
-        return [declaration.default_model]
+    if declaration.only_default_model or not declaration.default_model:
+        return list(filter(None, [declaration.default_model]))
     return [model.id for model in registry.of(declaration.structure)]
 
 
@@ -156,13 +156,8 @@ def result_fields(calculation: Calculation, *, in_table: bool) -> Fields:
 def cell_fields(calculation: Declaration) -> Fields:
     """The inputs in a row of a JSON table, as a program would write them. null is a blank."""
 
-    def cell(item: Input) -> Any:
-        if isinstance(item, Quantity):
-            return list[float] if isinstance(item, Series) else float
-        return float | str if isinstance(item, Label) and item.often_a_number else str
-
     return {
-        name: optional(cell(item) | None, describe_parameter(calculation, item))
+        name: optional(_cell_type(item) | None, describe_parameter(calculation, item))
         for name, item in calculation.inputs.items()
     }
 
@@ -171,8 +166,30 @@ def row_type(calculation: Calculation) -> Any:
     return record_type(f"{type_name(calculation)}Row", result_fields(calculation, in_table=True))
 
 
+def rows_type(job: Job) -> Any:
+    """Of a job's JSON answer. Where it is the caller's table, `prefix` may rename the results."""
+    if job.json_type:
+        return job.json_type()
+    if isinstance(job.rows, Calculation):
+        fields = result_fields(job.rows, in_table=True)
+        return list_of(open_record_type(f"{type_name(job)}TableRow", fields))
+    fields = {
+        it.name: required(_cell_type(it) | None, describe(it))
+        for it in job.result_tables[0].columns
+    }
+    return list_of(open_record_type(f"{type_name(job)}Row", fields))
+
+
 def type_name(declaration: Declaration) -> str:
     return f"{declaration.structure}-{declaration.name}".title().replace("-", "")
+
+
+def _cell_type(item: Input | Result) -> Any:
+    if isinstance(item, Series):
+        return list[float]
+    if isinstance(item, Quantity | Category):
+        return _result_type(item)
+    return float | str if isinstance(item, Label) and item.often_a_number else str
 
 
 def _result_type(result: Result) -> Any:
@@ -182,13 +199,24 @@ def _result_type(result: Result) -> Any:
 
 
 def validator_of(items: Iterable[Input | Option]) -> Callable[[Mapping[str, Any]], dict[str, Any]]:
-    """Reads Python's values of any of `items`, or refuses the first that is wrong."""
-    fields = {item.name: NotRequired[type_of(item)] for item in items}
+    """Reads Python's or JSON's values of any of `items`, or refuses the first that is wrong.
+
+    A number may be text with its unit, as in a flag, and is then a `Measure`.
+    """
+    by_name = {item.name: item for item in items}
+    fields = {name: NotRequired[type_of(item)] for name, item in by_name.items()}
     adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(record_type("Arguments", fields))
 
     def validated(given: Mapping[str, Any]) -> dict[str, Any]:
+        numbers = {}
+        for name, value in given.items():
+            if type(item := by_name.get(name)) is Quantity and isinstance(value, str | bool):
+                try:
+                    numbers[name] = item.read(str(value))
+                except ValueError as error:
+                    raise Refused(f"{name} {error}", name) from None
         try:
-            return adapter.validate_python(given)
+            return adapter.validate_python({**given, **dict.fromkeys(numbers, 0.0)}) | numbers
         except ValidationError as error:
             raise as_refusal(error.errors()[0], fields) from None
 

@@ -30,7 +30,7 @@ def rows_of(answer: Answer) -> list[Row | Refused]:
     return [
         answer.verdicts.refusal(row)
         if record["status"] == "error"
-        else (record, Basis(answer.models[row].digest, said[row]))
+        else (record, Basis(model.digest if (model := answer.models[row]) else "", said[row]))
         for row, record in enumerate(answer.records())
     ]
 

@@ -111,7 +111,7 @@ LONGEST_UNIT_WORDS = 4
 # Recognised as units, so that a header with one is refused rather than read as having none.
 FOREIGN_UNITS = {
     **dict.fromkeys(("deg", "degrees"), RATIO),
-    **dict.fromkeys(("yd", "yards", "km", "miles"), LENGTH),
+    **dict.fromkeys(("yd", "yards"), LENGTH),
     **dict.fromkeys(("gpd", "gph", "mld", "kcfs"), FLOW),
 }
 _SYSTEMS: dict[Units, str] = {
@@ -170,10 +170,10 @@ _BY_WORDS = {
     for spelling in spellings.split(", ")
     if dimension is not NUMBER and spelling not in _PLAIN.split(", ")
 }
-# In running text these are no units: the word "in", a letter among words, and the % of a figure.
+# In running text these are no units: the word "in", an initial, and the % of a figure.
 _PROSE = re.compile(
     r"\bin(?= +(?!per |hr?\b)\S)|(?<!in )(?<![\d(\[:=])(?<![\d:=] )\bm(?= +\w)|[ap]\.m\b|'m\b"
-    r"|(?<=\d) ?%",
+    r"|(?<=\d) ?%|(?<!in )(?<![(\[])\b(?-i:M)\b(?! ?[/³²])",
     re.IGNORECASE,
 )
 _MARKED_FEET = re.compile("(?<=\\d)['\N{PRIME}](?![a-z])")
@@ -189,6 +189,14 @@ def units_named_in(text: str) -> list[tuple[Dimension, WrittenUnit]]:
         found += [_BY_WORDS[run]] if run else []
         at += len(run) or 1
     return list(dict.fromkeys(found))
+
+
+def unknown_rates_in(text: str) -> list[str]:
+    """What is written like a unit, as l/seg is, and is none that we know."""
+    rates = re.findall(r"(?<![\w/])[^\W\d_][^\s/_(\[]*/[^\W\d_]+(?![\w/])", text)
+    return [
+        it for it in rates if len(it) > 3 and not any(key_of(it) in each for each in UNITS.values())
+    ]
 
 
 def systems_named_in(text: str) -> set[Units]:

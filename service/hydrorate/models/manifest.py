@@ -15,15 +15,14 @@ MODEL_ID_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,39}$"
 Structure = Literal["radial-gate", "curb-inlet"]
 Range = tuple[float, float]
 
-# Per structure: the names that a part may have, and the inputs that a part may take.
-_PARTS = {"radial-gate": {"free", "submerged"}, "curb-inlet": {"flow", "depth"}}
-_INPUTS = {
-    "radial-gate": {"b_y0", "w_y0", "r_y0", "h_y0", "yt_y0"},
-    "curb-inlet": {"longitudinal_slope", "cross_slope", "manning_n", "flow", "depth"},
-}
-_TESTED = {
-    "radial-gate": {"lip_angle", "h_r", "b_r"},
-    "curb-inlet": {"length", "grade_ratio", "equivalent_grade", "manning_n"},
+# Per structure, the names that a manifest may give its parts, their inputs, and what was tested.
+_NAMES = {
+    "radial-gate": ("free submerged", "b_y0 w_y0 r_y0 h_y0 yt_y0", "lip_angle h_r b_r"),
+    "curb-inlet": (
+        "flow depth",
+        "longitudinal_slope cross_slope manning_n flow depth",
+        "length grade_ratio equivalent_grade manning_n",
+    ),
 }
 
 
@@ -102,10 +101,9 @@ class Manifest(Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         used = {name for part in self.parts.values() for name in (*part.inputs, *part.ranges)}
+        parts, inputs, tested = map(str.split, _NAMES[self.structure])
         unknown = (
-            (self.parts.keys() - _PARTS[self.structure])
-            | (used - _INPUTS[self.structure])
-            | (self.tested.keys() - _TESTED[self.structure])
+            (self.parts.keys() - parts) | used.difference(inputs) | (self.tested.keys() - tested)
         )
         if unknown:
             raise ValueError(f"unknown for a {self.structure} model: {', '.join(sorted(unknown))}")

@@ -34,15 +34,17 @@ class Registry:
 
     def __init__(self, models: Iterable[Model], measured_runs: bytes = b"[]") -> None:
         self.measured_runs = measured_runs
-        self._models = {(model.manifest.structure, model.id): model for model in models}
+        self._models: dict[tuple[str, str], Model] = {
+            (model.manifest.structure, model.id): model for model in models
+        }
 
     def __iter__(self) -> Iterator[Model]:
         return iter(self._models.values())
 
-    def of(self, structure: Structure) -> list[Model]:
+    def of(self, structure: str) -> list[Model]:
         return [model for model in self if model.manifest.structure == structure]
 
-    def get(self, structure: Structure, model_id: str) -> Model:
+    def get(self, structure: str, model_id: str) -> Model:
         try:
             return self._models[structure, model_id]
         except KeyError:

@@ -11,7 +11,7 @@ import polars as pl
 from hydrorate.engine.quantities import Input, Series
 from hydrorate.engine.units import Units
 from hydrorate.tables.cells import Cells, read_cells
-from hydrorate.tables.headers.sources import Source
+from hydrorate.tables.columns.sources import Source
 from hydrorate.tables.table import Block
 
 

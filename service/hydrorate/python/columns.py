@@ -90,7 +90,7 @@ def _check_scale(item: Input, unitless: NDArray[np.float64], units: Units) -> No
         scale = ColumnScale(item, units)
         scale.add(unitless)
         if doubt := scale.doubt():
-            message = f"{item.name} {doubt}; convert it, or give each value its unit, as in '36 ft'"
+            message = f"{item.name} {doubt}; convert it, or leave out the values that are too large"
             raise Refused(message, item.name, "unclear_units")
 
 

@@ -1,14 +1,13 @@
 """Each function's signature and docstring, from its declaration."""
 
-from collections.abc import Mapping
 from inspect import Parameter, Signature
 
 from hydrorate.engine.declaration import COMMON_RESULTS, Calculation
 from hydrorate.engine.descriptions import describe, describe_needs, describe_parameter
-from hydrorate.engine.jobs import Job
-from hydrorate.engine.options import MODEL
+from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.options import MODEL, PREFIX, RESULT_UNITS
 from hydrorate.engine.quantities import Choice, Input, Option
-from hydrorate.jobs.running import options_of
+from hydrorate.running.options import FORMAT, added_options
 
 _ROWS = (
     "Numbers give numbers, and raise `Refused`. Arrays and columns broadcast, and report each row "
@@ -16,32 +15,31 @@ _ROWS = (
 )
 
 
-def file_of(declared: Calculation | Job) -> tuple[str, str] | None:
-    """The name and the meaning of the parameter that takes a file."""
-    if isinstance(declared, Calculation):
+def file_parameter(declared: Declared) -> tuple[str, str] | None:
+    """The name and the meaning of the parameter that takes a job's main table."""
+    if isinstance(declared, Calculation) or not declared.table:
         return None
-    if declared.upload:
-        return declared.upload.name, declared.upload.description
-    return ("table", "A table in place of columns as keywords") if declared.rows else None
+    if declared.rows:
+        return "table", f"{declared.table.description}, in place of columns as keywords"
+    return declared.table.name, declared.table.description
 
 
-def keyword_options(declared: Calculation | Job) -> tuple[Option, ...]:
-    job = declared if isinstance(declared, Job) else declared.report
-    if not (job and (job.rows or job.own_formats)):
-        return declared.options
-    options = options_of(job) if job is declared else job.options
-    document = Choice("format", "Give this document, as bytes", job.own_formats)
-    return *(it for it in options if it.name != "format"), *[document] * bool(job.own_formats)
+def keyword_options(declared: Declared) -> tuple[Option, ...]:
+    if isinstance(declared, Calculation):
+        return declared.parameters
+    document = Choice(FORMAT, "Give this document, as bytes", declared.own_formats)
+    added = (
+        it
+        for it in added_options(declared)
+        if it.name not in (FORMAT, PREFIX.name, RESULT_UNITS.name)
+    )
+    told = (it for it in declared.parameters if it not in declared.options)
+    return *declared.options, *added, *[document] * bool(declared.own_formats), *told
 
 
-def inputs_of(declared: Calculation | Job) -> Mapping[str, Input]:
-    report = declared.report if isinstance(declared, Calculation) else None
-    return {**declared.inputs, **(report.inputs if report else {})}
-
-
-def signature_of(declared: Calculation | Job) -> Signature:
+def signature_of(declared: Declared) -> Signature:
     """Inputs are keywords. A job's file comes first, and its options may follow by position."""
-    file, has_rows = file_of(declared), isinstance(declared, Job) and bool(declared.rows)
+    file, has_rows = file_parameter(declared), isinstance(declared, Job) and bool(declared.rows)
 
     def default(item: Input) -> object:
         if item in declared.required and not has_rows:
@@ -51,7 +49,7 @@ def signature_of(declared: Calculation | Job) -> Signature:
 
     inputs = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=default(item))
-        for name, item in inputs_of(declared).items()
+        for name, item in declared.inputs.items()
     ]
     kind = Parameter.POSITIONAL_OR_KEYWORD if file else Parameter.KEYWORD_ONLY
     named = None if declared.stand_in else declared.default_model
@@ -65,14 +63,14 @@ def signature_of(declared: Calculation | Job) -> Signature:
     return Signature([first, *options, *inputs])
 
 
-def documentation(declared: Calculation | Job) -> str:
-    parameters = (*inputs_of(declared).values(), *keyword_options(declared))
+def documentation(declared: Declared) -> str:
+    parameters = (*declared.inputs.values(), *keyword_options(declared))
     arguments = [f"{it.name}: {describe_parameter(declared, it)}" for it in parameters]
     results: list[str] = []
-    if isinstance(declared, Calculation):
-        results += [f"{result.name}: {describe(result)}" for result in declared.results]
+    if isinstance(declared.rows, Calculation):
+        results += [f"{result.name}: {describe(result)}" for result in declared.rows.results]
         results += [f"{name}: {words}" for name, words in COMMON_RESULTS.items()]
-    elif file := file_of(declared):
+    if file := file_parameter(declared):
         arguments.insert(0, f"{file[0]}: {file[1]}, as its path or its bytes")
     how = declared.details if isinstance(declared, Job) else _ROWS
     paragraphs = [f"{declared.summary}.", f"{how} {describe_needs(declared)}".rstrip()]

@@ -1,76 +1,68 @@
-"""Answer a table in a file, or write one of our own."""
+"""Write a table with results beside its rows, or write one of our own."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
-from hydrorate.calculations.catalog import CALCULATIONS
-from hydrorate.engine.evaluation import choose_model
+from hydrorate.engine.declaration import Calculation
 from hydrorate.errors import Refused
-from hydrorate.models.registry import Registry
-from hydrorate.tables.answerer import TableAnswerer
+from hydrorate.tables.columns.meaning import is_unit
 from hydrorate.tables.crs import DEGREES, crs_text
 from hydrorate.tables.files import writer_of
-from hydrorate.tables.headers.meaning import is_unit
 from hydrorate.tables.inputs import TableInputs
-from hydrorate.tables.request import FORMATS, BatchRequest, Limits, Summary
-from hydrorate.tables.results import distinct
+from hydrorate.tables.request import FORMATS, BatchRequest, Limits
+from hydrorate.tables.results import distinct, in_other_units, no_results, placement_of
 from hydrorate.tables.table import Answered, Block, Heading, Placement, Table, by_position
 
 _LONGEST_PREFIX = 64
 _FLAT = ("csv", "json", "xlsx")
 
 
-def answer_file(
-    source: Path,
+class Written(NamedTuple):
+    format: str
+    media_type: str
+
+
+def write_beside(
+    inputs: TableInputs,
+    calculation: Calculation,
+    results_of: Callable[[Block], pl.DataFrame],
     target: Path,
     request: BatchRequest,
-    registry: Registry,
-    progress: Callable[[int], object] | None = None,
-) -> Summary:
-    """Write the table in `source` to `target`, with the results beside each row.
-
-    `progress` is told the count of rows just done. Raises `Refused`, `Unreadable` or `TooLarge`,
-    after which `target` may hold part of an answer.
-    """
-    calculation = CALCULATIONS[request.calculation]
-    model = choose_model(calculation, request.options, registry)
+    *,
+    already_read: bool = False,
+) -> Written:
+    """Write the table to `target` with each block's results. A refusal may leave part of it."""
     _check_prefix(request.prefix)
-    inputs = TableInputs(source, calculation, request)
-    table = inputs.table
-    answerer = TableAnswerer(inputs, calculation, request, registry, progress)
-    asked = request.output_format
+    table, asked, units = inputs.table, request.output_format, request.options.units
+    placement, order = placement_of(
+        calculation, table.headers, inputs.sources, inputs.earlier, request.prefix
+    )
+
+    def answer(block: Block) -> Answered:
+        results = results_of(block) if len(block) else no_results(calculation)
+        if request.result_units not in (None, units):
+            results = in_other_units(results, calculation, units, request.result_units or units)
+        return Answered(block, by_position(results[name] for name in order))
+
     if request.by_suffix and target.suffix.lower() in FORMATS[table.format].suffixes:
         asked = table.format
     format = asked or table.format
     write = writer_of(format)
     same_layout = table.keeps_layout(asked)
     if same_layout:
-        # The answerer has read a whole table's inputs already.
-        blocks = table.blocks(()) if calculation.whole_table else inputs.blocks()
+        blocks = table.blocks(()) if already_read else inputs.blocks()
     else:
         blocks = table.blocks(range(len(table.headers)))
-    answered = map(answerer.answer, _within(request.limits, len(table.headers), blocks))
-    placement = answerer.placement
+    answered = map(answer, _within(request.limits, len(table.headers), blocks))
     if same_layout:
         table.write_back(target, answered, placement)
-        media_type = table.media_type or FORMATS[format].media_type
-    else:
-        write(*_converted(table, answered, placement, format), target)
-        media_type = FORMATS[format].media_type + ("; charset=utf-8" if format == "csv" else "")
-    inputs.check_whole()
-    digest = ",".join(sorted(answerer.digests)) or model.digest
-    return Summary(
-        format,
-        media_type,
-        answerer.counts,
-        inputs.account,
-        digest,
-        answerer.first_error,
-        answerer.failures,
-    )
+        return Written(format, table.media_type or FORMATS[format].media_type)
+    write(*_converted(table, answered, placement, format), target)
+    return Written(format, FORMATS[format].media_type + "; charset=utf-8" * (format == "csv"))
 
 
 def write_frame(frame: pl.DataFrame, target: Path, format: str) -> None:

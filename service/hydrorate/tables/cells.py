@@ -1,7 +1,7 @@
 """Cells as people write them, turned into numbers and labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -20,15 +20,15 @@ from hydrorate.engine.quantities import (
     Timestamp,
 )
 from hydrorate.engine.spellings import NUMBER_AND_UNIT, UNITS, WrittenUnit, unit_after_a_number
-from hydrorate.engine.times.texts import with_zone_of
 from hydrorate.engine.units import LENGTH, Dimension, Units
 from hydrorate.engine.verdicts import Fault
 from hydrorate.engine.wording import unstated_units
 from hydrorate.engine.words import is_placeholder
 from hydrorate.tables import verbatim
-from hydrorate.tables.headers.sources import Source, term_key
+from hydrorate.tables.columns.sources import Source, term_key
 from hydrorate.tables.table import Block, Comma
 from hydrorate.tables.texts import as_text
+from hydrorate.tables.times.texts import with_zone_of
 
 _SHOWN = 60
 _LIKELY_TO_HOLD_ALL = 2000
@@ -72,6 +72,9 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
     if not isinstance(item, Quantity):
         return _read_each_once(item, as_text(column), source.words)
     size = item.dimension.unit(units).in_si
+    if source.words:
+        column = as_text(column).str.strip_suffix(".0").replace(dict(source.words))
+        block = replace(block, cells={source.position: column})
     if not isinstance(item, Series):
         return _read_numbers(block, source, comma, size)
     texts = as_text(column)

@@ -13,11 +13,11 @@ from hydrorate.errors import Refused, Unreadable
 from hydrorate.tables.damage import ZIP_ERRORS, parsing
 from hydrorate.tables.encoding import as_text_file, check_encoding
 from hydrorate.tables.formats import csv, esrijson, geojson, json, json_objects, json_text
-from hydrorate.tables.geometry import gdal
+from hydrorate.tables.formats.shapefile import SHAPEFILE_START, shapefiles_in
+from hydrorate.tables.geometry import with_gdal
 from hydrorate.tables.request import FORMATS
 from hydrorate.tables.table import Reading, Table, Writer
 
-SHAPEFILE_START = b"\0\0\x27\x0a"
 _SIGNATURES = {
     b"PK\x03\x04": "xlsx",
     b"PAR1": "parquet",
@@ -62,12 +62,6 @@ def _open(source: Path, reading: Reading) -> Table:
     return _open_text(source, reading)
 
 
-def shapefiles_in(archive: zipfile.ZipFile) -> list[str]:
-    """Without their suffix, and without the notes that macOS adds under the same names."""
-    names = (name for name in archive.namelist() if not re.search(r"(^|/)\._", name))
-    return [name[:-4] for name in names if name.lower().endswith(".shp")]
-
-
 def _is_zipped_shapefile(source: Path) -> bool:
     complaint = "the zip archive or workbook is damaged or cut short"
     with parsing(*ZIP_ERRORS, OSError, complaint=complaint), zipfile.ZipFile(source) as archive:
@@ -108,9 +102,13 @@ def writer_of(format: str) -> Writer:
     if format not in FORMATS:
         raise Refused(f"format {format!r} is not one of {', '.join(FORMATS)}", "format")
     writer: Writer = _module(format).write
-    return partial(gdal().write, format=format) if format in _LAYERS else writer
+    return partial(_module(format).write, format=format) if format in _LAYERS else writer
 
 
 def _module(format: str) -> ModuleType:
     """Imported on demand, since pyarrow and GDAL are slow to load."""
-    return gdal() if format in _LAYERS else import_module(f"hydrorate.tables.formats.{format}")
+    return (
+        with_gdal("gis")
+        if format in _LAYERS
+        else import_module(f"hydrorate.tables.formats.{format}")
+    )

@@ -75,9 +75,9 @@ def converting(*errors: type[Exception]) -> Iterator[None]:
         ) from None
 
 
-def gdal() -> ModuleType:
+def with_gdal(module: str) -> ModuleType:
     try:
-        return import_module("hydrorate.tables.formats.gis")
+        return import_module(f"hydrorate.tables.formats.{module}")
     except ModuleNotFoundError:
         raise Unreadable(
             "GeoPackage, shapefiles and translating a coordinate system need the gis extra: "

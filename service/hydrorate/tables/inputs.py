@@ -8,24 +8,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.calculations.catalog import CALCULATIONS
 from hydrorate.engine.column_scale import ColumnScale
 from hydrorate.engine.declaration import Calculation, Declaration
 from hydrorate.engine.jobs import Account, InputTable
-from hydrorate.engine.quantities import Choice, Label, Quantity
+from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import RATIO
 from hydrorate.engine.verdicts import Fault
 from hydrorate.errors import Refused
 from hydrorate.tables import odd_rows
-from hydrorate.tables.cells import read_cells
+from hydrorate.tables.cells import read_cells, read_labels
+from hydrorate.tables.columns.checks import check_columns
+from hydrorate.tables.columns.earlier_results import (
+    Earlier,
+    earlier_answers,
+    is_answered,
+    to_replace,
+)
+from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH, unit_named
+from hydrorate.tables.columns.numbered import lists_given, stack_places
+from hydrorate.tables.columns.sources import Source, Wanted, names_of, term_key
+from hydrorate.tables.columns.unit_checks import UnitChecks, with_stated_unit
+from hydrorate.tables.columns.unused import Unused
 from hydrorate.tables.files import open_table
-from hydrorate.tables.headers.checks import check_columns, check_units
-from hydrorate.tables.headers.earlier_results import Earlier, earlier_answers, to_replace
-from hydrorate.tables.headers.meaning import SHAPEFILE_NAME_LENGTH, unit_named
-from hydrorate.tables.headers.numbered import lists_given, stack_places
-from hydrorate.tables.headers.sources import Source, Wanted, names_of, term_key
-from hydrorate.tables.headers.unit_checks import UnitChecks, with_stated_unit
-from hydrorate.tables.headers.unused import Unused
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.table import Block, Reading, Table, joined
 
@@ -59,7 +63,7 @@ class TableInputs:
             {at for at, name in results.items() if name == "units"}
             - wanted.ignored(self.table.headers),
         )
-        check_units(self._units, declared, request)
+        self._units.check(request.bare, request.in_us)
         self._scales = {
             name: ColumnScale(source.item, request.options.units)
             for name, source in self.sources.items()
@@ -92,7 +96,19 @@ class TableInputs:
         numeric = [it.position for it in self.sources.values() if isinstance(it.item, Quantity)]
         return self.table.inputs(sorted({it.position for it in self.sources.values()}), numeric)
 
-    def whole(self) -> Block:
+    def read_whole(self) -> InputTable:
+        block = self._whole()
+        columns, faults = self.read(block)
+        self.check_whole()
+        if not len(block):
+            lacking = self._declared.lacking(columns, self._request.options)
+            columns |= {it.name: it.column([]) for need in lacking for it in need.ways[0]}
+        units = self._units.by_system, self._units.in_us
+        return InputTable(
+            columns, faults, block.row_numbers, self.table.format, self.account, *units
+        )
+
+    def _whole(self) -> Block:
         kept, rows = [], 0
         for block in self.blocks():
             rows += len(block)
@@ -122,22 +138,27 @@ class TableInputs:
         numbers = [columns[name] for name in self._scales if columns[name].ndim == 1]
         notes, self._footnotes = odd_rows.without_numbers(numbers, block.row_numbers)
         self._notes = np.append(self._notes, notes)
-        if first and not self._declared.closed:
-            ids = [
-                columns[it.name]
-                for it in self._declared.required
-                if type(it) is Label and not it.nullable
-            ]
-            faults += odd_rows.sums_among(numbers, ids)
+        if first and len(block) and not self._declared.closed:
+            row_id = self._declared.row_id
+            labels = [columns[row_id.name]] if row_id else self._names_of_sums(len(block))
+            faults += odd_rows.sums_among(numbers, labels, are_ids=row_id is not None)
         faults += stack_places(self._declared.inputs, columns)
         return columns, faults
+
+    def _names_of_sums(self, rows: int) -> list[NDArray[Any]]:
+        """The unused columns in which a row may be called a total."""
+        samples = self.unused.samples if 2 < rows <= odd_rows.KEPT_BY_HAND else {}
+        places = [at for at, it in samples.items() if it.str.contains(odd_rows.A_SUM).any()]
+        cells = next(self.table.blocks(places)).cells.values() if places else ()
+        return [read_labels(it) for it in cells if len(it) == rows]
 
     def check_whole(self) -> None:
         """Once every row has been read, ask about a note or a column that shows another unit."""
         notes = odd_rows.notes_in(self.table, np.append(self._notes, self._footnotes))
         self._units.check_text("a note in the table", notes)
         for name, scale in self._scales.items():
-            if doubt := scale.doubt():
+            rare = "seems to be in inches: as feet, most values are unusually large"
+            if doubt := scale.doubt() or (scale.is_mostly_rare and rare):
                 item, header = self.sources[name].item, self.sources[name].header.strip()
                 assert isinstance(item, Quantity)
                 own = item.dimension.unit(self._request.options.units).symbol or "ratio"
@@ -161,9 +182,8 @@ def described_sources(table: Table, wanted: Wanted) -> dict[str, Source]:
             it = replace(it, unit=wanted.unit_in(it.header, it.item, table.aliases[it.header]))
         if (stated := table.stated_units.get(it.position)) and name not in wanted.units:
             it = with_stated_unit(it, stated)
-        if isinstance(it.item, Choice):
-            it = replace(it, words=_words(table.labels.get(it.position, {}), wanted.terms[name]))
-        sources[name] = it
+        labels = {} if isinstance(it.item, Label) else table.labels.get(it.position, {})
+        sources[name] = replace(it, words=_words(labels, wanted.terms.get(name, {})))
     return sources
 
 
@@ -178,8 +198,10 @@ def find_sources(
 ) -> tuple[dict[str, Source], dict[int, str], list[Earlier]]:
     """Each input's column, the results to replace, and all earlier answers."""
     sources = described_sources(table, wanted)
-    kin = [it for it in CALCULATIONS.values() if it.structure == declared.structure]
-    kin.sort(key=lambda it: it.path != declared.path)
+    if not any(is_answered(table, it) for it in {prefix, ""}):
+        return sources, {}, []
+    kin = [it for it in declared.domain.calculations() if it.path != declared.path]
+    kin = [declared, *kin] if isinstance(declared, Calculation) else kin
     # Cut for a shapefile, an input's name may be a result's too, as `approach_s` is.
     results = declared.result_names if isinstance(declared, Calculation) else ()
     cut = {name[:SHAPEFILE_NAME_LENGTH] for name in results} - set(results)
@@ -205,11 +227,3 @@ def find_sources(
         earlier,
         answers,
     )
-
-
-def read_whole(source: Path, declared: Declaration, request: BatchRequest) -> InputTable:
-    inputs = TableInputs(source, declared, request)
-    block = inputs.whole()
-    columns, faults = inputs.read(block)
-    inputs.check_whole()
-    return InputTable(columns, faults, block.row_numbers, inputs.table.format, inputs.account)

@@ -14,14 +14,14 @@ from hydrorate.engine.units import Units
 from hydrorate.engine.verdicts import Fault
 from hydrorate.errors import Refused, Unreadable
 from hydrorate.tables.cells import read_cells
+from hydrorate.tables.columns.checks import missing_columns
+from hydrorate.tables.columns.numbered import stack_places
+from hydrorate.tables.columns.sources import Wanted
+from hydrorate.tables.columns.unit_checks import UnitChecks
+from hydrorate.tables.columns.unused import Unused
 from hydrorate.tables.files import open_table
-from hydrorate.tables.headers.checks import missing_columns
-from hydrorate.tables.headers.numbered import stack_places
-from hydrorate.tables.headers.sources import Wanted
-from hydrorate.tables.headers.unit_checks import UnitChecks, has_unit
-from hydrorate.tables.headers.unused import Unused
 from hydrorate.tables.inputs import described_sources
-from hydrorate.tables.request import NO_LIMITS
+from hydrorate.tables.request import NO_LIMITS, has_unit
 from hydrorate.tables.table import Reading, Table, joined
 
 

@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Rows
 from hydrorate.engine.verdicts import Fault
-from hydrorate.engine.words import key_of
 from hydrorate.tables.table import Table
 from hydrorate.tables.texts import words_in
 
 # People annotate and sum the tables that they keep by hand, which are short.
 KEPT_BY_HAND = 10_000
-_SUMS = {"total", "totals", "subtotal", "grandtotal", "sum", "sums", "\N{GREEK SMALL LETTER SIGMA}"}
+A_SUM = r"(?i)\b((sub|grand ?)?totals?|sums?)\b"
 _ROUNDING = 1e-3
 
 
@@ -41,19 +40,24 @@ def notes_in(table: Table, row_numbers: Rows) -> list[str]:
     return notes
 
 
-def sums_among(numbers: Sequence[Column], labels: Collection[NDArray[Any]]) -> list[Fault]:
-    """Rows that are called a total, or that sum those above in too many places for chance."""
-    if not numbers or not 2 < len(numbers[0]) <= KEPT_BY_HAND:
+def sums_among(
+    numbers: Sequence[Column], labels: Collection[NDArray[Any]], *, are_ids: bool
+) -> list[Fault]:
+    """Rows that are called a total and nothing else, or are called one and hold a sum.
+
+    A list of named things may also end in a row that sums every column, whatever it is called.
+    """
+    if not (numbers and labels and 2 < len(numbers[0]) <= KEPT_BY_HAND):
         return []
     values = np.nan_to_num(np.column_stack(numbers), posinf=0.0, neginf=0.0)
     with np.errstate(all="ignore"):
-        above = np.cumsum(values, axis=0) - values
-        summing = (values != 0) & (np.abs(values - above) <= _ROUNDING * np.abs(values))
-    terms = np.cumsum(values != 0, axis=0) - 1
-    summing &= terms > 1
-    by_chance = (summing.sum(axis=1) < 2) | ((summing * terms).sum(axis=1) < 5)
-    sums = ~by_chance & (summing | (values == 0)).all(axis=1)
+        summing = np.abs(2 * values - np.cumsum(values, axis=0)) < _ROUNDING * np.abs(values)
+    summing &= np.cumsum(values != 0, axis=0) > 2
+    sums = np.zeros(len(values), dtype=bool)
+    sums[-1] = are_ids and summing[-1].sum() > 2 and (summing[-1] | (values[-1] == 0)).all()
     for column in labels:
-        sums |= [bool(it) and len(it) < 16 and key_of(it) in _SUMS for it in column]
+        texts = pl.Series(column.tolist(), dtype=pl.String).fill_null("")
+        alone = texts.str.contains(rf"^\W*{A_SUM}\W*$").to_numpy()
+        sums |= alone | (texts.str.contains(A_SUM).to_numpy() & summing.any(axis=1))
     message = "this row is a sum of those above it, not a case; delete it"
     return [Fault(rows := np.flatnonzero(sums), "bad_row", None, [message] * len(rows))]

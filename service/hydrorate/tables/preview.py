@@ -6,8 +6,8 @@ from pathlib import Path
 
 from hydrorate.engine.declaration import Calculation
 from hydrorate.errors import Refused
+from hydrorate.tables.columns.sources import Source, Wanted
 from hydrorate.tables.files import open_table
-from hydrorate.tables.headers.sources import Source, Wanted
 from hydrorate.tables.inputs import find_sources, reading_for
 from hydrorate.tables.preview_schema import FIRST_ROWS, ColumnPreview, Match, Preview, ResultColumn
 from hydrorate.tables.request import BatchRequest

@@ -1,15 +1,12 @@
 """What is asked of a table, and what is reported back. Light to import: no polars here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hydrorate.engine.declaration import Declaration
-from hydrorate.engine.failures import Failures
-from hydrorate.engine.jobs import Account
 from hydrorate.engine.options import LAST_HEADER_ROW, Options
-from hydrorate.engine.quantities import Input, Measure
-from hydrorate.engine.spellings import WrittenUnit
+from hydrorate.engine.quantities import Input, Measure, Quantity
 from hydrorate.engine.units import Units
 from hydrorate.errors import Refused, TooLarge
 
@@ -66,15 +63,15 @@ NO_LIMITS = Limits(None, None)
 
 @dataclass(frozen=True)
 class BatchRequest:
-    """`calculation` is a path in the catalog, and `constants` are in `options.units`.
+    """`constants` are in `options.units`.
 
     `columns` is the caller's text, such as `flow:Q10,cross_slope:XS`. `sheet` names a worksheet or
     a layer, and `encoding` that of a text file or a shapefile. `by_suffix` says that
     `output_format` was only taken from the target's suffix, which the table's own may share.
-    `own_units` are those that values came with, and `parameters` a job's inputs that no row has.
+    Of all that is given beside the table, `bare` names what takes its unit from the system, and
+    `in_us` what came in feet or the like.
     """
 
-    calculation: str
     options: Options = field(default_factory=Options)
     units_stated: bool = False
     constants: Mapping[str, Any] = field(default_factory=dict)
@@ -86,8 +83,8 @@ class BatchRequest:
     encoding: str | None = None
     by_suffix: bool = False
     result_units: Units | None = None
-    own_units: Mapping[str, WrittenUnit] = field(default_factory=dict)
-    parameters: tuple[Input, ...] = ()
+    bare: tuple[str, ...] = ()
+    in_us: tuple[str, ...] = ()
     ignore: str | None = None
     terms: str | None = None
     header_row: int | None = None
@@ -95,24 +92,34 @@ class BatchRequest:
     @classmethod
     def of(cls, declared: Declaration, given: Mapping[str, Any], limits: Limits) -> "BatchRequest":
         """From a door's validated parameters, in which a number may be a `Measure`."""
-        own_units = {name: it.unit for name, it in given.items() if isinstance(it, Measure)}
+        bare = [
+            name
+            for name, item in declared.inputs.items()
+            if name in given and has_unit(item) and not isinstance(given[name], Measure)
+        ]
+        in_us = [
+            name for name, it in given.items() if isinstance(it, Measure) and it.unit.implies_us
+        ]
         given = declared.converted(given, given.get("units", "si"))
-        return cls(
-            calculation=declared.path,
+        return replace(
+            cls.told(given, limits),
             options=Options.taken_from(dict(given), declared.option_names),
-            units_stated="units" in given,
             constants={name: given[name] for name in declared.constants if name in given},
-            columns=given.get("columns"),
-            prefix=given.get("prefix", ""),
+            bare=tuple(bare),
+            in_us=tuple(in_us),
+        )
+
+    @classmethod
+    def told(cls, given: Mapping[str, Any], limits: Limits) -> "BatchRequest":
+        """With only `units`, and the options that any table takes."""
+        texts = ("columns", "ignore", "terms", "sheet", "encoding", "prefix", "result_units")
+        return cls(
+            Options(units=given.get("units", "si")),
+            units_stated="units" in given,
             output_format=given.get("format"),
             limits=limits,
-            sheet=given.get("sheet"),
-            encoding=given.get("encoding"),
-            result_units=given.get("result_units"),
-            own_units=own_units,
-            ignore=given.get("ignore"),
-            terms=given.get("terms"),
             header_row=row_number(given.get("header_row")),
+            **{name: given[name] for name in texts if name in given},
         )
 
 
@@ -123,14 +130,5 @@ def row_number(header_row: object) -> int | None:
     return int(header_row) if isinstance(header_row, int | float) else None
 
 
-@dataclass(frozen=True)
-class Summary:
-    """`counts` are rows by status, and `digest` is the model's."""
-
-    format: str
-    media_type: str
-    counts: dict[str, int]
-    account: Account
-    digest: str
-    first_error: str | None
-    failures: Failures
+def has_unit(item: Input) -> bool:
+    return isinstance(item, Quantity) and item.dimension.depends_on_system

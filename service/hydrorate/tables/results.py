@@ -8,7 +8,7 @@ import polars as pl
 from hydrorate.engine.declaration import COMMON_RESULTS, Calculation
 from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import Units
-from hydrorate.tables.headers.meaning import SHAPEFILE_NAME_LENGTH
+from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH
 from hydrorate.tables.table import Placement
 
 

@@ -40,7 +40,7 @@ class Reading:
 
     def header_among(
         self, rows: Sequence[Sequence[str]], numbers: Sequence[int] = ()
-    ) -> tuple[int, tuple[int, bool, int]]:
+    ) -> tuple[int, tuple[int, bool, int, int]]:
         """The index of the header, and its merit against other readings of the file.
 
         It is the first row that names the most inputs, or if none does, the first of the widest.
@@ -58,7 +58,7 @@ class Reading:
                 message = f"header_row is {self.header_row}, but that row is empty"
                 raise Refused(message, "header_row")
             best = known.index(self.header_row)
-        return best, (merits[best][0], merits[best][1] > 1, merits[best][1])
+        return best, (merits[best][0], merits[best][1] > 1, merits[best][1], -best)
 
     def choose(
         self, kind: str, names: Collection[str], top_rows: Callable[[str], Sequence[Sequence[str]]]

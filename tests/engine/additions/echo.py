@@ -5,13 +5,14 @@ import numpy as np
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.quantities import Choice, Limits, Quantity, Series, Time
 from hydrorate.engine.units import LENGTH, NUMBER
+from hydrorate.gates import GATES
 
 SIZES = Series("sizes", LENGTH, "Some lengths", Limits(high=10), longest=4)
 SHAPE = Choice("shape", "A shape", ("round", "square"), {"square": ("box",)}, default="round")
 WHEN = Time("when", "A moment")
 
 ECHO = Calculation(
-    structure="radial-gate",
+    domain=GATES,
     name="echo",
     summary="What was given",
     required=(SIZES, WHEN),
@@ -21,7 +22,6 @@ ECHO = Calculation(
         Quantity("corners", NUMBER, "Of the shape"),
         Quantity("seconds", NUMBER, "Since 1970"),
     ),
-    default_model="physics",
     compute=lambda cases: {
         "total": np.nansum(cases[SIZES], axis=1),
         "corners": 4.0 * cases.chose(SHAPE, "square"),

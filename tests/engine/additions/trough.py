@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hydrorate.calculations.inlets.kind import Intercepted, Kind, Placement, Pond
 from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import RATIO
+from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond
 
 SHARE = Quantity("trough_share", RATIO, "Share that a trough takes")
 

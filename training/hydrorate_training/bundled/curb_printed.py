@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from hydrorate.calculations.inlets.glossary import LABORATORY_N
 from hydrorate.hydraulics.curb_opening import (
     FLOW_EXPONENT,
     GRADE_EXPONENT,
     LENGTH_FACTOR,
     SLOPE_EXPONENT,
 )
+from hydrorate.inlets.glossary import LABORATORY_N
 from hydrorate.models.formulas import Anfis, Formula, PowerLaw, Step, UnitCapture
 from hydrorate.models.manifest import Errors
 from hydrorate_training.artifact import Artifact, PartDraft, assemble

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from hydrorate.arrays import Column
-from hydrorate.calculations.inlets import glossary as g
-from hydrorate.calculations.inlets.length import LENGTH
-from hydrorate.calculations.inlets.street import Road
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets.length import LENGTH
+from hydrorate.inlets.street import Road
 from hydrorate.models.manifest import Range
 from hydrorate.tables.measurements import Measurements
 from hydrorate_training import curb_gp
@@ -89,7 +89,9 @@ def tested_roads(columns: Columns, length: Column) -> dict[str, Range]:
 def _driven_by(driver: str, road: Road, file: Measurements) -> Sample:
     """The rows that have `driver`, which is all that the default is told of their water too."""
     present = np.flatnonzero(~np.isnan(file.columns[driver]))
-    seen = road[present].as_seen_by(bundled_models().get("curb-inlet", LENGTH.default_model))
+    seen = road[present].as_seen_by(
+        bundled_models().get(LENGTH.structure, str(LENGTH.default_model))
+    )
     water = {driver: file.columns[driver][present]}
     given = {name: file.columns[name][present] for name in SLOPES}
     default = by_default_model(

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hydrorate.arrays import Column
-from hydrorate.calculations.gates.cd import CD
-from hydrorate.calculations.inlets.length import LENGTH
 from hydrorate.errors import Refused
+from hydrorate.gates.cd import CD
+from hydrorate.inlets.length import LENGTH
 from hydrorate.models.formulas import Linear, PowerLaw
 from hydrorate.models.manifest import MODEL_ID_PATTERN, Errors
 from hydrorate_training import curb_gp

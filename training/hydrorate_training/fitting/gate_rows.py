@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column
-from hydrorate.calculations.gates import glossary as g
-from hydrorate.calculations.gates import site as gate_site
-from hydrorate.calculations.gates import structure
-from hydrorate.calculations.gates.cd import CD
-from hydrorate.calculations.gates.discharge import DISCHARGE
-from hydrorate.calculations.gates.flow import gate_flow
-from hydrorate.calculations.gates.regime import RATIOS, Ratios
 from hydrorate.engine.cases import Amount, Cases, above, below
 from hydrorate.engine.declaration import Either
 from hydrorate.engine.quantities import Label, Quantity, Result, Time
 from hydrorate.engine.units import LENGTH, NUMBER
 from hydrorate.errors import Refused
+from hydrorate.gates import glossary as g
+from hydrorate.gates import site as gate_site
+from hydrorate.gates import structure
+from hydrorate.gates.cd import CD
+from hydrorate.gates.discharge import DISCHARGE
+from hydrorate.gates.flow import gate_flow
+from hydrorate.gates.regime import RATIOS, Ratios
 from hydrorate.hydraulics import gate, weir
 from hydrorate.models.manifest import Range
 from hydrorate.tables.measurements import Measurements

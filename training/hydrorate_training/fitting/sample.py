@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.calculations.gates.regime import RATIOS
+from hydrorate.gates.regime import RATIOS
 from hydrorate.models.manifest import Range, Structure
 from hydrorate_training.datasets import span
 from hydrorate_training.learners.base import Matrix

@@ -19,7 +19,7 @@ import shapely
 from hydrorate.tables import verbatim
 from hydrorate.tables.crs import DEGREES, LONGITUDE_LATITUDE, crs_text
 from hydrorate.tables.damage import parsing
-from hydrorate.tables.geometry import as_wkb, converting, gdal, reshaped, wkb_of
+from hydrorate.tables.geometry import as_wkb, converting, reshaped, with_gdal, wkb_of
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Answered, Block, Geometry, Heading, Placement, Table, slices_of
 from hydrorate.tables.texts import as_text
@@ -160,7 +160,9 @@ def batches_of(heading: Heading, frames: Iterable[pl.DataFrame]) -> pa.RecordBat
     """Frames from another format, with one type for each column."""
     if (geometry := heading.geometry) and isinstance(crs := geometry.crs, str):
         # GeoParquet takes only PROJJSON, or nothing for degrees.
-        stated = LONGITUDE_LATITUDE if crs_text(crs) in DEGREES else gdal().projjson(crs)
+        stated = (
+            LONGITUDE_LATITUDE if crs_text(crs) in DEGREES else with_gdal("gis_crs").projjson(crs)
+        )
         heading = replace(heading, geometry=replace(geometry, crs=stated))
     frames = reshaped(heading, frames, as_wkb)
     first = next(frames)

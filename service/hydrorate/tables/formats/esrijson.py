@@ -16,7 +16,7 @@ from hydrorate.tables.formats import esri_shapes
 from hydrorate.tables.formats.coded import labels_of
 from hydrorate.tables.formats.geojson import FeatureTable
 from hydrorate.tables.formats.json_text import Members, member_parts, write_items
-from hydrorate.tables.geometry import as_wkb, gdal, reshaped, shapes_in
+from hydrorate.tables.geometry import as_wkb, reshaped, shapes_in, with_gdal
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Answered, Heading, Placement, by_position, slices_of
 from hydrorate.tables.texts import as_text
@@ -169,7 +169,7 @@ def _reference(crs: str | dict[str, Any]) -> dict[str, Any]:
         return {"wkid": 4326}
     if code := re.fullmatch(r"(?:EPSG|ESRI):(\d{1,9})(?:\+(\d{1,9}))?", text.upper()):
         return {"wkid": int(code[1])} | ({"vcsWkid": int(code[2])} if code[2] else {})
-    return {"wkt": gdal().esri_wkt(crs)}
+    return {"wkt": with_gdal("gis_crs").esri_wkt(crs)}
 
 
 def _dates(column: pl.Series) -> pl.Series:

@@ -18,29 +18,27 @@ import polars as pl
 import pyarrow as pa
 import pyogrio
 import shapely
-from pyogrio.errors import DataLayerError, DataSourceError
 
-from hydrorate.errors import Refused, Unreadable, WrongEncoding
+from hydrorate.errors import Refused, WrongEncoding
+from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH
 from hydrorate.tables.crs import for_gdal
 from hydrorate.tables.damage import parsing
 from hydrorate.tables.formats import gis_files
 from hydrorate.tables.formats.batches import BatchTable, batches_of
+from hydrorate.tables.formats.gis_errors import MEASURED, NOT_UTF8, gdal_errors
 from hydrorate.tables.geometry import shapes_in
-from hydrorate.tables.headers.meaning import SHAPEFILE_NAME_LENGTH
 from hydrorate.tables.results import distinct
 from hydrorate.tables.table import Heading, Reading, by_position
 from hydrorate.tables.texts import as_text
-from hydrorate.tables.verbatim import VERBATIM, decoded
+from hydrorate.tables.verbatim import VERBATIM
 
 # Or GDAL drops a shapefile's measures when its first shape has none.
 _ALL_SHAPES = {"ADJUST_GEOM_TYPE": "ALL_SHAPES"}
-_MEASURED = "Measured (M) geometry"
 # How a GeoPackage says that it has no coordinate system.
 _UNDEFINED = re.compile(r'\w+\["Undefined[ _]', re.IGNORECASE)
 # The characters that GDAL gives a shapefile's number, unless its field states a width.
 _NUMBER_WIDTH = 24
 _ALIAS, _DOMAIN = b"GDAL:OGR:alternative_name", b"GDAL:OGR:domain_name"
-_NOT_UTF8 = "the layer's text is not UTF-8; name its code page in a .cpg file, or with encoding="
 
 # A GeoPackage's views and triggers may then call only functions that SQLite knows to be harmless.
 pyogrio.set_gdal_config_options({"OGR_SQLITE_PRAGMA": "trusted_schema=OFF"})
@@ -55,7 +53,7 @@ class LayerTable(BatchTable):
         weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
         if format == "gpkg":
             source = gis_files.geopackage(source, scratch)
-            with _gdal_errors():
+            with gdal_errors():
                 layers = {name: (source, name) for name, _ in pyogrio.list_layers(source)}
         elif source.suffix.lower() != ".shp":
             found = gis_files.unzipped(source, scratch, reading.limits)
@@ -68,7 +66,7 @@ class LayerTable(BatchTable):
         reading.limits.check_rows(self._info["features"])
         with self._opened() as batches:
             super().__init__(_with_codes(batches.schema), reading.limits)
-        with _gdal_errors():
+        with gdal_errors():
             aliases, domains = _tagged(self._schema, _ALIAS), _tagged(self._schema, _DOMAIN)
         self.aliases = {self.headers[at]: alias for at, alias in aliases.items()}
         coded = {at: gis_files.coded_values(self._source, name) for at, name in domains.items()}
@@ -85,7 +83,7 @@ class LayerTable(BatchTable):
         shapefile = {"ADJUST_TYPE": "YES", "encoding": self._encoding, **_ALL_SHAPES}
         options = {"return_fids": True} if self.format == "gpkg" else shapefile
         layer = pyogrio.open_arrow(self._source, layer=self._layer, use_pyarrow=True, **options)
-        with _gdal_errors(), layer as (_, batches):
+        with gdal_errors(), layer as (_, batches):
             yield batches
 
     def _read(self) -> Iterator[pa.RecordBatch]:
@@ -93,7 +91,7 @@ class LayerTable(BatchTable):
             for labelled in batches:
                 columns = [getattr(it, "indices", it) for it in labelled.columns]
                 batch = pa.record_batch(columns, schema=self._schema)
-                with parsing(pa.ArrowInvalid, complaint=_NOT_UTF8, kind=WrongEncoding):
+                with parsing(pa.ArrowInvalid, complaint=NOT_UTF8, kind=WrongEncoding):
                     batch.validate(full=True)
                 yield batch
 
@@ -132,12 +130,12 @@ def _tagged(schema: pa.Schema, tag: bytes) -> dict[int, str]:
 
 
 def _info(source: Path, layer: str | None) -> dict[str, Any]:
-    with _gdal_errors(), warnings.catch_warnings(record=True) as remarks:
+    with gdal_errors(), warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always")
         options = {} if layer else _ALL_SHAPES
         info: dict[str, Any] = pyogrio.read_info(source, layer=layer, **options)
     # pyogrio has no name for a measured kind of shape, so GDAL must take it from the shapes.
-    if any(_MEASURED in str(remark.message) for remark in remarks):
+    if any(MEASURED in str(remark.message) for remark in remarks):
         info["geometry_type"] = "Unknown"
     return info
 
@@ -147,22 +145,6 @@ def _delivered(target: Path, format: str, name: str) -> Iterator[Path]:
     with TemporaryDirectory(prefix=".hydrorate-", dir=target.parent) as scratch:
         yield (path := Path(scratch, f"layer.{format}"))
         gis_files.deliver(path, target, name)
-
-
-@contextmanager
-def _gdal_errors(writing_in: Path | None = None) -> Iterator[None]:
-    try:
-        with (
-            warnings.catch_warnings(),
-            parsing(UnicodeError, complaint=_NOT_UTF8, kind=WrongEncoding),
-        ):
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            warnings.filterwarnings("ignore", re.escape(_MEASURED))
-            yield
-    except (DataSourceError, DataLayerError) as error:
-        if writing_in and gis_files.lacks_room(writing_in, error):
-            raise gis_files.no_space() from error
-        raise Unreadable(f"GDAL reports: {error}") from None
 
 
 def _write(table: pa.Table, target: Path, geometry: int | None, **options: Any) -> None:
@@ -181,7 +163,7 @@ def _write(table: pa.Table, target: Path, geometry: int | None, **options: Any) 
     fields = [field.with_name(name) for field, name in zip(table.schema, names, strict=True)]
     table = pa.table(table.columns, schema=pa.schema(fields))
     geometry_name = None if geometry is None else names[geometry]
-    with _gdal_errors(writing_in=target.parent):
+    with gdal_errors(writing_in=target.parent):
         pyogrio.write_arrow(table, target, geometry_name=geometry_name, **options)
     if target.suffix == ".shp":
         gis_files.check_written(target, len(table))
@@ -241,30 +223,6 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path, format
         options["layer_options"] = options.get("layer_options", {}) | more
     with _delivered(target, format, target.stem) as path:
         _write(table, path, geometry.position if geometry else None, **options)
-
-
-@contextmanager
-def _empty_layer(crs: str | dict[str, Any], format: str) -> Iterator[Path]:
-    """pyogrio translates a coordinate system only as part of a layer."""
-    table = pa.table({"id": pa.array([], pa.int32()), "shape": pa.array([], pa.binary())})
-    with TemporaryDirectory(prefix="hydrorate-") as scratch, _gdal_errors(Path(scratch)):
-        path = Path(scratch, f"layer.{format}")
-        _write(table, path, 1, geometry_type="Point", crs=for_gdal(crs))
-        yield path
-
-
-def projjson(crs: str) -> Any:
-    with _empty_layer(crs, "gpkg") as path, pyogrio.open_arrow(path, use_pyarrow=True) as layer:
-        tags = layer[1].schema.field(-1).metadata
-    stated = decoded(tags[b"ARROW:extension:metadata"], Any)["crs"]
-    return decoded(stated, Any) if isinstance(stated, str) else stated
-
-
-def esri_wkt(crs: str | dict[str, Any]) -> str:
-    with _empty_layer(crs, "shp") as path:
-        if not path.with_suffix(".prj").exists():
-            raise Refused("ArcGIS has no form for this coordinate system", "format", "unsupported")
-        return path.with_suffix(".prj").read_text("utf-8")
 
 
 def _flat(column: pl.Series) -> pl.Series:

@@ -17,8 +17,8 @@ from tempfile import TemporaryFile
 from hydrorate.errors import Unreadable
 from hydrorate.tables.crs import check_self_contained
 from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS, parsing
-from hydrorate.tables.files import SHAPEFILE_START, shapefiles_in
 from hydrorate.tables.formats.coded import labels_of
+from hydrorate.tables.formats.shapefile import SHAPEFILE_START, shapefiles_in
 from hydrorate.tables.request import Limits
 
 _PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")

@@ -1,1 +1,0 @@
-"""Each calculation, declared once: its inputs, its results and a function over columns."""

@@ -1,0 +1,176 @@
+"""The commands that answer: one for each declaration, and `run` for a project."""
+
+import argparse
+import json
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hydrorate.cli import files, flags
+from hydrorate.cli.remarks import complain, summarise
+from hydrorate.engine.answer import bare_value
+from hydrorate.engine.declaration import Calculation
+from hydrorate.engine.descriptions import describe_needs
+from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.options import Options
+from hydrorate.errors import HydrorateError
+from hydrorate.models.model import Model
+from hydrorate.models.registry import default_registry
+from hydrorate.running.answering import answer, one_case
+from hydrorate.running.options import FORMAT, added_options, formats_of, options_of
+from hydrorate.running.request import File, Request
+from hydrorate.tables.request import FORMATS
+
+
+def add_command(commands: flags.Commands, declared: Declared) -> None:
+    table = declared.table
+    how = [declared.details if isinstance(declared, Job) else "", describe_needs(declared)]
+    how += ["With a FILE, an input given as a flag applies to every row."] * bool(declared.rows)
+    parser = flags.add_parser(commands, declared.name, declared.summary, " ".join(how))
+    if table:
+        words = f"{table.description}; - for standard input"
+        needed = {} if not isinstance(declared.rows, Calculation) else {"nargs": "?"}
+        parser.add_argument("file", default=None, metavar="FILE", help=words, **needed)
+    _add_outputs(parser)
+    flags.add_declared(parser, declared, declared.options)
+    if isinstance(declared, Calculation):
+        one = "Print this one result of a single case"
+        flags.add_flag(parser, "value", one, choices=declared.result_names)
+    flags.add_declared(parser.add_argument_group("inputs"), declared, declared.constants.values())
+    told = [it for it in declared.parameters if it not in declared.options]
+    flags.add_declared(
+        parser.add_argument_group("tables"), declared, [*added_options(declared), *told]
+    )
+    parser.set_defaults(run=partial(_run, declared))
+
+
+def add_run(commands: flags.Commands) -> None:
+    parser = flags.add_parser(commands, "run", "Answer a project, which is a whole request as JSON")
+    parser.add_argument("file", metavar="FILE", help="The project; - for standard input")
+    _add_outputs(parser)
+    flags.add_flag(parser, FORMAT, "Default: by the output's name, else as the calculation would")
+    parser.set_defaults(run=_run_project)
+
+
+def _add_outputs(parser: Any) -> None:
+    parser.add_argument("-o", "--output", type=Path, default=None, help="Default: standard output")
+    words = "Also write this command as a project, for `hydrorate run`"
+    parser.add_argument("--save", type=Path, default=None, metavar="FILE", help=words)
+
+
+def _run(declared: Declared, arguments: argparse.Namespace) -> int:
+    given = flags.given(arguments, [*declared.inputs, *(it.name for it in options_of(declared))])
+    file = vars(arguments).get("file")
+    if isinstance(declared.rows, Calculation) and file is None:
+        lacking = declared.lacking(given, Options.taken_from(dict(given), declared.option_names))
+        if lacking and (sys.stdin.isatty() or not sys.stdin.buffer.peek(1)):  # type: ignore[union-attr]
+            needs = "; ".join(map(str, lacking))
+            raise HydrorateError(f"give a FILE, or these inputs as flags: {needs}")
+        file = "-" if lacking else None
+    with nullcontext() if file is None else files.readable(file) as source:
+        # A pipe's copy is gone with this run, so a project holds its text.
+        is_copy = source and arguments.save and source != Path(file or "")
+        main: File | None = source.read_bytes() if source and is_copy else source
+        return _answer(Request(declared, given, main).with_local_files(), arguments)
+
+
+def _run_project(arguments: argparse.Namespace) -> int:
+    from hydrorate.project import open_project
+
+    with files.readable(arguments.file) as source:
+        content = source.read_bytes()
+    request = open_project(
+        content, default_registry(), Path(arguments.file).parent, **flags.given(arguments, [FORMAT])
+    )
+    if arguments.output and arguments.output.exists() and source.exists():
+        files.check_is_no_input(arguments.output, [source])
+    return _answer(request, arguments)
+
+
+def _answer(request: Request, arguments: argparse.Namespace) -> int:
+    inputs = [it for it in (request.main, *request.files.values()) if isinstance(it, Path)]
+    if (
+        arguments.save
+        and arguments.output
+        and arguments.save.resolve() == arguments.output.resolve()
+    ):
+        raise HydrorateError("--save and --output name one file; give the project its own")
+    is_case = isinstance(request.declared, Calculation) and request.main is None
+    saving: AbstractContextManager[Path | None] = (
+        files.staged(arguments.save, *inputs) if arguments.save else nullcontext()
+    )
+    with saving as project:
+        code, models = (_one_case if is_case else _table)(request, arguments, inputs)
+        if project:
+            from hydrorate.project import saved
+
+            project.write_bytes(saved(request, models, arguments.save.parent))
+    return code
+
+
+def _one_case(
+    request: Request, arguments: argparse.Namespace, inputs: list[Path]
+) -> tuple[int, list[Model]]:
+    if files.format_for(arguments.output, None) not in (None, "json"):
+        raise HydrorateError("a single case is written as JSON; name a .json file, or give a FILE")
+    found = one_case(request, default_registry())
+    if found.verdicts.refused[0]:
+        return complain(str(found.verdicts.refusal(0)), 1), []
+    record = found.record()
+    text = json.dumps(record, indent=2)
+    if "value" in arguments:
+        text = bare_value(record, arguments.value)
+        if record["message"]:
+            print(f"{record['status']}: {record['message']}", file=sys.stderr)
+    with files.staged(arguments.output, *inputs) as path:
+        path.write_text(f"{text}\n", encoding="utf-8")
+    return 0, found.models_used()
+
+
+def _table(
+    request: Request, arguments: argparse.Namespace, inputs: list[Path]
+) -> tuple[int, list[Model]]:
+    from tqdm import tqdm
+
+    if "value" in arguments:
+        raise HydrorateError("--value is for a single case, not a table")
+    declared, output = request.declared, arguments.output
+    if FORMAT not in request.given and (format := _format_for(declared, output)):
+        request = replace(request, given={**request.given, FORMAT: format}, by_suffix=True)
+    seconds_between = 0.2 if sys.stderr.isatty() else 5.0
+    with (
+        files.staged(output, *inputs) as target,
+        tqdm(
+            unit=" rows",
+            unit_scale=True,
+            delay=2,
+            mininterval=seconds_between,
+            leave=False,
+            disable=isinstance(declared, Job),
+        ) as bar,
+    ):
+        summary = answer(request, target, default_registry(), bar.update)
+    account = summary.account.lines() if summary.account else ()
+    for line in (*account, *summary.lines, *summary.failures.lines()):
+        print(line, file=sys.stderr)
+    if summary.things:
+        summarise(summary.counts, summary.things)
+    if summary.first_error:
+        complain(f"first error: {summary.first_error}", 1)
+    return int(bool(declared.rows and summary.counts.get("error"))), list(summary.models)
+
+
+def _format_for(declared: Declared, output: Path | None) -> str | None:
+    formats = formats_of(declared)
+    if (suffix := files.suffix_of(output)) in formats:
+        return suffix
+    usual = declared.file_format if isinstance(declared, Job) and not declared.rows else None
+    if usual and usual not in FORMATS:
+        return usual
+    chosen = files.format_for(output, None) or usual
+    if chosen and chosen not in formats:
+        raise HydrorateError(f"{declared.name} is written as {' or '.join(formats)}, not {chosen}")
+    return chosen

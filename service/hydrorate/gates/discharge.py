@@ -1,0 +1,40 @@
+"""The flow through gates at given openings."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from hydrorate.engine.cases import Cases
+from hydrorate.engine.declaration import Calculation, Either
+from hydrorate.gates import GATES, site
+from hydrorate.gates import glossary as g
+from hydrorate.gates.flow import EQUATIONS, OPTIONS
+from hydrorate.gates.regime import DEFAULT_MODEL
+from hydrorate.gates.structure import (
+    any_open,
+    given_groups,
+    structure_flow,
+    width_share,
+)
+
+
+def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+    groups = given_groups(cases)
+    place = site.site_of(cases, any_open(groups))
+    return structure_flow(cases, place, groups, width_share(cases, groups))
+
+
+DISCHARGE = Calculation(
+    domain=GATES,
+    name="discharge",
+    summary="The flow through one radial gate or several, at given openings",
+    required=site.DIMENSIONS,
+    either=(Either(((g.OPENING,), (g.OPENINGS,))), *site.WATER),
+    optional=(g.GATES, g.CANAL_WIDTH),
+    results=(g.DISCHARGE, g.Q_LO, g.Q_HI, g.CD, g.GATE_REGIME),
+    options=OPTIONS,
+    equations=EQUATIONS,
+    default_model=DEFAULT_MODEL,
+    compute=_compute,
+    example={"opening": 0.9, **site.EXAMPLE},
+)

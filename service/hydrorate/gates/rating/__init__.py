@@ -1,0 +1,1 @@
+"""A gate's rating: its cells, its table and its card."""

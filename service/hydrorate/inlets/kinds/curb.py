@@ -1,0 +1,87 @@
+"""A curb opening."""
+
+import numpy as np
+
+from hydrorate.arrays import Column
+from hydrorate.engine.cases import Cases
+from hydrorate.engine.columns import Columns
+from hydrorate.engine.declaration import Equation
+from hydrorate.engine.quantities import Choice
+from hydrorate.hydraulics import curb_opening
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets import long_openings, model_checks, street
+from hydrorate.inlets.equations import OPENING_ON_GRADE, hec22
+from hydrorate.inlets.full_capture import full_length
+from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Water
+
+THROAT = Choice(
+    "throat",
+    "Which way water enters a curb opening",
+    tuple(curb_opening.THROATS),
+    suggested_by="^throat$",
+    default="horizontal",
+)
+
+_OTHER_NAMES = ("kerb", "curb opening", "kerb opening", "side entry")
+_CENTRES = np.array(list(curb_opening.THROATS.values()))
+
+
+def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
+    needed = full_length(site, flow, depth)
+    length = long_openings.credited(site, site[g.INLET_LENGTH])
+    return Intercepted(curb_opening.efficiency(length, needed), needed)
+
+
+def pond(site: Columns, flow: Column) -> Pond:
+    return clean_pond(site, flow / (1 - site[g.CLOGGING]))
+
+
+def opening_of(site: Columns) -> curb_opening.Opening:
+    centre = _CENTRES[site.choices(THROAT).astype(np.intp)]
+    return curb_opening.Opening(site[g.INLET_LENGTH], site[g.OPENING_HEIGHT], centre)
+
+
+def clean_pond(site: Columns, flow: Column) -> Pond:
+    depression = street.total_depression(site), site[g.GUTTER_WIDTH]
+    depth, regime = curb_opening.sag_depth(flow, opening_of(site), *depression)
+    return Pond(depth + site[g.GUTTER_DEPRESSION], regime)
+
+
+def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
+    assert found.full_length is not None
+    road, wet = street.road_of(cases), water.flow > 0
+    model_checks.check_flow_driven(cases, road, water.flow, wet, water.field)
+    model_checks.check_length(cases, road, found.full_length, wet)
+    long_openings.check(cases, cases[g.INLET_LENGTH], found.full_length)
+
+
+KIND = Kind(
+    name="curb",
+    aliases=(*_OTHER_NAMES, *(f"{it} no grate" for it in ("curb", *_OTHER_NAMES))),
+    capture=capture,
+    pond=pond,
+    check_capture=_check_capture,
+    modelled=True,
+    on_grade=Placement(equations=OPENING_ON_GRADE),
+    in_sag=Placement(
+        needs=(g.OPENING_HEIGHT,),
+        takes=(THROAT,),
+        equations=(
+            Equation("Weir, with d above the pavement", "Q = 0.37 sqrt(2g) L d^1.5", hec22("4-30")),
+            Equation(
+                "Weir, depressed and up to 12 ft long",
+                "Q = 0.29 sqrt(2g) (L + 1.8 W) d^1.5",
+                hec22("4-28"),
+            ),
+            *(
+                Equation(
+                    "Orifice, where it needs the greater depth",
+                    f"Q = 0.67 h L sqrt(2g (d + a{f' - {centre:.3g} h' if centre else ''}))",
+                    hec22("4-31"),
+                    when={THROAT.name: (throat,)},
+                )
+                for throat, centre in curb_opening.THROATS.items()
+            ),
+        ),
+    ),
+)

@@ -1,0 +1,32 @@
+"""A grate against the curb."""
+
+from hydrorate.arrays import Column
+from hydrorate.engine.columns import Columns
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets import grates
+from hydrorate.inlets.grates import GRATE_TYPE, GRATE_WIDTH
+from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond
+
+
+def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
+    return grates.capture(site, flow, depth, site[g.INLET_LENGTH])
+
+
+def pond(site: Columns, flow: Column) -> Pond:
+    depth, drowned = grates.sump(site, site[g.INLET_LENGTH]).pond(flow)
+    return Pond(depth, g.ORIFICE * drowned)
+
+
+KIND = Kind(
+    name="grate",
+    aliases=("grated", "grating"),
+    capture=capture,
+    pond=pond,
+    on_grade=Placement((GRATE_WIDTH,), (GRATE_TYPE, grates.SPLASH_VELOCITY), grates.ON_GRADE),
+    in_sag=Placement((GRATE_WIDTH,), (GRATE_TYPE, grates.OPEN_RATIO), grates.IN_SAG),
+    check_capture=lambda cases, water, found: grates.check_on_grade(
+        cases, cases[g.INLET_LENGTH], water, found
+    ),
+    check_pond=grates.check_in_sag,
+    is_lone_grate=True,
+)

@@ -1,0 +1,1 @@
+"""Rainfall by duration, typed in or read from a table."""

@@ -1,0 +1,80 @@
+"""The designs in a SWMM model's [INLETS]."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from hydrorate.errors import Unreadable
+from hydrorate.inlets.grates import GRATE_TYPE
+from hydrorate.inlets.swmm import reasons
+from hydrorate.inlets.swmm.inp import InpFile, Line
+from hydrorate.inlets.swmm.reasons import Reason
+
+_KINDS = ("GRATE", "CURB", "SLOTTED", "DROP_GRATE", "DROP_CURB", "CUSTOM")
+# The engine tries P_BAR-50 first, and so never finds P_BAR-50x100.
+_GRATES = (
+    *("P_BAR-50X100", "P_BAR-50", "P_BAR-30", "CURVED_VANE", "TILT_BAR-45", "TILT_BAR-30"),
+    *("RETICULINE", "GENERIC"),
+)
+
+
+class Design(NamedTuple):
+    """Inputs of `capture`, in the file's units."""
+
+    inlet_type: str
+    inlet_length: float
+    grate_length: float | None = None
+    grate_width: float | None = None
+    grate_type: str | None = None
+    splash_velocity: float | None = None
+    slot_width: float | None = None
+
+    @property
+    def opening_length(self) -> float:
+        """Of the slot, or of the curb opening that lies upstream of any grate."""
+        return max(self.inlet_length - (self.grate_length or 0.0), 0.0)
+
+    @property
+    def remarks(self) -> list[Reason]:
+        if self.grate_type == "p-50x100":
+            return [reasons.MISREAD_GRATE]
+        return [reasons.NO_SPLASH] if self.splash_velocity == 0 else []
+
+
+class Designs:
+    def __init__(self, inp: InpFile) -> None:
+        self._lines: dict[bytes, list[Line]] = defaultdict(list)
+        for line in inp.sections["INLET"]:
+            self._lines[line.key(0)].append(line)
+        self._read: dict[bytes, Design | Reason] = {}
+
+    def of(self, usage: Line) -> Design | Reason:
+        if usage.key(1) not in self._read:
+            self._read[usage.key(1)] = _design(usage.named(1, self._lines, "inlet"))
+        return self._read[usage.key(1)]
+
+
+def _design(lines: list[Line]) -> Design | Reason:
+    """A design's last line gives its kind. A grate and a curb opening make a combination."""
+    kinds = [line.keyword(1, _KINDS, "an inlet's type") for line in lines]
+    parts = {kind.removeprefix("DROP_"): line for kind, line in zip(kinds, lines, strict=True)}
+    kind, last = kinds[-1], lines[-1]
+    if kind in ("CUSTOM", "DROP_CURB"):
+        return reasons.CUSTOM if kind == "CUSTOM" else reasons.DROP_CURB
+    if kind == "SLOTTED":
+        return Design("slotted", last.value(2), slot_width=last.value(3))
+    if kind == "DROP_GRATE":
+        return _with_grate("ditch", last, last)
+    if "GRATE" not in parts:
+        return Design("curb", last.value(2))
+    if "CURB" not in parts:
+        return _with_grate("grate", last, last)
+    return _with_grate("combination", parts["CURB"], parts["GRATE"])
+
+
+def _with_grate(inlet_type: str, inlet: Line, grate: Line) -> Design:
+    word = grate.keyword(4, _GRATES, "a grate's type")
+    splash = grate.value(6, 0.0) if word == "GENERIC" else None
+    size = (inlet.value(2), grate.value(2), grate.value(3))
+    if size[1] <= 0:
+        raise Unreadable(f"line {grate.number}: a grate's length must be above 0")
+    return Design(inlet_type, *size, GRATE_TYPE.read(word), splash)

@@ -1,0 +1,99 @@
+"""What `swmm` says of each inlet."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from hydrorate.inlets.swmm.curves import Captures, Curve
+from hydrorate.inlets.swmm.inp import Line
+from hydrorate.inlets.swmm.reasons import Reason
+
+_Flow = Annotated[
+    float | None,
+    Field(
+        description="Between `ok_from` and `ok_to`, per side and in the file's flow units, the "
+        "curve does not extrapolate. Null if it does throughout, or if there is no curve"
+    ),
+]
+
+
+class Comparison(TypedDict):
+    """One clean inlet on one side of its street, in the file's flow units."""
+
+    flow: Annotated[float, Field(description="The approaching flow")]
+    captured: Annotated[float, Field(description="What the new curve takes of it")]
+    swmm_captured: Annotated[float, Field(description="What SWMM 5.2.4's own rule takes of it")]
+    difference: Annotated[float, Field(description="SWMM's capture less ours, over `flow`")]
+
+
+class InletReport(TypedDict):
+    conduit: str
+    inlet: Annotated[str, Field(description="The inlet design that the file named")]
+    action: Literal["replaced", "left"]
+    curve: Annotated[str | None, Field(description="Name of the new design and of its curve")]
+    ok_from: _Flow
+    ok_to: _Flow
+    at_full: Annotated[
+        Comparison | None, Field(description="With the water just short of the curb's top or crown")
+    ]
+    at_worst: Annotated[
+        Comparison | None, Field(description="Where `difference` is largest, up to that flow")
+    ]
+    message: Annotated[
+        str, Field(description="Why it was left, or what its curve assumes and where it is unsure")
+    ]
+    codes: Annotated[
+        str, Field(description="The code of each thing that `message` says, with spaces between")
+    ]
+
+
+def left(usage: Line, reasons: Sequence[Reason]) -> InletReport:
+    return InletReport(
+        conduit=usage.text(0),
+        inlet=usage.text(1),
+        action="left",
+        curve=None,
+        ok_from=None,
+        ok_to=None,
+        at_full=None,
+        at_worst=None,
+        message="; ".join(it.message for it in reasons),
+        codes=" ".join({it.code: None for it in reasons}),
+    )
+
+
+def replaced(
+    usage: Line, remarks: Sequence[Reason], name: str, curve: Curve, flow_unit: float
+) -> InletReport:
+    low, high = (_rounded(it / flow_unit, 3) for it in curve.tested) if curve.tested else [None] * 2
+    where = f"outside flows of {low:g} to {high:g}" if curve.tested else "at every flow"
+    doubts = [Reason(code, f"extrapolated {where}: {why}") for code, why in curve.doubts[:1]]
+    report = left(usage, [*remarks, *curve.notes, *doubts, *curve.doubts[1:]])
+    report["action"], report["curve"] = "replaced", name
+    report["ok_from"], report["ok_to"] = low, high
+    report["at_full"] = _comparison(curve.at_full, flow_unit)
+    report["at_worst"] = _comparison(curve.at_worst, flow_unit)
+    return report
+
+
+def summary(report: InletReport) -> str:
+    said: list[str] = [report["action"]]
+    if worst := report["at_worst"]:
+        said.append(
+            "at worst SWMM's own rule takes {swmm_captured:.3g} of {flow:.3g}, and we take "
+            "{captured:.3g}".format(**worst)
+        )
+    said += filter(None, [report["message"]])
+    return f"{report['inlet']!r} on {report['conduit']!r}: {'; '.join(said)}"
+
+
+def _comparison(captures: Captures, flow_unit: float) -> Comparison:
+    flow, ours, swmms = (_rounded(it / flow_unit, 5) for it in captures)
+    difference = round(float((captures.swmms - captures.ours) / captures.flow), 4)
+    return Comparison(flow=flow, captured=ours, swmm_captured=swmms, difference=difference)
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")

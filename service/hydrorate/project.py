@@ -1,0 +1,216 @@
+"""A project: one whole request as JSON. Users keep these, so a version of it never changes."""
+
+import os
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+from hydrorate.catalog import all_declared, declared_at
+from hydrorate.engine.jobs import Declared
+from hydrorate.engine.options import NOTICES, TABLE_OPTIONS
+from hydrorate.engine.quantities import Measure
+from hydrorate.engine.verdicts import Remark
+from hydrorate.errors import Refused, Unreadable
+from hydrorate.models.model import Model
+from hydrorate.models.records import Record
+from hydrorate.models.registry import Registry
+from hydrorate.running.options import FORMAT, formats_of, options_of
+from hydrorate.running.request import File, Request, on_disk
+from hydrorate.tables.damage import parsing
+from hydrorate.tables.request import NO_LIMITS, Limits
+
+FORMAT_VERSION = 1
+
+_Line = Annotated[str, Meta(max_length=200)]
+
+
+class ProjectTitle(Record, frozen=True):
+    """What heads a printed sheet."""
+
+    project: _Line = ""
+    designer: _Line = ""
+    checker: _Line = ""
+
+
+class ProjectTable(Record, frozen=True, omit_defaults=True):
+    """One of `rows`, `text` and `file`, with what is told of it."""
+
+    rows: list[dict[str, Any]] | None = None
+    text: Annotated[str | None, Meta(description="A text file's content, such as CSV")] = None
+    file: Annotated[
+        str | None, Meta(description="A path from the project's folder; not over HTTP")
+    ] = None
+    columns: str | None = None
+    ignore: str | None = None
+    terms: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+class ProjectOrigin(Record, frozen=True):
+    """The release that saved a project, and the digests of the models that answered it, by id."""
+
+    version: str = ""
+    digests: dict[str, str] = field(default_factory=dict)
+
+
+class Project(Record, frozen=True, omit_defaults=True):
+    """One whole request."""
+
+    format_version: Literal[1]
+    calculation: Annotated[str, Meta(description="Its path, such as /curb-inlet/layout")]
+    title: ProjectTitle | None = None
+    values: Annotated[
+        dict[str, Any], Meta(description="Inputs and options. A number may be text with its unit")
+    ] = field(default_factory=dict)
+    tables: Annotated[dict[str, ProjectTable], Meta(description="By name")] = field(
+        default_factory=dict
+    )
+    saved_with: ProjectOrigin | None = None
+
+
+def schema() -> dict[str, Any]:
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **msgspec.json.schema(Project),
+    }
+
+
+def open_project(
+    content: bytes,
+    registry: Registry,
+    folder: Path | None,
+    limits: Limits = NO_LIMITS,
+    format: str | None = None,
+) -> Request:
+    """Its files are in `folder`, or with None it may name none. `format` wins over its own."""
+    # Imported here so that saving never waits for pydantic.
+    from hydrorate.engine.schemas import validator_of
+
+    project = _decoded(content)
+    declared = declared_at(project.calculation)
+    if declared is None:
+        paths = ", ".join(it.path for it in all_declared())
+        message = f"calculation {project.calculation[:80]!r} is not one of {paths}"
+        raise Refused(message, "calculation", "unknown_name")
+    told, files = _options_by_table(declared), {}
+    values: dict[str, Any] = {}
+    for name, table in project.tables.items():
+        if name not in told:
+            message = f"{name[:80]!r} is not a table of {declared.name}, whose tables are"
+            raise Refused(f"{message} {', '.join(told) or 'none'}", name, "unknown_name")
+        files[name] = _file_of(name, table, folder)
+        values |= {own: getattr(table, plain) for plain, own in told[name].items()}
+    values = {name: it for name, it in values.items() if it is not None} | project.values
+    if format and (format,) != formats_of(declared):
+        values[FORMAT] = format
+    given = validator_of((*declared.constants.values(), *options_of(declared)))(values)
+    given[NOTICES] = _changed_models(project, declared, registry)
+    main = files.pop(declared.table.name, None) if declared.table else None
+    title = msgspec.structs.asdict(project.title) if project.title else {}
+    return Request(declared, given, main, files, limits, title)
+
+
+def _decoded(content: bytes) -> Project:
+    with parsing(ValueError, complaint="the project is not valid JSON"):
+        plain = msgspec.json.decode(content.decode("utf-8-sig"))
+    if not isinstance(plain, dict) or "format_version" not in plain:
+        message = "a project is a JSON object with a format_version and a calculation"
+        raise Refused(message, "format_version", "missing")
+    if type(stated := plain["format_version"]) is int and stated > FORMAT_VERSION:
+        raise Refused(
+            f"the project has format_version {stated}, and this release opens up to "
+            f"{FORMAT_VERSION}; upgrade hydrorate",
+            "format_version",
+            "unsupported",
+        )
+    tables = plain["tables"].values() if isinstance(plain.get("tables"), dict) else ()
+    parts = [
+        (plain, Project),
+        (plain.get("title"), ProjectTitle),
+        *((it, ProjectTable) for it in tables),
+    ]
+    for part, kind in parts:
+        for name in part.keys() - kind.__struct_fields__ if isinstance(part, dict) else ():
+            message = f"{name[:80]!r} is no part of a project; there, the names are"
+            raise Refused(f"{message} {', '.join(kind.__struct_fields__)}", name, "unknown_name")
+    try:
+        return msgspec.convert(plain, Project)
+    except msgspec.ValidationError as error:
+        raise Refused(f"in the project: {error}") from None
+
+
+def _options_by_table(declared: Declared) -> dict[str, dict[str, str]]:
+    """The request's name for each thing that may be told of each table."""
+    main = (
+        {declared.table.name: {it.name: it.name for it in TABLE_OPTIONS}} if declared.table else {}
+    )
+    return main | {
+        table.name: {plain: it.name for plain, it in table.told.items()}
+        for table in declared.further_tables
+    }
+
+
+def _file_of(name: str, table: ProjectTable, folder: Path | None) -> File:
+    if [table.rows, table.text, table.file].count(None) != 2:
+        raise Refused(f"the table {name} must have one of rows, text and file", name)
+    if table.file is None:
+        return msgspec.json.encode(table.rows) if table.text is None else table.text.encode()
+    if folder is None:
+        message = f"the table {name} is a file, which the service does not open; give rows or text"
+        raise Refused(message, name, "unsupported")
+    if "\0" in table.file or not (folder / table.file).is_file():
+        message = f"the table {name} is the file {table.file!r}, which is not beside the project"
+        raise Refused(message, name, "missing")
+    return folder / table.file
+
+
+def _changed_models(project: Project, declared: Declared, registry: Registry) -> tuple[Remark, ...]:
+    saved = project.saved_with.digests if project.saved_with else {}
+    return tuple(
+        Remark("model_changed", f"{it.id} has changed since the project was saved", field="model")
+        for it in registry.of(declared.structure)
+        if saved.get(it.id, it.digest) != it.digest
+    )
+
+
+def saved(request: Request, models: Iterable[Model], folder: Path) -> bytes:
+    """The project of a request that `models` have answered, to be kept in `folder`."""
+    declared, tables = request.declared, {}
+    values = {name: _as_written(it) for name, it in request.given.items() if name != NOTICES}
+    files: dict[str, Any] = {declared.table.name: request.main} if declared.table else {}
+    for name, told in _options_by_table(declared).items():
+        if (file := (files | dict(request.files)).get(name)) is not None:
+            said = {plain: values.pop(own) for plain, own in told.items() if own in values}
+            tables[name] = ProjectTable(**_source(name, file, folder, said), **said)
+    origin = ProjectOrigin(version("hydrorate"), {it.id: it.digest for it in models})
+    project = Project(1, declared.path, ProjectTitle(**request.title), values, tables, origin)
+    return msgspec.json.format(msgspec.json.encode(project)) + b"\n"
+
+
+def _as_written(value: Any) -> Any:
+    if isinstance(value, Measure):
+        return f"{_as_written(value.value)} {value.unit.name}"
+    return (
+        int(value)
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+        else value
+    )
+
+
+def _source(name: str, file: File, folder: Path, told: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(file, Path):
+        return {"file": Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()}
+    from hydrorate.tables.encoding import as_text_file
+
+    try:
+        with on_disk(file) as path, as_text_file(path, told.pop("encoding", None)).open() as text:
+            return {"text": text.read()}
+    except Unreadable:
+        message = f"a project holds only a text table, so give {name} as a file, not a pipe"
+        raise Refused(message, name, "unsupported") from None

@@ -1,0 +1,55 @@
+"""A request's tables from Python's own kinds of value, and its answer as one."""
+
+import logging
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from hydrorate.engine.answer import Answer
+from hydrorate.engine.declaration import Calculation
+from hydrorate.engine.jobs import Job
+from hydrorate.models.registry import default_registry
+from hydrorate.python.result import Result
+from hydrorate.running.answering import as_bytes, one_case, running
+from hydrorate.running.options import FORMAT
+from hydrorate.running.request import File, Request
+
+
+def file_of(table: Any) -> File:
+    """A path, a file's bytes, a list of rows, a dict of columns, or a pandas or polars frame."""
+    if isinstance(table, str | PathLike):
+        return Path(table)
+    if isinstance(table, bytes):
+        return table
+    if hasattr(table, "columns"):
+        table = {str(name): table[name].to_list() for name in table.columns}
+    plain = dict(table) if isinstance(table, Mapping) else list(table)
+    return msgspec.json.encode(plain, enc_hook=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    return value.isoformat() if hasattr(value, "isoformat") else np.asarray(value).tolist()
+
+
+def value_of(request: Request, shape: tuple[int, ...] = (-1,)) -> Any:
+    """`shape` is that of the arrays that were given as the main table."""
+    declared, registry = request.declared, default_registry()
+    if isinstance(declared, Calculation) and request.main is None:
+        return Result(one_case(request, registry).record())
+    if isinstance(declared, Job) and request.given.get(FORMAT) in declared.own_formats:
+        return as_bytes(request, registry)
+    with running(request, registry) as ran:
+        value = ran.outcome.value
+    for line in ran.account.lines() if ran.account else ():
+        logging.getLogger("hydrorate").info(line)
+    if not isinstance(value, Answer):
+        return list(map(Result, value)) if isinstance(value, list) else value
+    if not shape:
+        return Result(value.record())
+    return Result({name: it.reshape(shape) for name, it in value.arrays().items()})
