@@ -725,6 +725,9 @@ class _RouteArrays(Result):
     chk_depth: NDArray[np.float64]
     chk_dv: NDArray[np.float64]
     check_ok: NDArray[np.object_]
+    tc: NDArray[np.float64]
+    rain_rate: NDArray[np.float64]
+    ca_captured: NDArray[np.float64]
     model: NDArray[np.object_]
     units: NDArray[np.object_]
     status: NDArray[np.object_]
@@ -912,6 +915,13 @@ def route(
         chk_dv: Depth times velocity of the approaching flow in the check storm; null without
             one (m2/s or ft2/s)
         check_ok: Whether the check storm keeps within its limits; null without any
+        tc: Time of concentration at which an IDF is read; null without an IDF or an `area`
+            (min)
+        rain_rate: Design rainfall, as given or from the IDF at `tc`; null without either
+            (mm/h or in/h)
+        ca_captured: C times area that enters the inlet: its own and the arriving bypass's,
+            times `efficiency`; null where it or an inlet above has only a `flow` (ha or
+            acres)
         model: The model that answered
         units: The unit system of the results
         status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused

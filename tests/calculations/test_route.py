@@ -120,3 +120,55 @@ def test_doubt_travels_downhill_too():
         curb_height=[0.01, 0.2, 0.2],
     )
     assert list(result.status) == ["extrapolated", "extrapolated", "ok"]
+
+
+PAIR = {"id": ["A", "B"], "bypass_to": ["B", None], **STREET}
+AREAS = {"area": [0.2, 0.1], "runoff_coefficient": [0.9, 0.5]}
+
+
+def test_each_inlet_tells_its_time_and_its_rainfall():
+    # Both times are points of the curve; the blank one is the default, 5 minutes.
+    read = curb_inlet.route(**PAIR, **AREAS, inlet_time=[10, None], idf="5:100,10:80")
+    assert (read.tc, read.rain_rate) == (pytest.approx([10, 5]), pytest.approx([80, 100]))
+    given = curb_inlet.route(**PAIR, **AREAS, rainfall_intensity=[90, 70])
+    assert np.isnan(given.tc).all()
+    assert given.rain_rate == pytest.approx([90, 70])
+    unused = curb_inlet.route(**PAIR, flow=0.02, idf="5:100,10:80")
+    assert np.isnan([unused.tc, unused.rain_rate, unused.ca_captured]).all()
+
+
+def test_bypass_carries_its_own_ca_whatever_the_rain_below():
+    found = curb_inlet.route(**PAIR, **AREAS, rainfall_intensity=[120, 60])
+    first, second = found.efficiency
+    # By hand: C A is 0.18 ha and 0.05 ha.
+    by_hand = [0.18 * first, (0.05 + 0.18 * (1 - first)) * second]
+    assert found.ca_captured == pytest.approx(by_hand)
+
+
+@given(st.integers(0, 1000), st.sampled_from([(7, 1), (700, 1), (1500, 3)]))
+def test_under_even_rain_the_captured_ca_gives_the_captured_flow(seed, shape):
+    rng = np.random.default_rng(seed)
+    ids, below = forest(rng, *shape)
+    found = curb_inlet.route(
+        id=ids,
+        bypass_to=np.where(below < 0, np.nan, below),
+        area=rng.uniform(0, 0.05, len(ids)),
+        runoff_coefficient=rng.uniform(0.3, 0.9, len(ids)),
+        rainfall_intensity=100,
+        **STREET,
+    )
+    # Q = C i A / 360, in m3/s from mm/h and ha.
+    np.testing.assert_allclose(found.ca_captured * 100 / 360, found.captured, rtol=1e-8)
+
+
+def test_ca_is_unknown_from_an_inlet_with_only_a_flow_down():
+    found = curb_inlet.route(
+        id=[*"ABCD"],
+        bypass_to=["B", "C", None, None],
+        flow=[None, 0.02, None, None],
+        area=[0.1, None, 0.1, 0.1],
+        runoff_coefficient=0.9,
+        rainfall_intensity=100,
+        **STREET,
+    )
+    assert np.isnan(found.ca_captured).tolist() == [False, True, True, False]

@@ -69,6 +69,19 @@ def carry(cases: Cases, own: Column, target: Rows, hops: Rows) -> Flows:
     return Flows(results, merged(len(cases), [(sags, beside)]))
 
 
+def captured_ca(cases: Cases, efficiency: Column, target: Rows, hops: Rows) -> Column:
+    """C times area, which each inlet splits as it does the flow. NaN from a row without it down."""
+    own = cases[g.RUNOFF_COEFFICIENT] * cases[g.DRAINED_AREA]
+    unknown = np.isnan(own + efficiency) | ~cases.answerable()
+    if unknown.all():
+        return np.full(len(cases), np.nan)
+    own, passing = np.where(unknown, 0.0, (own, 1 - efficiency))
+    total = network.total_flows(own, target, hops, lambda ca, rows: ca * passing[rows])
+    if unknown.any():
+        unknown |= network.first_marked_above(np.flatnonzero(unknown), target, hops) >= 0
+    return np.where(unknown, np.nan, total * efficiency)
+
+
 def _ponds(cases: Cases, flow: Column, most: Column) -> dispatch.Results:
     """What a sag cannot take with the water at `curb_height`, which is `most`, goes on."""
     captured, spills = np.minimum(flow, most), flow > most

@@ -305,6 +305,25 @@ APPROACH_SPREAD = Quantity(
     _SPREAD,
     nullable=True,
 )
+TIME_USED = Quantity(
+    "tc",
+    TIME,
+    "Time of concentration at which an IDF is read; null without an IDF or an `area`",
+    nullable=True,
+)
+INTENSITY_USED = Quantity(
+    "rain_rate",  # In a table, the header `intensity` means the input.
+    INTENSITY,
+    "Design rainfall, as given or from the IDF at `tc`; null without either",
+    nullable=True,
+)
+CA_CAPTURED = Quantity(
+    "ca_captured",
+    AREA,
+    "C times area that enters the inlet: its own and the arriving bypass's, times `efficiency`; "
+    "null where it or an inlet above has only a `flow`",
+    nullable=True,
+)
 SPREAD_OK = Category(
     "spread_ok",
     "Whether `spread` and any `approach_spread` are within `max_spread`; null without one",

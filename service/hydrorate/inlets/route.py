@@ -40,18 +40,24 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     moved.check_not_moved(cases)
     _check_rows(cases, target, in_sag)
     design_storm, second_storm = storms.storms_of(cases.options)
-    own = _own_runoff(cases, design_storm.intensities(cases))
+    intensity = design_storm.intensities(cases)
+    own = _own_runoff(cases, intensity)
     found = flows.carry(cases, own, target, hops)
     checked = check_storm.check(cases, second_storm, target, hops)
     links.pass_verdicts_down(cases.verdicts, ids, target, hops)
 
     allowed, widest = cases[g.MAX_SPREAD], found.greatest("spread")
+    # Without an IDF or an area, the default inlet_time has no part in the answer.
+    timed = bool(design_storm.idf or second_storm.idf) & ~np.isnan(cases[g.DRAINED_AREA])
     return {
         **found.at_inlets,
         "spread_ok": np.where(np.isnan(allowed + widest), 2, ~above(widest, allowed)),
         "approach_spread": found.beside_sags["spread"],
         "own_flow": own,
         **checked,
+        "tc": np.where(timed, cases[g.INLET_TIME], np.nan),
+        "rain_rate": np.where(timed, intensity, cases[g.RAINFALL_INTENSITY]),
+        "ca_captured": flows.captured_ca(cases, found.at_inlets["efficiency"], target, hops),
     }
 
 
@@ -134,6 +140,9 @@ ROUTE = any_inlet.declare(
         g.MEAN_VELOCITY,
         g.OWN_FLOW,
         *check_storm.RESULTS,
+        g.TIME_USED,
+        g.INTENSITY_USED,
+        g.CA_CAPTURED,
     ),
     equations=(RUNOFF, GUTTER),
     compute=_compute,
