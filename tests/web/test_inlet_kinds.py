@@ -175,6 +175,23 @@ def test_a_pond_is_drawn_over_its_curb_only_if_it_is(page, visit, height, is_ove
     assert (level < curb[1]) == is_over
 
 
+@pytest.mark.parametrize(("height", "is_over"), [(0.095, True), (0.105, False)])
+@pytest.mark.parametrize(
+    "site",
+    [
+        {"cross_slope": 0.05},
+        {"inlet_type": "ditch", "ditch_width": 1.2, "side_slope": 4, **GRATE},
+    ],
+)
+def test_a_spacing_is_drawn_over_its_curb_only_if_it_is(page, visit, site, height, is_over):
+    """By hand, a spread of 2 m is 0.1 m deep in both."""
+    rain = {"drained_width": 10, "runoff_coefficient": 0.9, "rainfall_intensity": 120}
+    road = {"longitudinal_slope": 0.01, "manning_n": 0.016, "inlet_length": 1, "max_spread": 2}
+    visit("curb-inlet/spacing", curb_height=height, **road, **rain, **site)
+    level, curb = extent(page, "water", -1)[0][1], points_of(page, "#sketch .outline >> nth=-1")[0]
+    assert (level < curb[1]) == is_over
+
+
 @pytest.mark.parametrize(("flow", "is_over"), [(0.32, True), (0.308, False)])
 def test_with_no_curb_height_a_usual_curb_is_drawn(page, visit, flow, is_over):
     """The weir needs 0.155 m at 0.32 m3/s, and so 0.151 m at 0.308. A usual curb is 0.152 m."""

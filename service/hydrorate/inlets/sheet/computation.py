@@ -6,6 +6,7 @@ import numpy as np
 
 from hydrorate.arrays import Column
 from hydrorate.engine.units import AREA, FLOW, INTENSITY, LENGTH, TIME, UNIT_FLOW, VELOCITY
+from hydrorate.hydraulics.gutter import Gutter
 from hydrorate.inlets import check_storm
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.grates import GRATE_WIDTH
@@ -25,8 +26,12 @@ def computation(inlets: Inlets) -> Table:
         *inlets.names_and_stations(),
         field("Area A", inlets.given(g.DRAINED_AREA), AREA),
         field("Runoff coeff. C", inlets.given(g.RUNOFF_COEFFICIENT)),
-        field("Time of conc. tc", inlets.times, TIME),
-        field("Rainfall i", inlets.intensities(inlets.storms[0]), INTENSITY),
+        field("Time of conc. tc", inlets.answered_or_given(g.TIME_USED, g.INLET_TIME), TIME),
+        field(
+            "Rainfall i",
+            inlets.answered_or_given(g.INTENSITY_USED, g.RAINFALL_INTENSITY),
+            INTENSITY,
+        ),
         field("Runoff Q", results["own_flow"], FLOW),
         field(f"Grade SL ({slope})", inlets.given(g.LONGITUDINAL_SLOPE), decimals=4),
         field(f"Cross slope Sx ({slope})", inlets.used(g.CROSS_SLOPE), decimals=4),
@@ -76,17 +81,19 @@ def checks(inlets: Inlets) -> Table:
     def in_sags(values: Column) -> Column:
         return np.where(inlets.in_sag, values, np.nan)
 
-    depression = inlets.used(g.GUTTER_DEPRESSION)
-    steeper = np.where(depression > 0, depression / inlets.used(g.GUTTER_WIDTH), np.nan)
+    depression, width = inlets.used(g.GUTTER_DEPRESSION), inlets.used(g.GUTTER_WIDTH)
+    section = Gutter(np.full(len(inlets), np.nan), inlets.used(g.CROSS_SLOPE), depression, width)
+    gutter_slope = np.where(depression * width > 0, section.slope_at_curb, np.nan)
     names, stations = inlets.names_and_stations()
     fields = (
         stations,
         *([field("Gutter elevation", inlets.road.elevations, LENGTH)] if inlets.road else []),
         field("Inlet length L", inlets.given(g.INLET_LENGTH), LENGTH),
-        field("Gutter slope Sw", inlets.used(g.CROSS_SLOPE) + steeper, decimals=4),
+        field("Gutter slope Sw", gutter_slope, decimals=4),
         field("Velocity V", results["velocity"], VELOCITY, 2),
         field("Length for full capture LT", results["full_length"], LENGTH),
         field("Efficiency E", results["efficiency"]),
+        field("Captured CA", results["ca_captured"], AREA),
         field("Spread T", results["spread"], LENGTH),
         field("Grade beside sag", in_sags(inlets.used(g.APPROACH_GRADE)), decimals=4),
         field("Share beside sag", in_sags(inlets.used(g.APPROACH_SHARE))),
@@ -113,7 +120,7 @@ def check_storm_table(inlets: Inlets) -> Table:
     names, stations = inlets.names_and_stations()
     fields = (
         stations,
-        field("Rainfall i", inlets.intensities(inlets.storms[1]), INTENSITY),
+        field("Rainfall i", _check_rainfall(inlets), INTENSITY),
         field("Total flow", results["chk_flow"], FLOW),
         field("Spread", results["chk_spread"], LENGTH),
         field("Allowed spread", spread, LENGTH),
@@ -128,6 +135,15 @@ def check_storm_table(inlets: Inlets) -> Table:
         notes.append("An inlet also fails if a limit is broken anywhere along its gutter.")
     shown = (names, *(it for it in fields if not it.is_empty))
     return Table("Check storm", "Check storm", shown, notes, inlets.failing("check_ok"))
+
+
+def _check_rainfall(inlets: Inlets) -> Column:
+    """No result holds it, so the storm's curve is read at the result `tc`."""
+    given, idf = inlets.given(g.CHECK_INTENSITY), inlets.storms[1].idf
+    if idf is None:
+        return given
+    read = idf(inlets.results["tc"] * inlets.size(TIME)) / inlets.size(INTENSITY)
+    return np.where(np.isnan(read), given, read)
 
 
 def _verdicts(inlets: Inlets, name: str) -> Field:

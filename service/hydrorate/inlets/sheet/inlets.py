@@ -15,7 +15,7 @@ from hydrorate.inlets import links
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.kinds import INLET_TYPE
 from hydrorate.inlets.route import ROUTE
-from hydrorate.inlets.storms import Storm, storms_of
+from hydrorate.inlets.storms import storms_of
 from hydrorate.tables.printed.table import Cell, Field, Style, station_style
 
 # In SI and in US units.
@@ -66,20 +66,10 @@ class Inlets:
     def has_check_storm(self) -> bool:
         return self.storms[1].idf is not None or g.CHECK_INTENSITY.name in self.design.inputs
 
-    @cached_property
-    def times(self) -> Column:
-        """The default counts only where a curve is read at it."""
-        given = self.given(g.INLET_TIME)
-        if not any(storm.idf for storm in self.storms):
-            return given
-        return np.where(np.isnan(self.given(g.DRAINED_AREA)), given, self.used(g.INLET_TIME))
-
-    def intensities(self, storm: Storm) -> Column:
-        given = self.given(storm.intensity)
-        if storm.idf is None:
-            return given
-        read = storm.idf(self.times * self.size(TIME)) / self.size(INTENSITY)
-        return np.where(self.refused | np.isnan(read), given, read)
+    def answered_or_given(self, result: Quantity, item: Input) -> Column:
+        """A row that was refused, or had no use for `item`, still shows what it gave."""
+        values = self.results[result.name]
+        return np.where(np.isnan(values), self.given(item), values)
 
     def failing(self, verdict: str) -> frozenset[int]:
         return frozenset(

@@ -131,7 +131,7 @@ def _rainfall(inlets: Inlets, idf: IdfTable | IdfFormula, name: str, title: str)
     if isinstance(idf, IdfFormula):
         constants = Field("Constant", [*"abc"]), Field("Value", [idf.a / size, idf.b, idf.c])
         return Table(name, title, constants, [f"i = a / (t + b)^c, in {unit}, with t in minutes."])
-    longest = np.fmax.reduce(inlets.times[~inlets.refused] * minute, initial=_LONGEST_STORM)
+    longest = np.fmax.reduce(inlets.results["tc"] * minute, initial=_LONGEST_STORM)
     used = slice(max(int(idf.durations.searchsorted(longest)) + 1, 2))
     fields = (
         Field("Duration", (idf.durations[used] / minute).tolist(), inlets.symbol(TIME)),

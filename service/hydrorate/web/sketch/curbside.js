@@ -3,7 +3,15 @@
 import { grateFromAbove, grateInSection } from "./grate.js";
 import { WIDTH, aside, box, dimension, label, shape, stroke, waterMark } from "./parts.js";
 import { PLAN_BOTTOM, PLAN_TOP } from "./plans.js";
-import { BASE, heightsAbove, planWidth, sectionWidth, size, spreadMark } from "./sizes.js";
+import {
+  BASE,
+  heightsAbove,
+  nominalDepth,
+  planWidth,
+  sectionWidth,
+  size,
+  spreadMark,
+} from "./sizes.js";
 
 const CURB_FACE = PLAN_TOP + 14;
 const [CURB_X, GUTTER] = [60, 316];
@@ -51,7 +59,7 @@ function fromAbove(has, { si, tell, inSag }, { length: [start, end], grate }, is
   ];
 }
 
-function section(has, { si, tell, throat }) {
+function section(has, { si, tell, throat, isOverCurb }) {
   const { gutter_depression: along = 0, local_depression: local = 0 } = si;
   const rise = 12 + 58 * size(si.cross_slope, 0.04);
   const lip = CURB_X + sectionWidth(si.gutter_width || 0.6);
@@ -66,12 +74,13 @@ function section(has, { si, tell, throat }) {
 
   const edge = CURB_X + sectionWidth(si.spread ?? si.max_spread);
   const level = surface(edge, upstream);
-  const height = heightsAbove(invert, level, depthOf(si) + local);
   const curb = si.curb_height || USUAL_CURB;
+  const depth = si.curb_depth ?? si.depth ?? nominalDepth(curb, isOverCurb);
+  const height = heightsAbove(invert, level, depth + local);
   const top = height(curb + local);
   const soffit = Math.max(height(si.opening_height ?? 0.12), top + 3);
   const profile = [[0, top], [CURB_X, top], ...pavement(WIDTH)];
-  const shore = depthOf(si) > curb ? 0 : CURB_X;
+  const shore = depth > curb ? 0 : CURB_X;
   return [
     box("water", [shore, level], [WIDTH, BASE - 1]),
     stroke("surface", [shore, level], [WIDTH, level]),
@@ -85,13 +94,6 @@ function section(has, { si, tell, throat }) {
     spreadMark(CURB_X, edge, level, tell("Spread", "spread", "max_spread")),
     tell("", "curb_depth", "depth") && dimension([CURB_X + 9, level], [CURB_X + 9, foot]),
   ];
-}
-
-/** A spacing gives no depth, but its allowed spread is one. */
-function depthOf(si) {
-  const { max_spread: spread, gutter_depression: along = 0, gutter_width: width } = si;
-  const atSpread = spread * si.cross_slope + (along && along * Math.min(spread / width, 1));
-  return si.curb_depth ?? si.depth ?? atSpread;
 }
 
 function throatOf(throat, soffit, invert) {

@@ -7,6 +7,7 @@ import {
   BASE,
   SECTION_TOP,
   heightsAbove,
+  nominalDepth,
   planWidth,
   sectionWidth,
   size,
@@ -52,9 +53,9 @@ function yardPlan(site, { si, tell }) {
   ];
 }
 
-function section({ si, tell }, isYard) {
+function section({ si, tell, isOverCurb }, isYard) {
   const { ditch_width: bed = 0, side_slope: sides = 4 } = si;
-  const depth = si.curb_depth ?? (si.max_spread - bed) / (2 * sides);
+  const depth = si.curb_depth ?? nominalDepth(si.curb_height, isOverCurb);
   const level = FLOOR - 6 - 60 * size(depth, 0.1);
   const top = si.curb_height ? heightsAbove(FLOOR, level, depth)(si.curb_height) : SECTION_TOP;
   const [bottom, spread] = [bed, si.spread ?? si.max_spread ?? bed + 0.2 * sides].map(

@@ -30,6 +30,7 @@ export function inletSketch(question, results) {
     kind,
     inSag: calculation.name === "sag",
     throat: inputs.throat,
+    isOverCurb: results?.codes?.includes("over_curb"),
     si: inMetres(question, results),
     tell: teller(question, results),
   };

@@ -12,6 +12,9 @@ export const size = (value, usual) =>
 export const planWidth = (metres) => 84 * size(metres, 1.5);
 export const sectionWidth = (metres) => 400 * size(metres, 2);
 
+/** Where the answer has no depth, the drawing shows only whether the water is over its curb. */
+export const nominalDepth = (curb, isOver) => curb * (isOver ? 1.2 : 0.6);
+
 /** The case's numbers in SI, without those that are null. */
 export function inMetres({ calculation, inputs, units }, results) {
   const { quantities } = calculation;
