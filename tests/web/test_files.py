@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from support import ROOT
+from support import ROOT, run_cli
 
 HEADER = "name,longitudinal_slope,cross_slope,manning_n,flow\n"
 ROW = {
@@ -126,20 +126,49 @@ def test_missing_inputs_can_be_mapped_or_given_once(page, upload):
     assert float(row["length"]) == pytest.approx(LENGTH)
 
 
-def test_the_settings_hold_the_values_for_all_rows_and_repeat_the_answer(page, upload, client):
-    table = "SL,n,storm\n0.01,0.013,0.01\n"
+def saved_project(page, folder):
+    """The project, once the command line has made the page's own download of it."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save as a project").click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    done = run_cli("run", path)
+    assert done.stdout == download(page)[1], done.stderr
+    return json.loads(path.read_bytes())
+
+
+@pytest.mark.parametrize(("encoding", "held_as"), [("utf-8-sig", "text"), ("cp1252", "file")])
+def test_a_saved_project_repeats_the_answer(page, upload, client, tmp_path, encoding, held_as):
+    table = "Rue Émile\r\nSL,n,storm,name\r\n0.01,0.013,0.01,Église\r\n".encode(encoding)
+    if held_as == "file":
+        (tmp_path / "inlets.csv").write_bytes(table)
     upload(table)
+    page.locator("#file-reading [name=header_row]").fill("2")
     give(page, "cross_slope", "2")
     map_to(page, "flow", "storm")
     assert column(page, "length (m)") == ["4.2"]
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download the settings").click()
-    assert started.value.suggested_filename == "inlets-length.csv.settings.txt"
-    *lines, command = started.value.path().read_text().splitlines()
-    assert {"  cross_slope = 2 %", "  model = hec22"} <= set(lines)
-    _, source, _, url, _ = command.split('"')
-    assert source == "@inlets.csv"
-    assert client.post(url, content=table).content == download(page)[1]
+    project = saved_project(page, tmp_path)
+    assert project["values"].items() >= {"cross_slope": "2 %", "model": "hec22"}.items()
+    assert project["tables"]["cases"].keys() == {held_as, "columns", "header_row"}
+    answer = client.post("/curb-inlet/length/batch?model=hec22", json=[ROW])
+    digest = answer.headers["X-Hydrorate-Digest"]
+    version = client.get("/health").json()["version"]
+    assert project["saved_with"] == {"version": version, "digests": {"hec22": digest}}
+
+
+def test_a_routed_file_is_saved_as_a_project(page, upload, choose, tmp_path):
+    choose("Capture")
+    page.locator("#route").check()
+    upload("id,bypass_to,SL,Sx,n,Q,L\na,b,0.01,0.02,0.013,0.01,1\nb,,0.01,0.02,0.013,0.01,1\n")
+    assert column(page, "id") == ["a", "b"]
+    assert saved_project(page, tmp_path)["calculation"] == "/curb-inlet/route"
+
+
+def test_a_list_for_all_rows_is_saved_in_a_project(page, upload, visit, tmp_path):
+    visit(calculation="radial-gate/discharge")
+    upload("width,radius,trunnion_height,upstream_depth,tailwater_depth\n4,4,2.7,3,2\n")
+    give(page, "openings", "0.5; 0.6")
+    expect(page.locator("#file-status")).to_contain_text("1 row")
+    assert saved_project(page, tmp_path)["values"]["openings"] == "0.5,0.6"
 
 
 def test_slopes_in_percent_under_plain_headers(page, upload):

@@ -27,6 +27,8 @@ const TERMS = {
   cd: "discharge coefficient",
   openings: "each opening",
   idf_columns: "rainfall's columns",
+  idf_encoding: "rainfall's encoding",
+  idf_terms: "rainfall's terms",
   idf_ignore: "ignore in rainfall",
   idf_sheet: "rainfall's sheet",
   idf_header_row: "rainfall's header row",

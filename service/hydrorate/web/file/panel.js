@@ -8,9 +8,9 @@ import { removeButtons, wayButtons } from "../reading.js";
 import { SAVED_AGAIN, checkUnchanged, onFileDropped, save } from "./disk.js";
 import { MappingEditor } from "./editor.js";
 import { Mapping } from "./mapping.js";
+import { projectOf } from "./project.js";
 import { whyRefused } from "./refusal.js";
 import { countsInWords, loadRows, rowsOf } from "./rows.js";
-import { settingsOf } from "./settings.js";
 
 export class FilePanel {
   #file;
@@ -38,18 +38,23 @@ export class FilePanel {
     },
     show: (job, { preview, answer }) => {
       showStatus(job, countsInWords(answer), answer.failing.length ? "error" : "");
-      const trigger = button("Download the results", () => this.#download(job, trigger), {
-        class: "primary",
-      });
-      const forSettings = button("Download the settings", () =>
-        save(settingsOf(job, answer, answerName(job)), `${answerName(job)}.settings.txt`),
-      );
+      const { file, table, query } = job;
+      // The file is answered again, this time in its own format.
+      const results = async (isWanted) =>
+        (await postTable(table.table_path, query, file, isWanted)).blob();
+      const project = () => projectOf(job, answer, this.catalog.version);
+      const saver = (words, make, name, attributes) =>
+        button(words, ({ target }) => this.#download(job, target, make, name), attributes);
+      const savers = [
+        saver("Download the results", results, answerName(job), { class: "primary" }),
+        saver("Save as a project", project, `${stemOf(job)}.project.json`),
+      ];
       fill(
         byId("file-result"),
         rowsOf(job, preview, answer),
-        html("div", { id: "file-downloads" }, trigger, forSettings),
+        html("div", { id: "file-downloads" }, savers),
         Object.keys(job.values).length > 0 &&
-          html("p", { class: "hint" }, "Only the settings hold the values for all rows."),
+          html("p", { class: "hint" }, "Only the project holds the values for all rows."),
       );
     },
     fail: (job, problem) => this.#refuse(job, problem),
@@ -175,15 +180,13 @@ export class FilePanel {
     );
   }
 
-  /** The file is answered again, this time in its own format. */
-  async #download(job, trigger) {
-    const { file, table, query } = job;
+  async #download(job, trigger, make, name) {
     const isWanted = () => trigger.isConnected;
     trigger.disabled = true;
     try {
-      await checkUnchanged(file);
-      const blob = await (await postTable(table.table_path, query, file, isWanted)).blob();
-      if (isWanted()) save(blob, answerName(job));
+      await checkUnchanged(job.file);
+      const blob = await make(isWanted);
+      if (isWanted()) save(blob, name);
     } catch (problem) {
       if (!isWanted()) return;
       if (problem.code === SAVED_AGAIN) this.#refuse(job, problem);
@@ -194,6 +197,7 @@ export class FilePanel {
   }
 }
 
+const stemOf = ({ file, table }) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}`);
 const answerName = ({ file, table }) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}$&`);
 
 function showStatus({ file }, text, kind = "") {

@@ -80,7 +80,7 @@ export function calculationFor(catalog, { path, view, example, listHints }) {
   return catalog.describe(path, { ...view, inputOf }, (declared) => ({
     ...declared,
     inputs: fieldsOf(declared),
-    reading: [...TABLE_OPTIONS, ...declared.options.filter(({ name }) => READING.test(name))].map(
+    reading: [...TABLE_OPTIONS, ...optionsOf(declared).filter(({ name }) => READING.test(name))].map(
       ({ name }) => name,
     ),
     either: [],
@@ -88,9 +88,15 @@ export function calculationFor(catalog, { path, view, example, listHints }) {
   }));
 }
 
-function fieldsOf({ inputs, options, table_path: takesTable }) {
+const optionsOf = ({ options, further_tables: tables }) => [
+  ...options,
+  ...tables.flatMap((table) => table.options),
+];
+
+function fieldsOf(declared) {
+  const { inputs, table_path: takesTable } = declared;
   // The page takes no second file of rainfall.
-  const own = options.filter(
+  const own = optionsOf(declared).filter(
     ({ name, kind }) => !NOT_FIELDS.includes(name) && kind !== "document" && !/^check_idf/.test(name),
   );
   if (!takesTable) return [...inputs, ...own];
