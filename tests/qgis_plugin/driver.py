@@ -58,6 +58,12 @@ def dialog(name):
     return values
 
 
+def advanced(name):
+    flag = core.QgsProcessingParameterDefinition.FlagAdvanced
+    boxes = registry.algorithmById(f"hydrorate:{name}").parameterDefinitions()
+    return [it.name() for it in boxes if it.flags() & flag]
+
+
 def layer(fields, rows, shapes=(), kind="Point", crs="EPSG:4326", copies=1):
     columns = "&".join(f"field={name}:{type_}" for name, type_ in fields.items())
     made = core.QgsVectorLayer(f"{kind}?{columns}", "layer", "memory")

@@ -8,14 +8,11 @@ from typing import Any
 
 from qgis.core import (
     QgsFeature,
-    QgsFeatureRequest,
     QgsFeatureSink,
-    QgsFieldConstraints,
     QgsGeometry,
     QgsProcessing,
     QgsProcessingAlgorithm,
     QgsProcessingException,
-    QgsProcessingFeatureSource,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterString,
@@ -26,10 +23,11 @@ from qgis.PyQt.QtCore import QVariant
 from . import service
 from .fields import collected, declared_field, fields_of_rows, place_of
 from .form import INPUT, OUTPUT, Filled, Form, choice
+from .further import content_of
 from .profile import profile_of
 from .service import Published, Row, stop_if_cancelled
 from .style import Styler
-from .table import Table
+from .table import Table, features_in, keys_among
 
 _PREFIX = "hydrorate result "
 _STATION, _ELEVATION, _CURVES = "station", "elevation", "curve_length"
@@ -40,10 +38,11 @@ _READ, _ANSWERED = 30, 60
 
 def algorithm_for(published: Published) -> Algorithm | None:
     """None for a job that has nothing to do with a layer."""
-    if published["kind"] != "job":
-        return Calculation(published)
+    if not published["table_path"]:
+        return None
     names = {it["name"] for it in published["inputs"]}
-    return Layout(published) if {_STATION, _ELEVATION} <= names else None
+    is_along_a_line = published["kind"] == "job" and {_STATION, _ELEVATION} <= names
+    return Layout(published) if is_along_a_line else Calculation(published)
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -79,13 +78,18 @@ class Algorithm(QgsProcessingAlgorithm):
             "value, and choose its unit. An empty one takes a field of its name, if there is one; "
             "NULL takes none.</p>"
             + "".join(listed(it.title(), self.published[it]) for it in ("inputs", "options"))
+            + "".join(
+                listed(f"Columns of {escape(it['name'])}", it["columns"])
+                for it in self.published["further_tables"]
+                if it["columns"]
+            )
             + listed("Results", self.published["results"] + self.published["common_results"])
         )
 
-    def source_of(self, parameters: Any, context: Any) -> Any:
-        source = self.parameterAsSource(parameters, INPUT, context)
+    def source_of(self, parameters: Any, context: Any, box: str = INPUT) -> Any:
+        source = self.parameterAsSource(parameters, box, context)
         if source is None:
-            raise QgsProcessingException(self.invalidSourceError(parameters, INPUT))
+            raise QgsProcessingException(self.invalidSourceError(parameters, box))
         return source
 
     def current(self, listing: Sequence[Published]) -> Published:
@@ -95,17 +99,25 @@ class Algorithm(QgsProcessingAlgorithm):
                 return published
         raise QgsProcessingException(f"The service no longer has {self.published['path']}.")
 
-    def ask(self, filled: Filled, table: Table, feedback: Any, **more: str) -> list[Row]:
+    def further_tables(self, parameters: Any, context: Any, feedback: Any) -> dict[str, bytes]:
+        return {
+            it["name"]: content
+            for it in self.published["further_tables"]
+            if (content := content_of(it, self, parameters, context, feedback)) is not None
+        }
+
+    def ask(
+        self, filled: Filled, table: Table, further: Mapping[str, bytes], feedback: Any, **more: str
+    ) -> list[Row]:
         feedback.setProgressText("Waiting for the service")
         query = {**filled.query, **table.query(), **more}
-        path = self.published["table_path"]
-        answer = service.answer(path, query, table.feature_set(), filled.files, feedback)
-        for line in answer.log(table.columns):
+        answer = service.answer(self.published, query, table.feature_set(), further, feedback)
+        for line in answer.log(table.columns, further):
             feedback.pushInfo(line)
         prefix = more.get("prefix", "")
         for status in ("error", "extrapolated"):
             messages = [
-                it[f"{prefix}message"] for it in answer.rows if it[f"{prefix}status"] == status
+                it[f"{prefix}message"] for it in answer.rows if it.get(f"{prefix}status") == status
             ]
             if messages:
                 feedback.pushWarning(
@@ -163,15 +175,16 @@ class Calculation(Algorithm):
         earlier = set(own.names()[place.start : place.stop]) - {named["units"]}
         table = Table(own, features, feedback, earlier)
         table.fill(filled.entries, self.createExpressionContext(parameters, context, source))
+        further = self.further_tables(parameters, context, feedback)
 
-        if filled.query.keys() & published["report_options"]:
-            rows = self.ask(filled, table, feedback)
+        if published["kind"] == "job" or filled.query.keys() & published["report_options"]:
+            rows = self.ask(filled, table, further, feedback)
             fields = fields_of_rows(rows, listing)
             shape = fields, QgsWkbTypes.NoGeometry, source.sourceCrs()
             made = [(QgsGeometry(), list(row.values())) for row in rows]
             return self.write(parameters, context, feedback, shape, made, Styler("status", ()))
 
-        rows = self.ask(filled, table, feedback, prefix=_PREFIX)
+        rows = self.ask(filled, table, further, feedback, prefix=_PREFIX)
         if len(rows) != len(features):
             raise QgsProcessingException(f"{len(rows)} rows came back for {len(features)} sent.")
         added = [declared_field(named[it["name"]], it) for it in results]
@@ -227,16 +240,14 @@ class Layout(Algorithm):
             context.transformContext(),
         )
 
-        # A profile must account for every column of numbers, but a key such as fid is no data.
-        unique = QgsFieldConstraints.ConstraintUnique
-        keys = [it.name() for it in source.fields() if it.constraints().constraints() & unique]
+        keys = keys_among(source.fields())
         table = Table(source.fields(), lines * len(profile.points), feedback, keys)
         table.fill(filled.entries, self.createExpressionContext(parameters, context, source))
         table.give(_STATION, profile.stations, length["units"]["si"])
         table.give(_ELEVATION, [point.z() for point in profile.points], z_unit)
         curves = self.parameterAsString(parameters, _CURVES, context)
         table.give(_CURVES, _curve_lengths(curves, len(profile.points)))
-        rows = self.ask(filled, table, feedback)
+        rows = self.ask(filled, table, self.further_tables(parameters, context, feedback), feedback)
 
         def point(row: Mapping[str, Any]) -> Any:
             metres = length["accepted_units"][length["units"][row["units"]]]
@@ -250,12 +261,9 @@ class Layout(Algorithm):
 
 
 def _features_of(source: Any, feedback: Any) -> list[Any]:
-    """Geometry is only carried along, so an invalid one is no reason to stop or to drop a row."""
     feedback.setProgressText("Reading the layer")
-    unchecked = QgsProcessingFeatureSource.FlagSkipGeometryValidityChecks
     features, total = [], max(source.featureCount(), 1)
-    for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
-        stop_if_cancelled(feedback)
+    for feature in features_in(source, feedback):
         features.append(feature)
         feedback.setProgress(min(_READ * len(features) // total, _READ))
     return features

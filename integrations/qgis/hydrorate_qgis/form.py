@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsProcessingException,
+    QgsProcessing,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterExpression,
+    QgsProcessingParameterFeatureSource,
     QgsProcessingParameterFile,
     QgsProcessingParameterString,
 )
@@ -48,7 +48,6 @@ class Entry:
 class Filled:
     entries: Sequence[Entry]
     query: Mapping[str, str]
-    files: Mapping[str, bytes]
 
 
 class Form:
@@ -58,6 +57,8 @@ class Form:
         self._published = published
         inputs = [it for it in published["inputs"] if it["name"] not in supplied]
         self._per_row = [it for it in inputs if it["per_row"]]
+        self._tables = {it["name"]: it for it in published["further_tables"]}
+        self._told = [it for table in self._tables.values() for it in table["options"]]
         self._whole = [*published["options"], *(it for it in inputs if not it["per_row"])]
         self._whole += [_TERMS] * any("choices" in it for it in self._per_row) + [_IGNORE]
 
@@ -68,14 +69,27 @@ class Form:
             yield from self._for_whole(item)
         needed = {name for it in self._published["either"] for way in it["ways"] for name in way}
         for item in self._per_row:
-            for parameter in self._for_rows(item):
-                if not (item["required"] or item["name"] in needed):
-                    advanced = QgsProcessingParameterDefinition.FlagAdvanced
-                    parameter.setFlags(parameter.flags() | advanced)
-                yield parameter
+            is_usual = item["required"] or item["name"] in needed
+            yield from (it if is_usual else _advanced(it) for it in self._for_rows(item))
         for item in self._whole:
-            if item not in first:
+            if item["name"] in self._tables:
+                yield from self._for_table(self._tables[item["name"]])
+            elif item not in first:
                 yield from self._for_whole(item)
+
+    def _for_table(self, table: Published) -> Iterator[Any]:
+        name, words = table["name"], table["description"]
+        if not table["columns"]:  # It has a form of its own, which may fit on a line.
+            yield _helped(QgsProcessingParameterString(name, name, optional=True), words)
+        else:
+            words += f". Columns: {', '.join(map(_label, table['columns']))}"
+        layer = QgsProcessingParameterFeatureSource(
+            layer_box(table), f"{name}, as a layer", [QgsProcessing.TypeVector], optional=True
+        )
+        file = QgsProcessingParameterFile(file_box(table), f"{name}, as a file", optional=True)
+        yield from (_helped(layer, words), _helped(file, words))
+        for item in table["options"]:
+            yield from map(_advanced, self._for_whole(item))
 
     def _for_whole(self, item: Published) -> Iterator[Any]:
         name = item["name"]
@@ -87,9 +101,6 @@ class Form:
         else:
             text = QgsProcessingParameterString(name, _label(item), optional=True)
             yield _helped(text, item["description"])
-        if item["kind"] == "document":
-            file = QgsProcessingParameterFile(f"{name}_file", f"{name}, as a file", optional=True)
-            yield _helped(file, item["description"])
 
     def _for_rows(self, item: Published) -> Iterator[Any]:
         name, label = item["name"], _label(item)
@@ -113,7 +124,7 @@ class Form:
             given = str(algorithm.parameterAsString(parameters, name, context)).strip()
             return "" if definition.type() == "enum" and given == UNSET else given
 
-        names = [it["name"] for it in self._whole]
+        names = [it["name"] for it in (*self._whole, *self._told)]
         return Filled(
             [
                 Entry(
@@ -126,8 +137,15 @@ class Form:
                 for it in self._per_row
             ],
             {name: text(name) for name in names if text(name)},
-            {name: _bytes_of(path) for name in names if (path := text(f"{name}_file"))},
         )
+
+
+def layer_box(table: Published) -> str:
+    return f"{table['name']}_layer"
+
+
+def file_box(table: Published) -> str:
+    return f"{table['name']}_file"
 
 
 def choice(name: str, label: str, values: Sequence[str], words: str, unset: str = UNSET) -> Any:
@@ -152,8 +170,6 @@ def _label(item: Published) -> str:
     return f"{item['name']} ({note})" if note else str(item["name"])
 
 
-def _bytes_of(path: str) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise QgsProcessingException(f"Cannot read {path}: {error.strerror}.") from None
+def _advanced(parameter: Any) -> Any:
+    parameter.setFlags(parameter.flags() | QgsProcessingParameterDefinition.FlagAdvanced)
+    return parameter

@@ -36,11 +36,11 @@ class Answer:
     rows: list[Row]
     facts: Mapping[str, str]
 
-    def log(self, sent: Collection[str]) -> Iterator[str]:
+    def log(self, sent: Collection[str], further: Collection[str]) -> Iterator[str]:
         for name, value in self.facts.items():
             items = [unquote(it) for it in value.split(",")]
             if name == "unread":  # The service sees a column of shapes too.
-                items = [it for it in items if it in sent]
+                items = [it for it in items if it in sent or it.partition(".")[0] in further]
             if name in _READING:
                 yield f"{_READING[name]}: {', '.join(items) or 'none'}"
             else:
@@ -84,18 +84,18 @@ def calculations(feedback: QgsFeedback | None = None) -> list[Published]:
 
 def is_listing(listed: Any) -> bool:
     return isinstance(listed, list) and all(
-        isinstance(each, dict) and "report_options" in each for each in listed
+        isinstance(each, dict) and "further_tables" in each for each in listed
     )
 
 
 def answer(
-    path: str,
+    published: Published,
     query: Mapping[str, str],
     table: Mapping[str, Any],
     files: Mapping[str, bytes],
     feedback: QgsFeedback,
 ) -> Answer:
-    url = f"{address()}{path}?{urlencode({**query, 'format': 'json'})}"
+    url = f"{address()}{published['table_path']}?{urlencode({**query, 'format': 'json'})}"
     request = QNetworkRequest(QUrl(url))
     media_type, body = _form({**files, "file": json.dumps(table).encode()})
     request.setRawHeader(b"Content-Type", media_type.encode())
@@ -105,7 +105,11 @@ def answer(
         facts = {name.removeprefix(_OWN_HEADER): reply.headers[name] for name in own}
         return Answer(reply.content, facts)
     if isinstance(reply.content, dict) and isinstance(reply.content.get("detail"), list):
-        raise QgsProcessingException("\n".join(map(_refusal, reply.content["detail"])))
+        further = {
+            it["name"] for each in published["further_tables"] for it in (each, *each["options"])
+        }
+        causes = (_refusal(it, further) for it in reply.content["detail"])
+        raise QgsProcessingException("\n".join(causes))
     raise QgsProcessingException(f"No answer came from {address()}: {reply.error}")
 
 
@@ -142,9 +146,20 @@ def _exchange(request: Any, body: bytes | None, feedback: QgsFeedback | None) ->
     return _Reply(content, {k.lower(): v for k, v in pairs}, reply.errorString() if failed else "")
 
 
-def _refusal(cause: Mapping[str, Any]) -> str:
-    """The service's words are about files, so this adds the same way on in the dialog."""
+def _refusal(cause: Mapping[str, Any], further: Collection[str]) -> str:
+    """The service's words are about files, so this adds the same way on in the dialog.
+
+    `further` are the names of the further tables and of their options.
+    """
     name, words = cause["field"], str(cause["msg"])
+    if name in further:
+        ways = [
+            " and ".join(f"{value} in {box}" for box, value in way.items())
+            for way in cause["ways_on"]
+            if all(box in further for box in way)
+        ]
+        advice = f"\nIn QGIS, under Advanced Parameters, type {', or '.join(ways)}."
+        return words + advice * bool(ways)
     if cause["code"] == "missing_column":
         return f"{words}\nIn QGIS, pick a field or type a value for each input that is lacking."
     steps = []

@@ -7,10 +7,17 @@ one, as it does in a file. It goes as an Esri feature set, which can hold aliase
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from qgis.core import QgsExpression, QgsFeature, QgsFeatureRequest, QgsProcessingException
+from qgis.core import (
+    QgsExpression,
+    QgsFeature,
+    QgsFeatureRequest,
+    QgsFieldConstraints,
+    QgsProcessingException,
+    QgsProcessingFeatureSource,
+)
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QVariant
 
 from .form import Entry
@@ -123,6 +130,22 @@ class Table:
                 raise QgsProcessingException(message)
             values.append(_cell(value))
         return values
+
+
+def features_in(source: Any, feedback: Any) -> Iterator[Any]:
+    """Geometry is only carried along, so an invalid one is no reason to stop or to drop a row."""
+    unchecked = QgsProcessingFeatureSource.FlagSkipGeometryValidityChecks
+    for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
+        stop_if_cancelled(feedback)
+        yield feature
+
+
+def keys_among(fields: Any) -> list[str]:
+    """A design's table must account for each column of numbers, but a key such as fid is none."""
+    unique, whole = QgsFieldConstraints.ConstraintUnique, (QVariant.Int, QVariant.LongLong)
+    return [
+        it.name() for it in fields if it.type() in whole and it.constraints().constraints() & unique
+    ]
 
 
 def _described(field: Any) -> dict[str, Any]:
