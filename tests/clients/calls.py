@@ -6,6 +6,7 @@ import json
 from hydrorate_client import models as m
 from hydrorate_client.api.curb_inlet import (
     curb_inlet_layout,
+    curb_inlet_layout_file,
     curb_inlet_length,
     curb_inlet_length_batch,
     curb_inlet_length_batch_file,
@@ -13,6 +14,7 @@ from hydrorate_client.api.curb_inlet import (
     curb_inlet_route,
 )
 from hydrorate_client.api.radial_gate import radial_gate_record
+from hydrorate_client.api.run import run
 from hydrorate_client.types import File
 
 
@@ -28,7 +30,15 @@ def answers(client, given):
     day = m.RadialGateRecordPeriod.DAY
     file = File(io.BytesIO(json.dumps([case]).encode()))
     length = m.CurbInletLengthValueValue.LENGTH
+    profile, rain = (File(io.BytesIO(given[it].encode())) for it in ("profile", "rain"))
+    both = m.CurbInletLayoutFileFilesBody(file=profile, idf=rain)
+    as_json = m.CurbInletLayoutFileFormat.JSON
+    laid = curb_inlet_layout_file.sync(client=client, body=both, format_=as_json, **given["storm"])
     return {
+        "further": json.load(laid.payload)[0]["station"],
+        "project": run.sync(client=client, body=m.Project.from_dict(given["project"]))[0][
+            "station"
+        ],
         "us": curb_inlet_length.sync(client=client, body=one, **hec22).length,
         "refusal": curb_inlet_length.sync(client=client, body=too_much).detail[0].code,
         "batch": curb_inlet_length_batch.sync(client=client, body=rows)[0].length,

@@ -10,7 +10,21 @@ await client.POST("/curb-inlet/route", { body: layout.data ?? [] });
 const record = await client.POST("/radial-gate/record", { body: given.log });
 const daily = { body: given.log, params: { query: { period: "day" as const } } };
 const volumes = await client.POST("/radial-gate/record", daily);
+const further = await client.POST("/curb-inlet/layout/file", {
+  params: { query: { ...given.storm, format: "json" } },
+  body: { file: given.profile, idf: given.rain },
+  bodySerializer(parts) {
+    const form = new FormData();
+    for (const [name, text] of Object.entries(parts)) form.append(name, new Blob([text as string]));
+    return form;
+  },
+});
+const project = await client.POST("/run", { body: { ...given.project, format_version: 1 } });
+// What these two answer depends on the request, so the document gives it no type.
+const firstStation = (rows: unknown) => (rows as { station: number }[])[0].station;
 const numbers: Record<string, number | null | undefined> = {
+  further: firstStation(further.data),
+  project: firstStation(project.data),
   us: us.data?.length,
   batch: batch.data?.[0].length,
   route: route.data?.at(-1)?.total_flow,

@@ -24,14 +24,28 @@ ROAD = pl.DataFrame(VALLEY | SECTION, strict=False)
 GATE = {"width": 4, "radius": 4, "trunnion_height": 2.7, "opening": 0.5}
 GATE |= {"upstream_depth": 3, "tailwater_depth": 2}
 LOG = [{"time": f"2026-06-14 0{hour}:00", **GATE} for hour in (0, 1)]
-GIVEN = json.dumps({"case": CASE, "inlets": INLETS, "road": ROAD.to_dicts(), "log": LOG})
+DRY_ROAD = ROAD.drop("rainfall_intensity")
+RAIN = "Minutes,10-yr (mm/h),Gauge\n5,152,1\n10,122,2\n30,74,3\n"
+STORM = {"return_period": 10, "idf_ignore": "Gauge"}
+PROJECT = {
+    "format_version": 1,
+    "calculation": "/curb-inlet/layout",
+    "values": {"return_period": 10},
+    "tables": {"profile": {"rows": DRY_ROAD.to_dicts()}, "idf": {"text": RAIN, "ignore": "Gauge"}},
+}
+GIVEN = json.dumps(
+    {"case": CASE, "inlets": INLETS, "road": ROAD.to_dicts(), "log": LOG}
+    | {"profile": DRY_ROAD.write_csv(), "rain": RAIN, "storm": STORM, "project": PROJECT}
+)
 
 
 @pytest.fixture(scope="module")
 def expected():
     if not (PYTHON_TOOLS.exists() and NODE_MODULES.exists()):
         pytest.skip("the generators are not installed; `make clients` does that")
+    in_storm = curb_inlet.layout(**DRY_ROAD.to_dict(), idf=RAIN, **STORM)["station"][0]
     return {
+        **dict.fromkeys(("further", "project"), in_storm),
         "us": curb_inlet.length(**CASE, units="us", model="hec22").length,
         "refusal": "out_of_range",
         "batch": curb_inlet.length(**CASE).length,
