@@ -753,13 +753,11 @@ def route(
     encoding: str | None = None,
     idf_columns: str | None = None,
     idf_ignore: str | None = None,
-    idf_terms: str | None = None,
     idf_header_row: float | None = None,
     idf_sheet: str | None = None,
     idf_encoding: str | None = None,
     check_idf_columns: str | None = None,
     check_idf_ignore: str | None = None,
-    check_idf_terms: str | None = None,
     check_idf_header_row: float | None = None,
     check_idf_sheet: str | None = None,
     check_idf_encoding: str | None = None,
@@ -880,13 +878,11 @@ def route(
         format: Give this document, as bytes
         idf_columns: As `columns`, for `idf`
         idf_ignore: As `ignore`, for `idf`
-        idf_terms: As `terms`, for `idf`
         idf_header_row: As `header_row`, for `idf`
         idf_sheet: As `sheet`, for `idf`
         idf_encoding: As `encoding`, for `idf`
         check_idf_columns: As `columns`, for `check_idf`
         check_idf_ignore: As `ignore`, for `check_idf`
-        check_idf_terms: As `terms`, for `check_idf`
         check_idf_header_row: As `header_row`, for `check_idf`
         check_idf_sheet: As `sheet`, for `check_idf`
         check_idf_encoding: As `encoding`, for `check_idf`
@@ -1012,13 +1008,11 @@ def layout(
     encoding: str | None = None,
     idf_columns: str | None = None,
     idf_ignore: str | None = None,
-    idf_terms: str | None = None,
     idf_header_row: float | None = None,
     idf_sheet: str | None = None,
     idf_encoding: str | None = None,
     check_idf_columns: str | None = None,
     check_idf_ignore: str | None = None,
-    check_idf_terms: str | None = None,
     check_idf_header_row: float | None = None,
     check_idf_sheet: str | None = None,
     check_idf_encoding: str | None = None,
@@ -1134,13 +1128,11 @@ def layout(
         format: Give this document, as bytes
         idf_columns: As `columns`, for `idf`
         idf_ignore: As `ignore`, for `idf`
-        idf_terms: As `terms`, for `idf`
         idf_header_row: As `header_row`, for `idf`
         idf_sheet: As `sheet`, for `idf`
         idf_encoding: As `encoding`, for `idf`
         check_idf_columns: As `columns`, for `check_idf`
         check_idf_ignore: As `ignore`, for `check_idf`
-        check_idf_terms: As `terms`, for `check_idf`
         check_idf_header_row: As `header_row`, for `check_idf`
         check_idf_sheet: As `sheet`, for `check_idf`
         check_idf_encoding: As `encoding`, for `check_idf`

@@ -1,6 +1,8 @@
 """A project: one whole request as JSON. Users keep these, so a version of it never changes."""
 
+import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
@@ -105,20 +107,41 @@ def open_project(
             message = f"{name[:80]!r} is not a table of {declared.name}, whose tables are"
             raise Refused(f"{message} {', '.join(told) or 'none'}", name, "unknown_name")
         files[name] = _file_of(name, table, folder)
-        values |= {own: getattr(table, plain) for plain, own in told[name].items()}
-    values = {name: it for name, it in values.items() if it is not None} | project.values
+        values |= _told_of(name, table, told[name])
+    # A refusal's way on is added to `values`, and must then hold.
+    values |= project.values
     if format and (format,) != formats_of(declared):
         values[FORMAT] = format
     given = validator_of((*declared.constants.values(), *options_of(declared)))(values)
     given[NOTICES] = _changed_models(project, declared, registry)
     main = files.pop(declared.table.name, None) if declared.table else None
-    title = msgspec.structs.asdict(project.title) if project.title else {}
-    return Request(declared, given, main, files, limits, title)
+    return Request(declared, given, main, files, limits, _title_of(project))
+
+
+def _plain(content: bytes) -> Any:
+    try:
+        with parsing():
+            text = content.decode(json.detect_encoding(content))
+            # This parser tells a fault's line, and shows a repeated name; msgspec is the stricter.
+            json.loads(text, object_pairs_hook=_check_names_differ)
+            return msgspec.json.decode(text)
+    except (Refused, Unreadable):
+        raise
+    except UnicodeError:
+        raise Unreadable("the project is not Unicode text; save it as UTF-8") from None
+    except ValueError as error:
+        raise Unreadable(f"the project is not valid JSON: {error}") from None
+
+
+def _check_names_differ(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
+        name = name[:80].encode(errors="replace").decode()
+        raise Refused(f"{name!r} is given twice in one part of the project", name, "conflict")
 
 
 def _decoded(content: bytes) -> Project:
-    with parsing(ValueError, complaint="the project is not valid JSON"):
-        plain = msgspec.json.decode(content.decode("utf-8-sig"))
+    plain = _plain(content)
     if not isinstance(plain, dict) or "format_version" not in plain:
         message = "a project is a JSON object with a format_version and a calculation"
         raise Refused(message, "format_version", "missing")
@@ -147,13 +170,24 @@ def _decoded(content: bytes) -> Project:
 
 def _options_by_table(declared: Declared) -> dict[str, dict[str, str]]:
     """The request's name for each thing that may be told of each table."""
-    main = (
-        {declared.table.name: {it.name: it.name for it in TABLE_OPTIONS}} if declared.table else {}
-    )
+    own = {it.name: it.name for it in TABLE_OPTIONS if declared.rows}
+    main = {declared.table.name: own} if declared.table else {}
     return main | {
         table.name: {plain: it.name for plain, it in table.told.items()}
         for table in declared.further_tables
     }
+
+
+def _told_of(name: str, table: ProjectTable, told: dict[str, str]) -> dict[str, Any]:
+    said = {it.name: getattr(table, it.name) for it in TABLE_OPTIONS}
+    said = {plain: it for plain, it in said.items() if it is not None}
+    for plain in said:
+        if plain not in told:
+            raise Refused(f"the table {name} takes no {plain}", plain, "unknown_name")
+    if table.encoding and table.file is None:
+        message = f"the table {name} is not a file, so it has no encoding; leave that out"
+        raise Refused(message, told["encoding"], "conflict")
+    return {told[plain]: it for plain, it in said.items()}
 
 
 def _file_of(name: str, table: ProjectTable, folder: Path | None) -> File:
@@ -164,7 +198,7 @@ def _file_of(name: str, table: ProjectTable, folder: Path | None) -> File:
     if folder is None:
         message = f"the table {name} is a file, which the service does not open; give rows or text"
         raise Refused(message, name, "unsupported")
-    if "\0" in table.file or not (folder / table.file).is_file():
+    if not os.path.isfile(folder / table.file):  # noqa: PTH113  Path raises for a long name
         message = f"the table {name} is the file {table.file!r}, which is not beside the project"
         raise Refused(message, name, "missing")
     return folder / table.file
@@ -177,6 +211,21 @@ def _changed_models(project: Project, declared: Declared, registry: Registry) ->
         for it in registry.of(declared.structure)
         if saved.get(it.id, it.digest) != it.digest
     )
+
+
+def title_to_keep(path: Path) -> dict[str, str]:
+    """Of the project that saving would replace. No other kind of file is ever replaced."""
+    if not (path.is_file() and path.stat().st_size):
+        return {}
+    try:
+        return _title_of(_decoded(path.read_bytes()))
+    except (Refused, Unreadable) as error:
+        raise Refused(f"{path} exists, and is not replaced, since {error}") from None
+
+
+def _title_of(project: Project) -> dict[str, str]:
+    title = msgspec.structs.asdict(project.title or ProjectTitle())
+    return title if any(title.values()) else {}
 
 
 def saved(request: Request, models: Iterable[Model], folder: Path) -> bytes:
@@ -205,7 +254,10 @@ def _as_written(value: Any) -> Any:
 
 def _source(name: str, file: File, folder: Path, told: dict[str, Any]) -> dict[str, Any]:
     if isinstance(file, Path):
-        return {"file": Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()}
+        # A link keeps its own name, and from another drive no relative path leads.
+        file, folder = file.parent.resolve() / file.name, folder.resolve()
+        near = Path(os.path.relpath(file, folder)) if file.drive == folder.drive else file
+        return {"file": near.as_posix()}
     from hydrorate.tables.encoding import as_text_file
 
     try:

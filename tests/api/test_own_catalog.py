@@ -1,5 +1,6 @@
 """The door is derived from whatever declarations it is given."""
 
+import os
 import socket
 import threading
 
@@ -39,6 +40,30 @@ def test_lists_choices_and_times_in_a_body_a_query_and_as_constants(own):
         constants = {name: value for name, value in CASE.items() if name != in_row}
         answers += own.post(f"{PATH}/batch", json=[{in_row: CASE[in_row]}], params=constants).json()
     assert [each["total"] for each in answers] == [TOTAL] * 6
+
+
+def test_a_single_cases_table_is_read_in_a_batch_process(own):
+    case = CASE | {"extras": "more\n10\n20\n", "extras_columns": "extra:more"}
+    plain = own.post(PATH, json=CASE)
+    assert plain.json()["process"] == os.getpid()
+    for answer in (own.post(PATH, json=case), own.get(PATH, params=case)):
+        assert (answer.json()["total"], answer.headers.keys()) == (TOTAL + 30, plain.headers.keys())
+        assert answer.json()["process"] != os.getpid()
+    assert float(own.get(f"{PATH}/value", params=case | {"value": "total"}).text) == TOTAL + 30
+    assert own.post(PATH, json=case | {"remarks": True}).json()["remarks"] == []
+
+
+@pytest.mark.parametrize(
+    ("more", "field"),
+    [
+        ({"extras": "name\nA\n"}, "extras"),
+        ({"extras_sheet": "A"}, "extras_sheet"),
+        ({"extras": "extra\n1\n", "extras_terms": "a:b"}, "extras_terms"),
+    ],
+)
+def test_a_single_cases_table_is_refused_by_name(own, more, field):
+    answer = own.post(PATH, json=CASE | more)
+    assert (answer.status_code, answer.json()["detail"][0]["field"]) == (422, field)
 
 
 def test_only_those_are_served_and_described(own):

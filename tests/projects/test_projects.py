@@ -1,15 +1,19 @@
 """A project is one whole request, and every door answers it as its calculation would."""
 
 import json
+import os
 import shutil
+import threading
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 import pytest
 
 import hydrorate
 from hydrorate.catalog import all_declared
 from hydrorate.engine.jobs import Job
+from hydrorate.errors import Refused, Unreadable
 from support import ROOT, as_flags, run_cli
 
 SCHEMA = json.loads((ROOT / "docs/project.schema.json").read_text())
@@ -91,6 +95,12 @@ def test_a_model_that_has_changed_is_a_remark(client):
         ({"tables": {"zones": {"rows": []}}}, "unknown_name", "zones"),
         ({"tables": {"cases": {"rows": [], "skip": 1}}}, "unknown_name", "skip"),
         ({"tables": {"cases": {"rows": [], "text": ""}}}, "invalid", "cases"),
+        ({"tables": {"cases": {"text": "é", "encoding": "cp1252"}}}, "conflict", "encoding"),
+        (
+            {"calculation": "/curb-inlet/route", "tables": {"idf": {"text": "", "terms": "a:b"}}},
+            "unknown_name",
+            "terms",
+        ),
         ({"calculation": "/curb-inlet/layout", "values": {}}, "missing", "profile"),
     ],
 )
@@ -99,6 +109,72 @@ def test_what_a_project_cannot_hold_is_named(client, changes, code, field):
     assert (cause["code"], cause["field"]) == (code, field)
 
 
-@pytest.mark.parametrize("body", [b"", b"[]", b"{", b"\xff", b"[" * 100_000])
+@pytest.mark.parametrize(
+    "body", [b"", b"[]", b"{", b"\xff", b"[" * 100_000, rb'{"\ud800":1,"\ud800":1}']
+)
 def test_what_is_no_project(client, body):
     assert client.post("/run", content=body).status_code == 422
+
+
+def test_a_project_edited_by_hand(tmp_path):
+    path, text = tmp_path / "p.json", json.dumps(project(), indent=1)
+    for encoding in ("utf-8-sig", "utf-16"):
+        path.write_text(text, encoding)
+        assert hydrorate.run(path) == hydrorate.run(project())
+    path.write_text(text.replace('"flow"', '"flow": 0.02, "flow"'))
+    with pytest.raises(Refused, match="'flow' is given twice"):
+        hydrorate.run(path)
+    path.write_text(text.replace('"4%",', '"4%"'))
+    with pytest.raises(Unreadable, match="line 7"):
+        hydrorate.run(path)
+
+
+def test_a_single_case_has_its_calculations_headers(client):
+    case = CASE | {"cross_slope": 0.04}
+    direct = client.post("/curb-inlet/length", json=case)
+    answer = client.post("/run", json=project(values=case))
+    assert (answer.content, answer.headers.keys()) == (direct.content, direct.headers.keys())
+
+
+def test_a_dict_holds_pythons_own_values_and_a_way_on_wins():
+    table = {"file": ROOT / "docs/examples/inlets.csv", "header_row": 3}
+    values = {"manning_n": np.float64(0.013), "header_row": np.int64(1)}
+    assert len(hydrorate.run(project(values=values, tables={"cases": table})).length) == 3
+    with pytest.raises(Refused, match="result_units"):
+        hydrorate.run(project(values=values | {"result_units": "us"}, tables={"cases": table}))
+
+
+def test_python_remarks_on_a_column_that_is_not_applied():
+    whole = project(tables={"cases": {"rows": [{"clogging": 0.5}]}})
+    (row,) = json.loads(hydrorate.run(whole, format="json"))
+    assert hydrorate.run(whole).codes[0] == row["codes"] != ""
+
+
+def test_saving_again_loses_nothing(tmp_path):
+    def save(name, **changes):
+        flags = as_flags(CASE | changes)
+        return run_cli("curb-inlet", "length", *flags, "--save", tmp_path / name).returncode
+
+    (path := tmp_path / "p.json").write_text(json.dumps(project(title={"checker": "Ré"})))
+    assert save("p.json", flow=0.02) == 0
+    saved = json.loads(before := path.read_bytes())
+    assert (saved["title"]["checker"], saved["values"]["flow"]) == ("Ré", 0.02)
+    assert (save("p.json", flow=-1), path.read_bytes()) == (1, before)
+    (other := tmp_path / "survey.csv").write_text("a\n1\n")
+    assert (save("survey.csv"), other.read_text()) == (2, "a\n1\n")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs pipes and links")
+def test_a_link_a_piped_further_table_and_another_format(tmp_path):
+    examples = ROOT / "docs/examples"
+    (tmp_path / "link.csv").symlink_to(examples / "street.csv")
+    os.mkfifo(pipe := tmp_path / "63")
+    rain = (examples / "rain.csv").read_bytes()
+    threading.Thread(target=pipe.write_bytes, args=(rain,), daemon=True).start()
+    values = {"units": "us", "cross_slope": "2%", "manning_n": 0.016, "runoff_coefficient": 0.9}
+    values |= {"idf": "63", "return_period": 10, "opening_height": 0.5, "format": "csv"}
+    run_cli("curb-inlet", "route", "link.csv", *as_flags(values), "--save=p.json", cwd=tmp_path)
+    tables = json.loads((tmp_path / "p.json").read_bytes())["tables"]
+    assert tables == {"cases": {"file": "link.csv"}, "idf": {"text": rain.decode()}}
+    run_cli("run", "p.json", "-o", "out.xlsx", cwd=tmp_path)
+    assert (tmp_path / "out.xlsx").read_bytes().startswith(b"PK")

@@ -107,7 +107,7 @@ def _operations(
             others += job_operations(declared, registry, queue, catalog)
             continue
         if isinstance(declared, Calculation):
-            cases += case_operations(declared, registry, settings)
+            cases += case_operations(declared, registry, queue, catalog)
         others += table_operations(declared, registry, queue, catalog)
     if calculations := [each.rows for each in declarations if isinstance(each.rows, Calculation)]:
         others.append(preview_operation(calculations, queue, catalog))

@@ -1,50 +1,50 @@
 """One case at a time: each calculation's POST and GET."""
 
 from dataclasses import replace
+from functools import partial
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 
+from hydrorate.api import jobs
 from hydrorate.api.coalescing import Coalescer
 from hydrorate.api.forms import ANSWERED, Forms, case_forms, requiring, without
 from hydrorate.api.headers import DIGEST_HEADER, STATUS_HEADER, describe_headers
+from hydrorate.api.job_queue import JobQueue
 from hydrorate.api.metrics import count_cases
-from hydrorate.api.problems import BadQuery, json_response
+from hydrorate.api.problems import BadQuery
 from hydrorate.api.reading import read_record
-from hydrorate.api.routing import TEXT, Endpoint, Operation, post_and_get
+from hydrorate.api.routing import TEXT, Deferred, Endpoint, Operation, post_and_get
 from hydrorate.engine import schemas
-from hydrorate.engine.answer import bare_value
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.descriptions import describe_needs, tabulate_ranges
 from hydrorate.engine.verdicts import Remark
 from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry
-from hydrorate.settings import Settings
 
 
 def case_operations(
-    calculation: Calculation, registry: Registry, settings: Settings
+    calculation: Calculation, registry: Registry, queue: JobQueue, catalog: str
 ) -> list[Operation]:
     forms, coalescer = case_forms(calculation, registry), Coalescer(calculation, registry)
-    path = calculation.path
+    path, settings, of_tables = calculation.path, queue.settings, calculation.table_parameters
 
     def endpoint_of(forms: Forms) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             try:
                 given = await read_record(forms, request, settings)
-                record, basis = given.get(ANSWERED) or await coalescer.answer(given)
+                if of_tables and not of_tables.isdisjoint(given):
+                    # Reading a table takes polars and time, which would hold up other cases.
+                    work = partial(jobs.answer, catalog, path, given, settings.limits)
+                    return Deferred(queue.response(work, upload=False))
+                row = given.get(ANSWERED) or await coalescer.answer(given)
             except Refused as refusal:
                 if not isinstance(refusal, BadQuery):
                     count_cases(path, {"error": 1})
                 raise
-            status = str(record["status"])
-            count_cases(path, {status: 1})
-            headers = {DIGEST_HEADER: basis.digest, STATUS_HEADER: status}
-            if wanted := given.get("value"):
-                return PlainTextResponse(bare_value(record, wanted), headers=headers)
-            if given.get("remarks"):
-                return json_response({**record, "remarks": basis.remarks}, headers=headers)
-            return json_response(record, headers=headers)
+            body, media_type, headers = jobs.case_answer(row, given)
+            count_cases(path, {headers[STATUS_HEADER]: 1})
+            return Response(body, 200, headers, media_type)
 
         return endpoint
 
@@ -57,6 +57,7 @@ def case_operations(
         endpoint=endpoint_of(forms),
         answer=schemas.record_type(f"{schemas.type_name(calculation)}Answer", results),
         headers=describe_headers(DIGEST_HEADER, STATUS_HEADER),
+        queued=bool(of_tables),
     )
     with_value = requiring(get.query, "value", calculation.result_names[0])
     bare = replace(

@@ -184,7 +184,8 @@ def _held_to_ranges(calculation: Calculation, registry: Registry) -> type[Form]:
 
             The context holds the options that a POST has in its query.
             """
-            if not screen.passes(given := self.given(info.context)):
+            given = self.given(info.context)
+            if calculation.table_parameters.isdisjoint(given) and not screen.passes(given):
                 vars(self)[ANSWERED] = answer_one(calculation, given, registry)
             return self
 

@@ -13,14 +13,17 @@ import msgspec
 
 from hydrorate.api.headers import (
     DIGEST_HEADER,
+    STATUS_HEADER,
     account_headers,
     count_headers,
     failing_header,
     figure_header,
 )
 from hydrorate.api.upload import unwrap_upload
+from hydrorate.engine.answer import bare_value
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import ROWS, Declared, Job
+from hydrorate.engine.single import Row, only_row
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import TooLarge
 from hydrorate.models.registry import default_registry
@@ -83,7 +86,7 @@ def _defer_to_server() -> None:
 def answer(
     catalog: str, path: str, given: Mapping[str, Any], limits: Limits, files: Files
 ) -> Reply:
-    """A batch or a job, for validated parameters and whatever was uploaded."""
+    """A case with a table, a batch or a job, for validated parameters and whatever was uploaded."""
     declared = _declared(catalog, path)
     main, further = None, dict[str, Path]()
     if files.body.exists():
@@ -117,11 +120,24 @@ def _declared(catalog: str, path: str) -> Declared:
     return declared
 
 
+def case_answer(row: Row, given: Mapping[str, Any]) -> tuple[bytes, str, dict[str, str]]:
+    """A single case's body, media type and headers, in whichever process it was answered."""
+    record, basis = row
+    headers = {DIGEST_HEADER: basis.digest, STATUS_HEADER: str(record["status"])}
+    if wanted := given.get("value"):
+        return bare_value(record, wanted).encode(), "text/plain; charset=utf-8", headers
+    whole = {**record, "remarks": basis.remarks} if given.get("remarks") else record
+    return msgspec.json.encode(whole), "application/json", headers
+
+
 def _reply(request: Request, files: Files) -> Reply:
-    declared, summary = (
-        request.declared,
-        answering.answer(request, files.answer, default_registry()),
-    )
+    declared, registry = request.declared, default_registry()
+    if request.is_one_case:
+        row = only_row(answering.one_case(request, registry))
+        body, media_type, headers = case_answer(row, request.given)
+        files.answer.write_bytes(body)
+        return Reply(media_type, headers, declared.path, {headers[STATUS_HEADER]: 1})
+    summary = answering.answer(request, files.answer, registry)
     tally = declared.tally if isinstance(declared, Job) else ROWS
     headers = {
         DIGEST_HEADER: ",".join(sorted(model.digest for model in summary.models)),

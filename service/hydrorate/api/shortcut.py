@@ -27,9 +27,9 @@ class ShortcutMiddleware:
             return
         request = Request(scope, receive)
         try:
-            response = await endpoint(request)
+            # A case that goes to a batch process is refused by its response, before any is sent.
+            await (await endpoint(request))(scope, receive, send)
         except HydrorateError as error:
-            response = await answer_problem(request, error)
+            await (await answer_problem(request, error))(scope, receive, send)
         except ClientDisconnect as error:
-            response = await note_hang_up(request, error)
-        await response(scope, receive, send)
+            await (await note_hang_up(request, error))(scope, receive, send)

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,11 +16,11 @@ from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.descriptions import describe_needs
 from hydrorate.engine.jobs import Declared, Job
 from hydrorate.engine.options import Options
-from hydrorate.errors import HydrorateError
+from hydrorate.errors import HydrorateError, Refused
 from hydrorate.models.model import Model
 from hydrorate.models.registry import default_registry
 from hydrorate.running.answering import answer, one_case
-from hydrorate.running.options import FORMAT, added_options, formats_of, options_of
+from hydrorate.running.options import FORMAT, added_options, formats_of, options_of, suffix_of
 from hydrorate.running.request import File, Request
 from hydrorate.tables.request import FORMATS
 
@@ -51,7 +51,7 @@ def add_run(commands: flags.Commands) -> None:
     parser = flags.add_parser(commands, "run", "Answer a project, which is a whole request as JSON")
     parser.add_argument("file", metavar="FILE", help="The project; - for standard input")
     _add_outputs(parser)
-    flags.add_flag(parser, FORMAT, "Default: by the output's name, else as the calculation would")
+    flags.add_flag(parser, FORMAT, "Default: by the output's name, else as the project says")
     parser.set_defaults(run=_run_project)
 
 
@@ -87,28 +87,41 @@ def _run_project(arguments: argparse.Namespace) -> int:
     )
     if arguments.output and arguments.output.exists() and source.exists():
         files.check_is_no_input(arguments.output, [source])
+    if FORMAT not in arguments and not _suits(request.given.get(FORMAT), arguments.output):
+        request = replace(request, given={k: it for k, it in request.given.items() if k != FORMAT})
     return _answer(request, arguments)
+
+
+def _suits(format: str | None, output: Path | None) -> bool:
+    if not (format and output and output.suffix):
+        return True
+    suffixes = FORMATS[format].suffixes if format in FORMATS else (f".{suffix_of(format)}",)
+    return output.suffix.lower() in suffixes
 
 
 def _answer(request: Request, arguments: argparse.Namespace) -> int:
     inputs = [it for it in (request.main, *request.files.values()) if isinstance(it, Path)]
-    if (
-        arguments.save
-        and arguments.output
-        and arguments.save.resolve() == arguments.output.resolve()
-    ):
-        raise HydrorateError("--save and --output name one file; give the project its own")
-    is_case = isinstance(request.declared, Calculation) and request.main is None
-    saving: AbstractContextManager[Path | None] = (
-        files.staged(arguments.save, *inputs) if arguments.save else nullcontext()
-    )
-    with saving as project:
-        code, models = (_one_case if is_case else _table)(request, arguments, inputs)
-        if project:
-            from hydrorate.project import saved
+    write = _one_case if request.is_one_case else _table
+    try:
+        if not (save := arguments.save):
+            return write(request, arguments, inputs)[0]
+        from hydrorate.project import saved, title_to_keep
 
-            project.write_bytes(saved(request, models, arguments.save.parent))
-    return code
+        if arguments.output and save.resolve() == arguments.output.resolve():
+            raise HydrorateError("--save and --output name one file; give the project its own")
+        with files.staged(save, *inputs) as project:
+            kept = title_to_keep(save)
+            request = replace(request, title=request.title or kept)
+            saved(request, [], save.parent)  # What cannot be saved is refused before any answer.
+            code, models = write(request, arguments, inputs)
+            project.write_bytes(saved(request, models, save.parent))
+        return code
+    except _CaseRefused as refusal:
+        return complain(str(refusal), 1)
+
+
+class _CaseRefused(Refused):
+    """Ends as a table with a refused row does, with the exit code 1."""
 
 
 def _one_case(
@@ -118,7 +131,7 @@ def _one_case(
         raise HydrorateError("a single case is written as JSON; name a .json file, or give a FILE")
     found = one_case(request, default_registry())
     if found.verdicts.refused[0]:
-        return complain(str(found.verdicts.refusal(0)), 1), []
+        raise _CaseRefused(str(found.verdicts.refusal(0)))
     record = found.record()
     text = json.dumps(record, indent=2)
     if "value" in arguments:

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 from numpy.typing import NDArray
 
 from hydrorate.engine.cases import Cases, Unbounded
-from hydrorate.engine.options import COMMON_OPTIONS, TABLE_OPTIONS, UNITS, Options
-from hydrorate.engine.quantities import Input, Label, Measure, Option, Quantity, Result
+from hydrorate.engine.options import COMMON_OPTIONS, TABLE_OPTIONS, TERMS, UNITS, Options
+from hydrorate.engine.quantities import Choice, Input, Label, Measure, Option, Quantity, Result
 from hydrorate.engine.units import Units
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, WayOn
@@ -62,11 +62,14 @@ class NamedTable(Label):
     @cached_property
     def told(self) -> Mapping[str, Option]:
         """A further table's options, such as `zones_sheet`, by their plain names."""
+        inputs = self.rows.inputs.values() if self.rows else ()
+        has_choices = any(isinstance(it, Choice) for it in inputs)
         return {
             it.name: replace(
                 it, name=f"{self.name}_{it.name}", description=f"As `{it.name}`, for `{self.name}`"
             )
             for it in TABLE_OPTIONS
+            if has_choices or it is not TERMS
         }
 
 
@@ -201,6 +204,12 @@ class Declaration:
     def parameters(self) -> tuple[Option, ...]:
         """The options, and those of the further tables."""
         return *self.options, *(it for table in self.further_tables for it in table.told.values())
+
+    @cached_property
+    def table_parameters(self) -> frozenset[str]:
+        """The names that give a further table, or tell of one."""
+        tables = self.further_tables
+        return frozenset(it.name for table in tables for it in (table, *table.told.values()))
 
     @cached_property
     def row_id(self) -> Label | None:

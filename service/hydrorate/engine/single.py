@@ -46,7 +46,7 @@ def evaluated(
 def answer_one(calculation: Calculation, given: Mapping[str, Any], registry: Registry) -> Row:
     """Raises `Refused`."""
     row = replayed(calculation, given, registry)
-    return row or _only_row(evaluated(calculation, [given], registry))
+    return row or only_row(evaluated(calculation, [given], registry))
 
 
 def replayed(calculation: Calculation, given: Mapping[str, Any], registry: Registry) -> Row | None:
@@ -75,12 +75,12 @@ def _replay_of(
     def answer(numbers: Column) -> Row:
         columns = {name: numbers[place : place + 1] for place, name in enumerate(names)}
         columns |= calculation.columns_of([dict(words)])
-        return _only_row(evaluate(calculation, columns, options, registry))
+        return only_row(evaluate(calculation, columns, options, registry))
 
     return Replay(answer)
 
 
-def _only_row(answer: Answer) -> Row:
+def only_row(answer: Answer) -> Row:
     (row,) = rows_of(answer)
     if isinstance(row, Refused):
         raise row

@@ -52,13 +52,13 @@ def function_for(declared: Declared, module: str) -> Callable[..., Any]:
         files = {
             it.name: file_of(chosen.pop(it.name))
             for it in declared.further_tables
-            if not isinstance(chosen.get(it.name, ""), str)
+            if not isinstance(chosen.get(it.name, ""), str | int | float)
         }
         options = _validator(declared)(chosen) if chosen else {}
         if isinstance(declared, Job):
             request = Request(declared, options, None, files).with_local_files()
             return _run(declared, request, given, given.pop(file[0], None) if file else None)
-        if files or (declared.further_tables and options):
+        if files or not declared.table_parameters.isdisjoint(options):
             told, _ = with_further_tables(
                 Request(declared, options, None, files).with_local_files()
             )

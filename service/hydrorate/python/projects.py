@@ -5,11 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from hydrorate.models.registry import default_registry
 from hydrorate.project import open_project
-from hydrorate.python.values import value_of
+from hydrorate.python.values import as_json, value_of
 from hydrorate.running.answering import as_bytes
 
 
@@ -19,7 +17,7 @@ def run(project: str | PathLike[str] | Mapping[str, Any], format: str | None = N
     With `format`, the answer is that file's bytes. A dict's files are in the working folder.
     """
     if isinstance(project, Mapping):
-        content, folder = msgspec.json.encode(dict(project)), Path()
+        content, folder = as_json(dict(project)), Path()
     else:
         content, folder = Path(project).read_bytes(), Path(project).parent
     request = open_project(content, default_registry(), folder, format=format)

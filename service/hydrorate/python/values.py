@@ -1,6 +1,7 @@
 """A request's tables from Python's own kinds of value, and its answer as one."""
 
 import logging
+import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,8 +11,9 @@ import msgspec
 import numpy as np
 
 from hydrorate.engine.answer import Answer
-from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import Job
+from hydrorate.engine.options import RESULT_UNITS
+from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
 from hydrorate.python.result import Result
 from hydrorate.running.answering import as_bytes, one_case, running
@@ -27,23 +29,35 @@ def file_of(table: Any) -> File:
         return table
     if hasattr(table, "columns"):
         table = {str(name): table[name].to_list() for name in table.columns}
-    plain = dict(table) if isinstance(table, Mapping) else list(table)
-    return msgspec.json.encode(plain, enc_hook=_plain)
+    return as_json(dict(table) if isinstance(table, Mapping) else list(table))
+
+
+def as_json(value: Any) -> bytes:
+    return msgspec.json.encode(value, enc_hook=_plain)
 
 
 def _plain(value: Any) -> Any:
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
-    return value.isoformat() if hasattr(value, "isoformat") else np.asarray(value).tolist()
+    if isinstance(value, PathLike):
+        return os.fspath(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    if (plain := np.asarray(value).tolist()) is value:
+        raise TypeError(f"a {type(value).__name__} is neither a number, text nor a time")
+    return plain
 
 
 def value_of(request: Request, shape: tuple[int, ...] = (-1,)) -> Any:
     """`shape` is that of the arrays that were given as the main table."""
     declared, registry = request.declared, default_registry()
-    if isinstance(declared, Calculation) and request.main is None:
+    if request.is_one_case:
         return Result(one_case(request, registry).record())
     if isinstance(declared, Job) and request.given.get(FORMAT) in declared.own_formats:
         return as_bytes(request, registry)
+    if RESULT_UNITS.name in request.given:
+        message = "result_units is for a file's result columns; give a format, or leave it out"
+        raise Refused(message, RESULT_UNITS.name, "unsupported")
     with running(request, registry) as ran:
         value = ran.outcome.value
     for line in ran.account.lines() if ran.account else ():

@@ -65,7 +65,7 @@ def answer(
 ) -> Summary:
     """Write the answer to `target`, of which a refusal may leave part."""
     declared, main = request.declared, request.main
-    if isinstance(declared, Calculation) and main is None:
+    if request.is_one_case:
         found = one_case(request, registry)
         target.write_text(f"{json.dumps(found.record(), indent=2)}\n", encoding="utf-8")
         return Summary("json", media_type_of("json"), found.models_used(), found.verdicts.counts())
@@ -150,7 +150,7 @@ def running(request: Request, registry: Registry) -> Iterator[Ran]:
         task = Task(
             own, batch.options, format or formats[0], registry, upload, table, request.title
         )
-        outcome = _outcome(request, task)
+        outcome = _outcome(request, task, inputs)
         if other := outcome.tables.get(given.get(RESULT_TABLE, "")):
             outcome = replace(outcome, value=other())
         account = _together(table.account, accounts) if table else None
@@ -177,13 +177,18 @@ def _read_main(
     return InputTable(columns, (), np.arange(count) + 1, "csv"), None
 
 
-def _outcome(request: Request, task: Task) -> Outcome:
+def _outcome(request: Request, task: Task, inputs: "TableInputs | None") -> Outcome:
     declared, table = request.declared, task.table
     try:
         if isinstance(declared, Job):
             return declared.run(task)
-        assert table
-        return Outcome(evaluate(declared, table.columns, task.options, task.registry, table.faults))
+        from hydrorate.tables.columns.checks import unapplied_notices
+
+        assert table and inputs
+        notices = unapplied_notices(inputs.unused, declared)
+        return Outcome(
+            evaluate(declared, table.columns, task.options, task.registry, table.faults, notices)
+        )
     except Refused as refusal:
         # A row whose cells have shifted can break anything, and is the cause to name.
         for fault in table.faults if table else ():

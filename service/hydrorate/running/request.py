@@ -1,5 +1,6 @@
 """One whole request, whichever door it came through, and the reading of its further tables."""
 
+import os
 import pkgutil
 import re
 import tempfile
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from hydrorate.engine.declaration import NamedTable
+from hydrorate.engine.declaration import Calculation, NamedTable
 from hydrorate.engine.jobs import Account, Declared, InputTable
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, TooLarge, Unreadable
@@ -34,10 +35,14 @@ class Request:
     title: Mapping[str, str] = field(default_factory=dict)
     by_suffix: bool = False
 
+    @property
+    def is_one_case(self) -> bool:
+        return isinstance(self.declared, Calculation) and self.main is None
+
     def with_local_files(self) -> "Request":
         """For a door on the caller's machine, where a further table's text may be its path."""
         paths = {
-            it.name: Path(text)
+            it.name: _file_or_pipe(Path(text))
             for it in self.declared.further_tables
             if (text := self.given.get(it.name)) and _names_a_file(text, it)
         }
@@ -45,11 +50,17 @@ class Request:
         return replace(self, given=given, files={**self.files, **paths})
 
 
+def _file_or_pipe(path: Path) -> File:
+    """A pipe can be read only once."""
+    return path.read_bytes() if path.is_fifo() else path
+
+
 def _names_a_file(text: str, table: NamedTable) -> bool:
     """What is typed in place of a file ends in a number."""
     if _is_a_files_text(text):
         return False
-    return not table.typed or text[-1].isalpha() or (len(text) < 250 and Path(text).is_file())
+    # Path would raise for a long name.
+    return not table.typed or text[-1].isalpha() or os.path.exists(text)  # noqa: PTH110
 
 
 def _is_a_files_text(text: str) -> bool:
