@@ -74,14 +74,21 @@ def water_of_flow(site: Columns, flow: Column) -> Results:
     return by_kind(water, site, flow)
 
 
-def deepest_allowed(site: Columns) -> Column:
-    """Within `max_spread` and the crown, and under the curb."""
+def depth_at_spread(site: Columns, spread: Column) -> Column:
+    return _column_by_kind(lambda kind, site, it: kind.setting.channel(site).depth_at(it), site, spread)
 
-    def deepest(kind: Kind, site: Columns, widest: Column) -> Column:
-        curb = site.filled(g.CURB_HEIGHT, kind.setting.usual_height)
-        return np.minimum(kind.setting.channel(site).depth_at(widest), curb)
 
-    return _column_by_kind(deepest, site, np.fmin(site[g.MAX_SPREAD], site[g.CROWN_WIDTH]))
+def curb_height(site: Columns) -> Column:
+    """As given, or the usual one."""
+
+    def height(kind: Kind, site: Columns, given: Column) -> Column:
+        return np.where(np.isnan(given), kind.setting.usual_height, given)
+
+    return _column_by_kind(height, site, site[g.CURB_HEIGHT])
+
+
+def pond_depth(site: Columns, flow: Column) -> Column:
+    return _column_by_kind(lambda kind, site, it: kind.pond(site, it).curb_depth, site, flow)
 
 
 def sag_capacity(site: Columns, depth: Column) -> Column:

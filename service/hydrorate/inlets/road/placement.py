@@ -1,134 +1,122 @@
-"""Choosing where the inlets of one run stand."""
+"""A street's layout: the cheapest that passes, the best where none does, or the one given."""
 
-import math
-from bisect import bisect, bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-from hydrorate.inlets.road.drainage import Arrival, Catchment, Drainage
+import numpy as np
 
-FREE = "grade"
-# More than this many end to end is no design.
-MOST_IN_A_ROW = 12
+from hydrorate.arrays import Column, Rows
+from hydrorate.errors import Refused
+from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.capacity import ANY_FLOW
+from hydrorate.inlets.road.gutters import at, cells_of, has_few_stations
+from hydrorate.inlets.road.layout import Layout
+from hydrorate.inlets.road.outlets import NEARLY_BEST, Choice, choose
+from hydrorate.inlets.road.road import MOST_INLETS, too_many
+from hydrorate.inlets.road.runs import Foot
+from hydrorate.inlets.road.search import NO_ENTRY, Found, Partial, Search
+from hydrorate.inlets.road.street import Street
 
-_THERE = 1e-7
-_CHANGES_TRIED = 8
-
-
-@dataclass(frozen=True)
-class Inlet:
-    distance: float
-    role: str
-    water: Arrival | None = None
-    bypass: float = 0.0
-
-
-class Stuck(Exception):
-    """No inlet can be added that would keep the water at `distance` within the limits."""
-
-    def __init__(self, distance: float, room: float, too_many: bool) -> None:
-        self.distance, self.room, self.too_many = distance, room, too_many
+# The search leaves nothing out for outlets that cost no more than this many of the cheapest inlet.
+_FEW_INLETS = 12
+_MOST_WAVES = 3
 
 
-@dataclass(frozen=True)
-class Foot:
-    """What the bottom of a run takes: at most `flow`, and in a sag at the sag's own `time`."""
+def as_given(street: Street) -> Layout:
+    given, sag_entries = street.given, np.full(len(street.sags), NO_ENTRY)
+    sag_entries[street.sags.of_run[given.runs[given.in_sag]]] = given.entries[given.in_sag]
+    places = street.gutters.nodes_at(given.runs, given.stations)[~given.in_sag]
+    return Layout.of(street, places.astype(float), given.entries[~given.in_sag], sag_entries)
 
-    flow: float = math.inf
-    time: float | None = None
+
+def cheapest(street: Street) -> Layout:
+    """The runs whose water crosses the road come first, since the others get that water."""
+    if len(street.sags) and not street.catalog.in_sag.any():
+        words = "there is a low point, but the catalogue has no inlet whose use is sag or any"
+        raise street.road.refusal(street.sags.stations[0], words, t.CATALOG.name, "missing")
+    if street.road.parameter(t.MAX_SPACING) < 2 * street.catalog.all_lengths[0]:
+        raise Refused("max_spacing leaves no room between inlets", t.MAX_SPACING.name, "conflict")
+    crosses = street.runs.endings == Foot.CROSSING
+    senders, receivers = street.crossings
+    chained = crosses[street.gutters.runs[receivers[receivers >= 0]]].any()
+    places, entries = np.empty(0), np.empty(0, np.intp)
+    for _ in range((_MOST_WAVES if chained else 1) if len(senders) else 0):
+        found, choice = _solved(street, senders)
+        places, entries = found.inlets_of(choice.ends)
+        street.cross(choice.flows)
+    sag_entries = entries[:0]
+    if not crosses.all():
+        found, choice = _solved(street, np.flatnonzero(~crosses))
+        others, sag_entries = found.inlets_of(choice.ends), choice.sag_entries
+        places, entries = np.append(places, others[0]), np.append(entries, others[1])
+    if len(places) + len(sag_entries) > MOST_INLETS:
+        raise too_many()
+    return Layout.of(street, places, entries, sag_entries)
 
 
-class Placement:
-    """Each inlet goes as far down as the limits allow, where it catches the most.
+def _solved(street: Street, runs: Rows) -> tuple[Found, Choice]:
+    most = street.capacity.flows.copy()
+    spacing = np.full(len(street.gutters), street.road.parameter(t.MAX_SPACING))
+    found = Search(street, most, spacing).run(runs)
+    easings = _eased(street, most, spacing, _without_layout(street, found, runs))
+    while len(stuck := _without_layout(street, found, runs)):
+        next(easings)
+        found = _together(found, Search(street, most, spacing).run(stuck))
+    choice = choose(street, found, runs)
+    few = runs[choice.costs[runs] <= _FEW_INLETS * street.catalog.costs.min()]
+    if has_few_stations(street.road) and len(few):
+        found = _together(found, Search(street, most, spacing, choice.costs + 1e-6).run(few))
+        choice = choose(street, found, runs)
+    return found, choice
 
-    Where the gutter suddenly carries less, more inlets go into the last free places above.
-    """
 
-    def __init__(
-        self, drainage: Drainage, given: Sequence[Inlet], max_spacing: float, foot: Foot, most: int
-    ) -> None:
-        self.drainage, self.foot, self._max_spacing = drainage, foot, max_spacing
-        self._most_inlets = most
-        self.inlets = sorted(given, key=lambda inlet: inlet.distance)
-        self.leaving = self._fill(0)
+def _without_layout(street: Street, found: Found, runs: Rows) -> Rows:
+    return np.setdiff1d(runs, street.gutters.runs[cells_of(found.all.places[found.whole])])
 
-    def last_catchment(self) -> Catchment:
-        """What drains to the foot past no inlet."""
-        start = self.inlets[-1].distance if self.inlets else 0.0
-        return self.drainage.catchment(start, self.drainage.run.length)
 
-    def add_at_the_foot(self) -> None:
-        self.leaving = self._fill(self._add_above(self.drainage.run.length))
+def _together(one: Found, other: Found) -> Found:
+    later = replace(other.all, parents=other.all.parents + len(one.all))
+    whole = np.append(one.whole, other.whole + len(one.all))
+    return Found(Partial.joined([one.all, later]), whole, np.hstack([one.flows, other.flows]))
 
-    def prune(self, most_leaving: float) -> None:
-        """Drop the inlets that later ones have made needless."""
-        for inlet in [each for each in self.inlets if each.role == FREE]:
-            at = bisect_left(self.inlets, inlet.distance, key=lambda each: each.distance)
-            above, kept = self.inlets[at - 1] if at else None, []
-            for later in range(at + 1, len(self.inlets) + 1):
-                below = self.inlets[later] if later < len(self.inlets) else None
-                water, arrived = self._flow_between(above, below)
-                if not arrived:
-                    break
-                if below:
-                    kept.append(above := self._with_water(below, water))
-                elif water.flow <= most_leaving:
-                    self.inlets[at:], self.leaving = kept, water
 
-    def _fill(self, at: int) -> Arrival:
-        """Carry the water down from the inlet before `at`, adding inlets, and give what leaves."""
-        while True:
-            below = self.inlets[at] if at < len(self.inlets) else None
-            water, arrived = self._flow_between(self.inlets[at - 1] if at else None, below)
-            if not arrived:
-                if below and below.role == FREE and below.water is None:
-                    del self.inlets[at]  # Just placed, and a little too far down.
-                at = self._add_above(self._best_place(self.inlets[at - 1] if at else None, water))
-            elif below is None:
-                return water
-            else:
-                self.inlets[at] = self._with_water(below, water)
-                at += 1
+def _eased(street: Street, most: Column, spacing: Column, runs: Rows) -> Iterator[None]:
+    """Ease the limits of those runs, step by step, where as many inlets as fit do not meet them."""
+    gutters, nodes = street.gutters, np.flatnonzero(np.isin(street.gutters.runs, runs))
+    packed = _packed(street, nodes)
+    _, bypass, _ = packed.carried(crossing=False)
+    least, limits = packed.flows_at(nodes, packed.above(nodes), bypass), most[:, nodes]
+    # A zone may be longer than the spacing allows.
+    along = at(gutters.along, packed.places)
+    gaps = np.diff(along, append=np.inf) + 2 * street.catalog.all_lengths[-1] + street.road.step
+    gaps[np.diff(packed.runs, append=-1) != 0] = np.inf
+    beyond = np.append(gaps, 0.0)[np.maximum(packed.above(nodes + 0.5), -1)]
+    spacing[nodes] = np.maximum(spacing[nodes], np.where(np.isinf(beyond), street.to_foot(nodes), beyond))
+    for slack in (1.0, NEARLY_BEST, 1.5):
+        eased = (least * slack > limits) | (slack > NEARLY_BEST) & (least * slack**2 > limits)
+        most[:, nodes] = np.where(eased, np.maximum(least * slack * NEARLY_BEST, limits), limits)
+        yield
+    most[:, nodes], spacing[nodes] = ANY_FLOW, np.inf
+    yield
 
-    def _best_place(self, above: Inlet | None, full: Arrival) -> float:
-        """Where the gutter is full, unless a better kind of inlet ends a little above that."""
-        drainage = self.drainage
-        start, bypass = (above.distance, above.bypass) if above else (0.0, 0.0)
-        ends = drainage.inlet_changes(start + drainage.room_at(start), full.distance)
-        ends = [it for it in ends if it + self._max_spacing > drainage.run.length]
-        if not ends:
-            return full.distance
-        places = [full, *(drainage.reach(start, bypass, it) for it in ends[-_CHANGES_TRIED:])]
-        return max(places, key=lambda water: water.flow - drainage.bypass(water)).distance
 
-    def _flow_between(self, above: Inlet | None, below: Inlet | None) -> tuple[Arrival, bool]:
-        """From an inlet or the top, to an inlet or the foot; and whether it gets there."""
-        run = self.drainage.run
-        start, bypass = (above.distance, above.bypass) if above else (0.0, 0.0)
-        goal = furthest = below.distance if below else run.length
-        if above and (below or run.ends_in_sag):
-            furthest = min(goal, start + self._max_spacing)
-        time = None if below else self.foot.time
-        water = self.drainage.reach(start, bypass, furthest, time)
-        if water.distance < goal - _THERE:
-            return water, False
-        return water._replace(distance=goal), below is not None or water.flow <= self.foot.flow
-
-    def _with_water(self, inlet: Inlet, water: Arrival) -> Inlet:
-        return replace(inlet, water=water, bypass=self.drainage.bypass(water))
-
-    def _add_above(self, distance: float) -> int:
-        """Put an inlet in the last free place down to `distance`, and give its index."""
-        run, room = self.drainage.run, self.drainage.room_at(distance)
-        place = min(distance, run.length - room) if run.ends_in_sag else distance
-        at = bisect(self.inlets, place + room - _THERE, key=lambda each: each.distance)
-        too_many = len(self.inlets) >= self._most_inlets
-        for _ in range(MOST_IN_A_ROW):
-            if place <= 0 or too_many:
-                break
-            if not at or self.inlets[at - 1].distance <= place - room + _THERE:
-                self.inlets.insert(at, Inlet(place, FREE))
-                return at
-            at -= 1
-            place = min(place, self.inlets[at].distance - room)
-        raise Stuck(distance, room, too_many)
+def _packed(street: Street, nodes: Rows) -> Layout:
+    """From each foot upwards, the inlet that catches most wherever one fits."""
+    search, catalog = Search(street, street.capacity.flows, np.zeros(0)), street.catalog
+    nodes, entries = search.stations_among(nodes), np.flatnonzero(catalog.on_grade)
+    entry, node = (it.ravel() for it in np.meshgrid(entries, nodes, indexing="ij"))
+    passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(len(entries), len(nodes))
+    lengths = street.lengths(nodes, entries[:, None])
+    passing[lengths > search.room_at(nodes)] = np.inf
+    given = as_given(street)
+    places, chosen = given.places.tolist(), np.maximum(given.entries, 0).tolist()
+    last, length, along = np.inf, np.zeros(1), street.gutters.along
+    for column in reversed(range(len(nodes))):
+        fits = lengths[:, column] <= street.room(np.array([last - along[nodes[column]]]), length)
+        left = np.where(fits, passing[:, column], np.inf)
+        if np.isfinite(left).any() and nodes[column] not in given.places:
+            best = int(left.argmin())
+            last, length = along[nodes[column]], lengths[best, column : column + 1]
+            places.append(nodes[column])
+            chosen.append(entries[best])
+    return Layout.of(street, np.array(places, float), np.array(chosen, np.intp), given.sag_entries)

@@ -1,87 +1,193 @@
-"""A road cut into short cells, and into runs from each high point down to a low one."""
+"""A road as its tables and parameters describe it, checked and in SI."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.engine.cases import Cases
+from hydrorate.engine.declaration import NamedTable
+from hydrorate.engine.evaluation import checked_cases
+from hydrorate.engine.further import check_none_refused, rows_of
+from hydrorate.engine.input_checks import check_limits
+from hydrorate.engine.jobs import Task
+from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.units import FOOT, LENGTH
+from hydrorate.errors import Refused
 from hydrorate.hydraulics.profile import Profile
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets import inflows
+from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.points import profile_of, station_text
+from hydrorate.inlets.storms import Storm, storms_of
 
-_LONGEST_CELL = 1.0
-_SAME_PLACE = 1e-6
+MOST_INLETS = 20_000
+# Stations closer than this are one.
+SAME_STATION = 0.005
+_USUAL_STEPS = {"si": 0.5, "us": FOOT}
+_SIGNED = (t.CROSS_SLOPE, *t.SLOPES)
 
 
 @dataclass(frozen=True)
-class Run:
-    """Cells in the order of flow. A cell has one section, and its grade changes evenly.
+class Road:
+    """`sections` has a row for each of the profile's, and `given` the same in the caller's units.
 
-    `nodes` are the cells' ends, as distances from the top. `grades` has a row for their upper ends
-    and one for their lower ends, and is the size that counts. `sections` are rows of the table.
+    `slopes` and `widths` have a row for each gutter, and `rates` are the slopes' changes per metre.
+    `storms` are the design storm and any check storm.
     """
 
-    top: float
-    direction: int
-    nodes: Column
-    elevations: Column
-    grades: Column
-    sections: Rows
-    ends_in_sag: bool
+    profile: Profile
+    sections: Cases
+    given: Mapping[str, NDArray[Any]]
+    slopes: Column
+    rates: Column
+    widths: Column
+    storms: tuple[Storm, ...]
+    zones: Cases
+    inflows: Cases
+    inlets: Cases
+    parameters: Mapping[str, Any]
 
-    @cached_property
-    def length(self) -> float:
-        return float(self.nodes[-1])
+    @property
+    def sides(self) -> int:
+        return len(self.slopes)
 
-    def station_at(self, distance: float) -> float:
-        return self.top + self.direction * distance
+    @property
+    def step(self) -> float:
+        return self.parameter(t.STATION_STEP, _USUAL_STEPS[self.sections.options.units])
 
-    def distances_to(self, stations: Column) -> Column:
-        return (stations - self.top) * self.direction
+    def parameter(self, item: Quantity, default: Any = math.inf) -> Any:
+        value = self.parameters.get(item.name)
+        return default if value is None else value * self.sections.unit(item.dimension).in_si
 
-    def cell_above(self, distance: float) -> int:
-        """The cell through which water reaches this place."""
-        return min(max(int(self.nodes.searchsorted(distance)) - 1, 0), len(self.sections) - 1)
+    def rows_at(self, stations: Column) -> Rows:
+        changes = self.sections[g.STATION]
+        return np.clip(np.searchsorted(changes, stations) - 1, 0, len(changes) - 2)
 
-    def within_cell(self, ends: Column, cell: int, distance: float) -> float:
-        """Of something that, like `grades`, is known at both ends of each cell."""
-        upper, lower = self.nodes[cell], self.nodes[cell + 1]
-        share = (distance - upper) / (lower - upper)
-        return float(ends[0, cell] + share * (ends[1, cell] - ends[0, cell]))
+    def slope_at(self, side: int | Rows, stations: Column, rows: Rows) -> Column:
+        along = stations - self.sections[g.STATION][rows]
+        return self.slopes[side, rows] + self.rates[side, rows] * along
+
+    def on_side(self, table: Cases, side: int) -> Mask:
+        """The rows of a further table that are in one gutter."""
+        return (table.filled(t.SIDE, side) == side) | (self.sides == 1)
+
+    def refusal(self, station: float, words: str, field: str | None, code: str) -> Refused:
+        return Refused(f"at station {station_text(self.sections, station)}, {words}", field, code)
 
 
-def runs_of(profile: Profile, changes: Column) -> list[Run]:
-    """By rising station. Each section holds from its station in `changes` to the next."""
-    nodes = _nodes(np.concatenate([profile.knots(), changes]))
-    middles = (nodes[:-1] + nodes[1:]) / 2
-    pieces = profile.pieces_at(middles)
-    ends = np.array([profile.grade_at(nodes[:-1], pieces), profile.grade_at(nodes[1:], pieces)])
-    grades = np.maximum(np.abs(ends), profile.least_grades(middles, pieces))
-    sections = np.searchsorted(changes, middles) - 1
-    elevations = profile.elevation_at(nodes)
+def too_many() -> Refused:
+    return Refused(f"the road needs over {MOST_INLETS:,} inlets; split it", None, "too_large")
 
-    falls = profile.grade_at(middles, pieces) < 0
-    turns = [0, *(np.flatnonzero(np.diff(falls)) + 1).tolist(), len(middles)]
-    runs = []
-    for first, last in pairwise(turns):
-        direction = 1 if falls[first] else -1
-        stations = nodes[first : last + 1][::direction]
-        runs.append(
-            Run(
-                top=float(stations[0]),
-                direction=direction,
-                nodes=np.abs(stations - stations[0]),
-                elevations=elevations[first : last + 1][::direction],
-                grades=grades[::direction, first:last][:, ::direction],
-                sections=sections[first:last][::direction],
-                ends_in_sag=last < len(middles) if falls[first] else first > 0,
-            )
+
+def read_road(task: Task) -> Road:
+    assert task.table is not None
+    table, options, kept = task.table, task.options, {it.name for it in t.PROFILE}
+    given = {name: it if name in kept else _carried_down(it) for name, it in table.columns.items()}
+    cases = checked_cases(t.ROAD, given, options, task.registry, table.faults)
+    for row in np.flatnonzero(cases.verdicts.refused).tolist():
+        raise cases.verdicts.refusal(row).within(f"row {table.row_numbers[row]}")
+    _check_parameters(cases, task.inputs)
+    profile, both = profile_of(cases), _has_both_gutters(cases)
+    slopes, rates = zip(
+        *(_transitions(cases, it, table.columns) for it in (t.SLOPES if both else _SIGNED[:1])),
+        strict=True,
+    )
+    storms = tuple(it for it in storms_of(options) if it.is_given(cases))
+    for storm in (it for it in storms if it.idf and cases.has(it.intensity)):
+        name = storm.intensity.name
+        raise Refused(f"give {name} or {storm.source}, not both", name, "conflict")
+    road = Road(
+        profile,
+        cases,
+        given,
+        np.array(slopes),
+        np.array(rates),
+        np.array([cases[it] for it in (t.WIDTHS if both else [g.DRAINED_WIDTH])]),
+        storms,
+        rows_of(t.ZONES, options, task.registry),
+        inflows.read(t.INFLOWS, cases, checked=len(storms) > 1),
+        rows_of(t.GIVEN, options, task.registry),
+        task.inputs,
+    )
+    _check_places(road)
+    return road
+
+
+def _carried_down(column: Column) -> Column:
+    """A blank cell keeps the value above it."""
+    latest = np.maximum.accumulate(np.where(np.isnan(column), 0, np.arange(len(column))))
+    return column[latest]
+
+
+def _check_parameters(cases: Cases, given: Mapping[str, Any]) -> None:
+    for item in (it for it in t.PARAMETERS if it.name in given and it is not t.FIXED):
+        value = given[item.name] * cases.unit(item.dimension).in_si
+        check_limits(cases, item, np.full(len(cases), value))
+    if len(cases) and cases.verdicts.refused[0]:
+        raise cases.verdicts.refusal(0)
+
+
+def _has_both_gutters(cases: Cases) -> bool:
+    of_both = [it for it in (*t.SLOPES, *t.WIDTHS) if cases.has(it)]
+    of_one = [it for it in (t.CROSS_SLOPE, g.DRAINED_WIDTH) if cases.has(it)]
+    if of_both and (of_one or len(of_both) < 4):
+        raise Refused(
+            "give cross_slope and drained_width for one gutter, or for both all of left_slope, "
+            "right_slope, left_width and right_width",
+            of_both[0].name,
+            "conflict",
         )
-    return runs
+    return bool(of_both)
 
 
-def _nodes(knots: Column) -> Column:
-    knots = np.unique(knots)
-    knots = knots[np.diff(knots, prepend=-np.inf) > _SAME_PLACE]
-    counts = np.concatenate([[0], np.cumsum(np.ceil(np.diff(knots) / _LONGEST_CELL))])
-    return np.interp(np.arange(counts[-1] + 1), counts, knots)
+def _transitions(
+    cases: Cases, item: Quantity, written: Mapping[str, Column]
+) -> tuple[Column, Column]:
+    """Each row's slope and its rate. On a linear transition a blank lies between its neighbours."""
+    slopes, stations, how = cases[item], cases[g.STATION], cases.options[t.TRANSITIONS]
+    if how is None and np.ptp(np.nan_to_num(slopes)):
+        raise Refused(
+            f"{item.name} changes along the road; say how, with transitions=linear or "
+            "transitions=step",
+            t.TRANSITIONS.name,
+            "missing",
+            ways_on=[{t.TRANSITIONS.name: it} for it in t.TRANSITIONS.values],
+        )
+    if how != "linear" or np.isnan(slopes).any():
+        return slopes, np.zeros_like(slopes)
+    stated = ~np.isnan(written[item.name])
+    slopes = np.interp(stations, stations[stated], slopes[stated])
+    return slopes, np.append(np.diff(slopes) / np.diff(stations), 0.0)
+
+
+def _check_places(road: Road) -> None:
+    first, last = road.sections[g.STATION][[0, -1]]
+    ends = " to ".join(station_text(road.sections, it) for it in (first, last))
+    off = f"off the road, which runs from {ends}"
+
+    def is_off(start: Column, end: Column) -> Mask:
+        return (end < first - SAME_STATION) | (start > last + SAME_STATION)
+
+    start, end = (road.zones[it] for it in t.ZONE_ENDS)
+    road.zones.refuse(end < start, "conflict", "end", "the zone ends before it starts")
+    road.zones.refuse(is_off(start, end), "conflict", "start", f"the zone is {off}")
+    tables: dict[NamedTable, Cases] = {t.INFLOWS: road.inflows, t.GIVEN: road.inlets}
+    for rows in tables.values():
+        rows.refuse(is_off(rows[g.STATION], rows[g.STATION]), "conflict", "station", f"it is {off}")
+        message = "side is required, since the road has two gutters"
+        rows.refuse(np.isnan(rows[t.SIDE]) & (road.sides > 1), "missing", t.SIDE.name, message)
+    for table, rows in (tables | {t.ZONES: road.zones}).items():
+        sides = rows[t.SIDE]
+        message = "the table has both sides, but the profile one gutter; give left_slope and the rest"
+        rows.refuse((sides == 1) & (sides == 0).any() & (road.sides == 1), "conflict", "side", message)
+        check_none_refused(table, rows)
+    fixed = np.array(road.parameters.get(t.FIXED.name, ())) * road.sections.unit(LENGTH).in_si
+    for station in fixed[is_off(fixed, fixed)]:
+        raise road.refusal(station, f"fixed is {off}", t.FIXED.name, "conflict")
+    if max(len(road.zones), len(road.inflows), len(road.inlets)) > MOST_INLETS:
+        raise Refused(f"a table has over {MOST_INLETS:,} rows; split the road", None, "too_large")

@@ -1,0 +1,164 @@
+"""The nodes at which the water is followed: all runs end to end, each in the order of its flow.
+
+A place is a node's index, or a number between two, along whose cell everything changes evenly.
+Wherever something jumps, a cell of 1 mm holds the jump.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.hydraulics.profile import LEAST_GRADE
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.catalog import Catalog
+from hydrorate.inlets.road.given import Given
+from hydrorate.inlets.road.road import Road
+from hydrorate.inlets.road.runs import LEAST_CROSS_SLOPE, Foot, Runs, distinct
+from hydrorate.inlets.road.sags import CLEAR, Sags
+
+Places = NDArray[Any]
+
+JUMP = 0.001
+# On a road of so few stations each is a node, and the search leaves none out.
+FEW_STATIONS = 200
+# A level gutter would carry nothing, so it is followed at this grade, and its inlet is in doubt.
+FLATTEST = 0.001
+_CELL, _CELL_OF_A_TRANSITION = 6.0, 2.0
+_IN_A_ROW = 4
+_MOST_LENGTHS = 8
+
+
+@dataclass(frozen=True)
+class Gutters:
+    """By node, each as the cell above it has it; `along` rises through all of them.
+
+    `first` and `last` are each run's top and foot. `flat` cells fall less than HEC-22 asks.
+    """
+
+    runs: Rows
+    stations: Column
+    along: Column
+    sections: Rows
+    slopes: Column
+    grades: Column
+    flat: Mask
+    first: Rows
+    last: Rows
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    @cached_property
+    def _indexes(self) -> Column:
+        return np.arange(len(self), dtype=float)
+
+    def places_along(self, along: Column) -> Column:
+        return np.interp(along, self.along, self._indexes)
+
+    def nodes_at(self, runs: Rows, stations: Column) -> Rows:
+        """The node at each station, or the next below it; never a run's top."""
+        top = self.first[runs]
+        along = self.along[top] + np.abs(stations - self.stations[top])
+        return np.clip(np.searchsorted(self.along, along - 1e-6), top + 1, self.last[runs])
+
+
+def cells_of(places: Places) -> Rows:
+    """The node that ends each place's cell."""
+    return np.ceil(places).astype(np.intp) if places.dtype.kind == "f" else places
+
+
+def at(values: Column, places: Places) -> Column:
+    """Between nodes, which are the last axis of `values`."""
+    if places.dtype.kind != "f":
+        return values.take(places, axis=-1)
+    cells = cells_of(places)
+    lower = values.take(cells, axis=-1)
+    found: Column = lower - (cells - places) * (lower - values.take(cells - 1, axis=-1))
+    return found
+
+
+def has_few_stations(road: Road) -> bool:
+    return bool(np.ptp(road.sections[g.STATION]) / road.step <= FEW_STATIONS)
+
+
+def gutters_of(road: Road, runs: Runs, catalog: Catalog, sags: Sags, given: Given) -> Gutters:
+    parts = [_side(road, runs, side, _stations(road, runs, side, catalog, sags, given)) for side in range(road.sides)]
+    on, stations, sections, slopes, grades = map(np.concatenate, zip(*parts, strict=True))
+    first = np.flatnonzero(np.diff(on, prepend=-1))
+    last = np.flatnonzero(np.diff(on, append=-1))
+    steps = np.abs(np.diff(stations, prepend=0.0))
+    steps[first] = 1.0
+    flat = grades < LEAST_GRADE * (1 - 1e-6)
+    grades = np.maximum(grades, FLATTEST)
+    # `route` judges the gutter beside a sag on the sag's own section and its flatter grade.
+    feet = last[sags.runs]
+    grades[feet] = np.minimum(grades[feet].min(axis=1, initial=1.0), g.STEEPEST_APPROACH)[:, None]
+    sections[feet], slopes[feet] = sags.sections[:, None], sags.slopes[:, None]
+    return Gutters(on, stations, np.cumsum(steps), sections, slopes, grades, flat, first, last)
+
+
+def _side(
+    road: Road, runs: Runs, side: int, stations: Column
+) -> tuple[Rows, Column, Rows, Column, Column]:
+    own, profile = np.flatnonzero(runs.sides == side), runs.profiles[side]
+    tops, feet = (np.searchsorted(stations, it[own]) for it in (runs.tops, runs.feet))
+    counts = np.abs(feet - tops) + 1
+    steps = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    on, directions = own.repeat(counts), runs.directions[own].repeat(counts)
+    nodes = tops.repeat(counts) + directions * steps
+    others = nodes - directions * np.where(steps > 0, 1, -1)
+    here, middles = stations[nodes], (stations[nodes] + stations[others]) / 2
+    pieces, rows = profile.pieces_at(middles), road.rows_at(middles)
+    grades = np.maximum(np.abs(profile.grade_at(here, pieces)), profile.least_grades(middles, pieces))
+    return on, here, rows, road.slope_at(side, here, rows), grades
+
+
+def _stations(
+    road: Road, runs: Runs, side: int, catalog: Catalog, sags: Sags, given: Given
+) -> Column:
+    """Where anything jumps, a grid, and the stations that lie snugly against what is in the way."""
+    step, own, changes = road.step, runs.sides == side, road.sections[g.STATION]
+    zones = road.zones.subset(np.flatnonzero(road.on_side(road.zones, side)))
+    edges = np.array([zones[it] for it in t.ZONE_ENDS])
+    fixed = given.stations[runs.sides[given.runs] == side]
+    entering = road.inflows[g.STATION].round(7)
+    jumps = np.concatenate([runs.breaks[side], runs.tops[own], runs.feet[own], *edges, entering])
+
+    def grid(start: float, end: float, cell: float) -> Column:
+        stride = step if has_few_stations(road) else step * max(cell // step, 1)
+        stride /= np.ceil(stride / cell)
+        return np.arange(np.ceil(start / stride), end / stride) * stride
+
+    turning = np.flatnonzero(road.rates[side])
+    parts = [jumps, jumps - JUMP, jumps + JUMP, fixed, grid(*changes[[0, -1]], _CELL)]
+    parts += [grid(*changes[row : row + 2], _CELL_OF_A_TRANSITION) for row in turning]
+    if road.sections.options[t.PLACE]:
+        lengths = catalog.all_lengths[:_MOST_LENGTHS, None]
+        pitches = lengths + road.parameter(t.MIN_SPACING, lengths)
+        pitches = np.ceil(pitches / step - 1e-9) * step
+
+        def snug(stations: Column, way: int | Rows, clear: Column, row: int = 1) -> Column:
+            nearest = np.ceil((way * stations + clear) / step - 1e-9) * step
+            return (way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)])).ravel()
+
+        limited, upstream = ~np.isnan(zones[t.MAX_BYPASS]), -runs.directions
+        breaks = runs.breaks[side]
+        narrow = breaks[np.isclose(road.slope_at(side, breaks, road.rows_at(breaks)), LEAST_CROSS_SLOPE)]
+        pairs = (lengths + lengths.T).reshape(-1, 1) / 2
+        for way, edge in zip((-1, 1), edges, strict=True):
+            parts += [snug(edge, way, lengths / 2), snug(edge[limited], way, lengths / 2, _IN_A_ROW)]
+            parts += [snug(it, way, 0 * lengths, _IN_A_ROW) for it in (narrow, entering)]
+            parts.append(snug(fixed, way, pitches))
+        ends, lows = own & (runs.endings != Foot.SAG), own & (runs.endings == Foot.SAG)
+        parts.append(snug(runs.feet[ends], upstream[ends], lengths / 2, _IN_A_ROW))
+        signed = runs.feet[lows] * upstream[lows]
+        nearest = np.ceil((signed + np.unique(pairs)[:, None] + CLEAR) / step - 1e-9)
+        usual = np.round((signed + np.array([[0.7], [1.0], [1.25], [1.45]]) * sags.flanks[lows]) / step)
+        parts.append((np.concatenate([nearest, usual]) * step * upstream[lows]).ravel())
+    stations = distinct(np.concatenate(parts))
+    return stations[(stations >= changes[0] - 1e-6) & (stations <= changes[-1] + 1e-6)]

@@ -1,0 +1,154 @@
+"""What runs off between two places of a gutter, by the rational method.
+
+Part of a catchment can give more than the whole. So each duration is tried on the area that
+reaches the lower place within it, and the largest flow is kept. An area whose own time is longer
+counts in proportion, as in HEC-22's Eq. 9.32.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hydrorate.arrays import Column, Rows
+from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.units import HOUR, MINUTE
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets import inflows
+from hydrorate.inlets.road.given import run_at, sides_of
+from hydrorate.inlets.road.gutters import Gutters, Places, at
+from hydrorate.inlets.road.road import Road
+from hydrorate.inlets.road.runs import Runs
+
+# Travel times are rounded down to these.
+_TRAVEL = np.append(np.arange(1, 20), 20 * 1.1 ** np.arange(24)).round() * MINUTE
+_MOST_OWN_TIMES = 40
+
+
+class Catchment(NamedTuple):
+    """`paved` is C times the `area`. By storm, `rained` is its peak flow and `known` the rest.
+
+    `seconds` is the duration that gives the design storm's peak.
+    """
+
+    area: Column
+    paved: Column
+    rained: Column
+    known: Column
+    seconds: Column
+
+
+class Runoff:
+    """Its sums rise through all the nodes. `inflows` are the nodes at which those enter."""
+
+    def __init__(self, road: Road, runs: Runs, gutters: Gutters, seconds: Column) -> None:
+        self._gutters = gutters
+        site, table = road.sections.subset(gutters.sections), road.inflows
+        self.inflows = entering = _entering(road, runs, gutters)
+        nodes = np.append(np.arange(len(gutters)), entering)
+
+        def summed(values: Column) -> Column:
+            return np.bincount(nodes, values, len(gutters)).cumsum()
+
+        def of_parts(item: Quantity) -> Column:
+            return np.append(site[item], site[item][entering])
+
+        area = np.append(_pavement(road, runs, gutters), table.filled(g.DRAINED_AREA, 0.0))
+        c = np.append(site[g.RUNOFF_COEFFICIENT], table.filled(g.RUNOFF_COEFFICIENT, 0.0))
+        usual = site[g.INLET_TIME]
+        own_times = np.append(usual, table.filled(inflows.OWN_TIME, usual[entering]))
+        own_times = np.maximum(own_times, of_parts(g.INLET_TIME))
+        self._area, self._paved = summed(area), summed(area * c)
+        paved = [area * c, area * np.minimum(c * of_parts(inflows.CHECK_FACTOR), 1.0)]
+        stated = (table.filled(it, 0.0) for it in (inflows.FLOW, inflows.CHECK_FLOW))
+        known = [summed(np.append(np.zeros(len(gutters)), it)) for it in stated]
+        self._stated = self._known = np.array(known[: len(road.storms)])
+
+        timed = any(it.idf for it in road.storms) and len(gutters)
+        slowest = (seconds[gutters.last] - seconds[gutters.first]).max(initial=0.0)
+        own = _few(np.unique(own_times)) if timed else np.full(1, HOUR)
+        self._durations = np.union1d(own, _TRAVEL[(_TRAVEL > own[0]) & (_TRAVEL <= slowest)] if timed else [])
+        self._is_own = np.isin(self._durations, own)
+        sums, starts = [], []
+        for duration, following in zip(self._durations, [*self._durations[1:], np.inf], strict=True):
+            share = np.minimum(duration / own_times, 1.0)
+            sums.append(
+                [
+                    summed(paved[number] * (share * storm.idf(np.array(duration)) if storm.idf else of_parts(storm.intensity)))
+                    for number, storm in enumerate(road.storms)
+                ]
+            )
+            starts.append(np.interp(seconds - following, seconds, np.arange(len(gutters))) if len(gutters) else seconds)
+        # By duration: the flow from the first node, and the place from which water arrives in it.
+        self._sums, self._starts = np.array(sums), np.array(starts)
+        self._too_far = np.array([at(*it) for it in zip(self._sums, self._starts, strict=True)])
+        self._too_far[:, [it.idf is None for it in road.storms]] = 0.0
+        self._slow = summed(area * (own_times > own[0]))
+
+    def cross(self, nodes: Rows, flows: Column) -> None:
+        """Let these flows enter from the other gutter, in place of any that did before."""
+        added = [np.bincount(nodes, it, len(self._gutters)).cumsum() for it in flows]
+        self._known = self._stated + added
+
+    def flows(self, uppers: Places, lowers: Places) -> Column:
+        """By storm. `uppers` broadcast against `lowers`."""
+        return self._peaks(uppers, lowers)[0] + at(self._known, lowers) - at(self._known, uppers)
+
+    def catchment(self, uppers: Places, lowers: Places) -> Catchment:
+        area, paved, known = (
+            at(it, lowers) - at(it, uppers) for it in (self._area, self._paved, self._known)
+        )
+        rained, which = self._peaks(uppers, lowers)
+        return Catchment(area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), self._durations[which])
+
+    def _peaks(self, uppers: Places, lowers: Places) -> tuple[Column, Rows]:
+        def peak(index: int, uppers: Places, lowers: Places) -> Column:
+            sums = self._sums[index]
+            return at(sums, lowers) - np.maximum(at(sums, uppers), at(self._too_far[index], lowers))
+
+        best, which = peak(0, uppers, lowers), np.zeros(lowers.shape, np.intp)
+        if len(self._durations) == 1:
+            return best, which
+        is_far = (at(self._starts[0], lowers) > uppers).ravel()
+        slow = np.flatnonzero(at(self._slow, lowers) > at(self._slow, uppers) + 1e-6)
+        far, flat = np.flatnonzero(is_far), best.reshape(len(best), -1)
+        uppers, lowers = np.broadcast_to(uppers, lowers.shape).ravel(), lowers.ravel()
+        for index in range(1, len(self._durations)):
+            rows = np.union1d(far, slow) if self._is_own[index] else far
+            if len(rows):
+                found = peak(index, uppers[rows], lowers[rows])
+                which.flat[rows[found[0] > flat[0, rows] * (1 + 1e-9)]] = index
+                flat[:, rows] = np.maximum(flat[:, rows], found)
+                far = far[at(self._starts[index], lowers[far]) > uppers[far]]
+        return flat.reshape(best.shape), which
+
+
+def _few(times: Column) -> Column:
+    """Very many times are taken to the tenth part below, and the longest as it is."""
+    if len(times) <= _MOST_OWN_TIMES:
+        return times
+    steps = np.floor(np.log(times / times[0]) / np.log(1.1))
+    return np.union1d(times[np.unique(steps, return_index=True)[1]], times[-1:])
+
+
+def _pavement(road: Road, runs: Runs, gutters: Gutters) -> Column:
+    """The area that drains to each cell: its own side's, and the other's where that falls to it."""
+    sides, rows = runs.sides[gutters.runs], gutters.sections
+    lengths = np.diff(gutters.along, prepend=0.0)
+    lengths[gutters.first] = 0.0
+    width = road.widths[sides, rows]
+    if road.sides > 1:
+        middles = gutters.stations - runs.directions[gutters.runs] * lengths / 2
+        width = width + road.widths[1 - sides, rows] * (road.slope_at(1 - sides, middles, rows) < 0)
+    area: Column = width * lengths
+    return area
+
+
+def _entering(road: Road, runs: Runs, gutters: Gutters) -> Rows:
+    """An inflow on the high side of the road crosses to the other gutter."""
+    stations, sides = road.inflows[g.STATION], sides_of(road, road.inflows)
+    on = run_at(runs, sides, stations)
+    on = np.where(on < 0, run_at(runs, 1 - sides, stations), on)
+    for station in stations[on < 0]:
+        words = "an inflow enters where the pavement falls away from the curb"
+        raise road.refusal(station, words, "inflows", "conflict")
+    return gutters.nodes_at(on, stations)

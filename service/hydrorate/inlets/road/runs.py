@@ -1,0 +1,113 @@
+"""Each gutter's own profile, cut into runs from a high point down to where its water ends."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from hydrorate.arrays import Column, Rows
+from hydrorate.hydraulics.profile import Profile
+from hydrorate.inlets import glossary as g
+from hydrorate.inlets.road.road import Road
+
+# Under this cross slope a spread means little, and the flow is limited instead.
+LEAST_CROSS_SLOPE = 0.005
+# A low point's inlet moves this far at most, to stand at a round station.
+_ROUNDING = 0.25
+_LEVEL = 1e-9
+
+
+class Foot(IntEnum):
+    SAG, START, END, CROSSING = range(4)
+
+
+@dataclass(frozen=True)
+class Runs:
+    """By side and then by station, so that a sag's two runs are neighbours.
+
+    `directions` are 1 with the stations and -1 against them. `profiles` and `breaks`, the stations
+    at which a section or a grade may jump, are by side.
+    """
+
+    sides: Rows
+    tops: Column
+    feet: Column
+    directions: Rows
+    endings: Rows
+    profiles: list[Profile]
+    breaks: list[Column]
+
+    def __len__(self) -> int:
+        return len(self.sides)
+
+    @property
+    def before_sags(self) -> Rows:
+        """The first of each sag's two runs."""
+        return np.flatnonzero((self.endings == Foot.SAG) & (self.directions > 0))
+
+    def elevation_at(self, sides: Rows, stations: Column) -> Column:
+        return np.choose(sides, [it.elevation_at(stations) for it in self.profiles])
+
+
+def runs_of(road: Road) -> Runs:
+    profiles = [_gutter_profile(road, side) for side in range(road.sides)]
+    changes = np.concatenate([_slope_changes(road, side) for side in range(road.sides)])
+    breaks = [distinct(np.concatenate([it.knots(), changes])) for it in profiles]
+    found = [_runs(road, side, *it) for side, it in enumerate(zip(profiles, breaks, strict=True))]
+    sides, tops, feet, directions, endings = map(np.concatenate, zip(*found, strict=True))
+    return Runs(sides, tops, feet, directions, endings, profiles, breaks)
+
+
+def distinct(stations: Column) -> Column:
+    return np.unique(stations.round(7))
+
+
+def _gutter_profile(road: Road, side: int) -> Profile:
+    """With two gutters, each lies its slope times its width under the profile."""
+    profile = road.profile
+    if road.sides == 1:
+        return profile
+    starts = distinct(np.concatenate([profile.starts, road.sections[g.STATION][:-1]]))
+    starts = starts[np.diff(starts, append=profile.end) > 1e-6]
+    middles = (starts + np.append(starts[1:], profile.end)) / 2
+    pieces, rows = profile.pieces_at(middles), road.rows_at(middles)
+    widths = road.widths[side, rows]
+    elevations = profile.elevation_at(starts) - widths * road.slope_at(side, starts, rows)
+    grades = profile.grade_at(starts, pieces) - widths * road.rates[side, rows]
+    return Profile(starts, profile.end, elevations, grades, profile.rates[pieces])
+
+
+def _slope_changes(road: Road, side: int) -> Column:
+    """The rows' stations, and those at which the slope passes 0 or the least that counts."""
+    stations, slopes, rates = road.sections[g.STATION], road.slopes[side], road.rates[side]
+    along = (np.array([[0.0], [LEAST_CROSS_SLOPE]]) - slopes[:-1]) / rates[:-1]
+    within = (along > 0) & (along < np.diff(stations))
+    return np.concatenate([stations, (stations[:-1] + along)[within]])
+
+
+def _runs(
+    road: Road, side: int, profile: Profile, breaks: Column
+) -> tuple[Rows, Column, Column, Rows, Rows]:
+    breaks = breaks[np.diff(breaks, prepend=-np.inf) > 1e-5]
+    ends = distinct(np.concatenate([breaks, (breaks[:-1] + breaks[1:]) / 2]))
+    middles = (ends[:-1] + ends[1:]) / 2
+    grades = profile.grade_at(middles, profile.pieces_at(middles))
+    ways = np.ones(len(middles), np.intp)
+    if (sloping := np.abs(grades) > _LEVEL).any():
+        # A level stretch falls as the nearest that does.
+        nearest = np.interp(middles, middles[sloping], np.arange(sloping.sum())).round()
+        ways = np.where(grades[sloping][nearest.astype(np.intp)] < 0, 1, -1)
+    ways[road.slope_at(side, middles, road.rows_at(middles)) < -_LEVEL] = 0
+    turns = np.flatnonzero(np.diff(ways, prepend=2, append=2))
+    bounds, ways = ends[turns], np.pad(ways[turns[:-1]], 1, constant_values=2)
+    rounded = ((bounds / road.step).round() * road.step).round(7)
+    has_room = np.minimum(np.diff(bounds, prepend=-np.inf), np.diff(bounds, append=np.inf)) > 1
+    is_low = (ways[:-1] == 1) & (ways[1:] == -1)
+    bounds = np.where(is_low & has_room & (np.abs(rounded - bounds) <= _ROUNDING), rounded, bounds)
+    own, beyond = ways[1:-1], np.where(ways[1:-1] > 0, ways[2:], ways[:-2])
+    endings = np.select(
+        [beyond == 0, beyond != 2, own > 0], [Foot.CROSSING, Foot.SAG, Foot.END], Foot.START
+    )
+    tops, feet = np.where(own > 0, [bounds[:-1], bounds[1:]], [bounds[1:], bounds[:-1]])
+    wet = own != 0
+    return np.full(wet.sum(), side), tops[wet], feet[wet], own[wet], endings[wet]
