@@ -32,9 +32,15 @@ def add_declared(parser: Any, declared: Declaration, items: Iterable[Input | Opt
         add_flag(parser, item.name, words, **_shape_of(item))
 
 
+def _truth(text: str) -> bool:
+    if text.casefold() not in ("true", "false"):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither true nor false")
+    return text.casefold() == "true"
+
+
 def _shape_of(item: Input | Option) -> dict[str, Any]:
     if isinstance(item, Switch):
-        return {"action": "store_true"}
+        return {"type": _truth, "metavar": "{true,false}"} if item.default else {"action": "store_true"}
 
     def read(text: str) -> Any:
         try:

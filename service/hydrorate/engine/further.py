@@ -15,7 +15,9 @@ def rows_of(table: NamedTable, options: Options, registry: Registry) -> Cases:
     """In SI, and none if the table was not given. A bad row refuses the request."""
     assert table.rows
     read: InputTable | None = options[table]
-    columns = read.columns if read else {name: it.column([]) for name, it in table.rows.inputs.items()}
+    columns = (
+        read.columns if read else {name: it.column([]) for name, it in table.rows.inputs.items()}
+    )
     rows = checked_cases(table.rows, columns, options, registry, read.faults if read else ())
     check_none_refused(table, rows)
     return rows

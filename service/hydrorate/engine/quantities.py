@@ -249,7 +249,7 @@ class Timestamp(Label):
 
 @dataclass(frozen=True, eq=False)
 class Switch(_Unitless):
-    """An option that is off unless it is given."""
+    """An option that is on or off."""
 
     kind: ClassVar[str] = "switch"
     default: Any = field(default=False, kw_only=True)

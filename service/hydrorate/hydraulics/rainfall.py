@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Column, Rows
 
 
 def rational_runoff(coefficient: Column, intensity: Column, area: Column) -> Column:
@@ -74,3 +74,20 @@ class IdfFormula:
 
 
 Idf = IdfTable | IdfFormula
+
+
+def peak_of_parts(idf: Idf, places: Rows, seconds: Column, paved: Column) -> tuple[Column, Column]:
+    """The largest flow at each place, and its duration. `paved` is each part's C times area.
+
+    Every part's own time is tried, with slower parts counted in proportion (HEC-22, Eq. 9.32).
+    Each place from 0 up must have a part.
+    """
+    order = np.lexsort((seconds, places))
+    places, seconds, paved = places[order], seconds[order], paved[order]
+    first = np.flatnonzero(np.diff(places, prepend=-1))
+    last = np.append(first[1:], len(places)) - 1
+    whole, rates = np.cumsum(paved), np.cumsum(paved / seconds)
+    arrived = whole - np.append(0.0, whole)[first][places]
+    flows = idf(seconds) * (arrived + seconds * (rates[last][places] - rates))
+    best = np.lexsort((-flows, places))[first]
+    return flows[best], seconds[best]

@@ -75,7 +75,9 @@ def water_of_flow(site: Columns, flow: Column) -> Results:
 
 
 def depth_at_spread(site: Columns, spread: Column) -> Column:
-    return _column_by_kind(lambda kind, site, it: kind.setting.channel(site).depth_at(it), site, spread)
+    return _column_by_kind(
+        lambda kind, site, it: kind.setting.channel(site).depth_at(it), site, spread
+    )
 
 
 def curb_height(site: Columns) -> Column:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hydrorate.arrays import Column, Rows, merged
 from hydrorate.engine.cases import Cases
 from hydrorate.hydraulics import network
-from hydrorate.inlets import any_inlet, dispatch
+from hydrorate.inlets import any_inlet, dispatch, flanking
 from hydrorate.inlets import glossary as g
 
 RESULTS = (
@@ -25,10 +25,14 @@ RESULTS = (
 
 @dataclass(frozen=True)
 class Flows:
-    """`at_inlets` has `RESULTS` and the velocity. `beside_sags` is NaN on a grade."""
+    """`at_inlets` has `RESULTS`, the velocity and `pond_flow`. `beside_sags` is NaN on a grade."""
 
     at_inlets: dict[str, NDArray[Any]]
     beside_sags: dict[str, NDArray[Any]]
+
+    @property
+    def pond_depths(self) -> Column:
+        return np.where(np.isnan(self.at_inlets["pond_flow"]), np.nan, self.at_inlets["curb_depth"])
 
     def greatest(self, name: str) -> Column:
         """At the inlet or, in a sag, in the gutter beside it."""
@@ -61,7 +65,9 @@ def carry(cases: Cases, own: Column, target: Rows, hops: Rows) -> Flows:
 
     on_grade, sags = np.flatnonzero(~in_sag), np.flatnonzero(in_sag)
     found = any_inlet.capture(cases.subset(on_grade), total[on_grade], g.TOTAL_FLOW)
-    ponds = _ponds(cases.subset(sags), total[sags], most[sags])
+    unhelped, flankers = total.copy(), flanking.flankers(cases, target)
+    np.add.at(unhelped, target[flankers], total[flankers] - bypass(total[flankers], flankers))
+    ponds = _ponds(cases.subset(sags), total[sags], unhelped[sags], most[sags])
     results = merged(len(cases), [(on_grade, found), (sags, ponds)]) | {"total_flow": total}
     for result in (*RESULTS, g.MEAN_VELOCITY):
         cases.check_plausible(result, results[result.name])
@@ -69,9 +75,11 @@ def carry(cases: Cases, own: Column, target: Rows, hops: Rows) -> Flows:
     return Flows(results, merged(len(cases), [(sags, beside)]))
 
 
-def captured_ca(cases: Cases, efficiency: Column, target: Rows, hops: Rows) -> Column:
+def captured_ca(
+    cases: Cases, added: Column, efficiency: Column, target: Rows, hops: Rows
+) -> Column:
     """C times area, which each inlet splits as it does the flow. NaN from a row without it down."""
-    own = cases[g.RUNOFF_COEFFICIENT] * cases[g.DRAINED_AREA]
+    own = cases[g.RUNOFF_COEFFICIENT] * cases[g.DRAINED_AREA] + added
     unknown = np.isnan(own + efficiency) | ~cases.answerable()
     if unknown.all():
         return np.full(len(cases), np.nan)
@@ -82,16 +90,17 @@ def captured_ca(cases: Cases, efficiency: Column, target: Rows, hops: Rows) -> C
     return np.where(unknown, np.nan, total * efficiency)
 
 
-def _ponds(cases: Cases, flow: Column, most: Column) -> dispatch.Results:
+def _ponds(cases: Cases, flow: Column, unhelped: Column, most: Column) -> dispatch.Results:
     """What a sag cannot take with the water at `curb_height`, which is `most`, goes on."""
     captured, spills = np.minimum(flow, most), flow > most
     cases.note(spills, "overflow", "the pond fills to curb_height, and the rest goes on")
-    pond = any_inlet.pond(cases, captured, g.TOTAL_FLOW)
-    depth = np.where(spills, cases[g.CURB_HEIGHT], pond["curb_depth"])
+    pond = any_inlet.pond(cases, np.minimum(unhelped, most), g.TOTAL_FLOW)
+    depth = np.where(unhelped > most, cases[g.CURB_HEIGHT], pond["curb_depth"])
     return {
         "efficiency": np.where(spills, captured / flow, 1.0),
         "captured": captured,
         "bypass": flow - captured,
+        "pond_flow": unhelped,
         "curb_depth": depth,
         "spread": dispatch.water_at_depth(cases, depth)["spread"],
     }

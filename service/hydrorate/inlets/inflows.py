@@ -1,6 +1,6 @@
 """Water from beyond the pavement: areas with times of their own, and known flows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,13 @@ from hydrorate.engine.quantities import Input, Label, Limits, Quantity
 from hydrorate.engine.units import NUMBER
 from hydrorate.inlets import INLETS
 from hydrorate.inlets import glossary as g
+from hydrorate.inlets.storms import Storm
 
 NAME = Label("name", "What to call it on the sheet")
 FLOW = replace(g.GUTTER_FLOW, description="A known flow, in place of an area")
-CHECK_FLOW = replace(FLOW, name="check_flow", description="The known flow in the check storm", symbols=())
+CHECK_FLOW = replace(
+    FLOW, name="check_flow", description="The known flow in the check storm", symbols=()
+)
 OWN_TIME = replace(
     g.INLET_TIME,
     description="The area's time of concentration; by default that of the pavement",
@@ -45,9 +48,14 @@ def table_of(where: Input, example: Mapping[str, Any], *optional: Input) -> Name
     return NamedTable("inflows", f"{rows.summary}, each at its `{where.name}`", rows)
 
 
-def read(table: NamedTable, cases: Cases, *, checked: bool) -> Cases:
-    """`checked` says that there is a check storm."""
+def read(table: NamedTable, cases: Cases, storms: Sequence[Storm]) -> Cases:
+    """`storms` are those that are given."""
     rows = rows_of(table, cases.options, cases.registry)
+    if not len(rows):
+        return rows
+    for storm in storms if rows.has(OWN_TIME) else ():
+        storm.check_duration(rows)
+    checked = any(it.intensity is g.CHECK_INTENSITY for it in storms)
     known = ~np.isnan(rows[FLOW])
     message = "give an area or a flow, not both; a row may share its place with another"
     rows.refuse((rows[FLOW] > 0) & (rows[g.DRAINED_AREA] > 0), "conflict", FLOW.name, message)

@@ -30,6 +30,12 @@ CHECK_MAX_DV = Quantity(
     "Greatest depth times velocity allowed in the check storm",
     Limits(high=10.0, plausible=(0.02, 1.5), positive=True),
 )
+SPILL_DEPTH = Quantity(
+    "spill_depth",
+    LENGTH,
+    "In a sag, the depth at which the pond spills over a high point",
+    Limits(high=10_000.0, positive=True),
+)
 OF_THE_CHECK = (g.CHECK_MAX_SPREAD, CHECK_MAX_DEPTH, CHECK_MAX_DV)
 SPILL, CHECK_SPILL, BLOCKED = "spill", "check_spill", "blocked"
 _OF_THE_CHECK = (*(it.name for it in OF_THE_CHECK), CHECK_SPILL)
@@ -66,10 +72,15 @@ def deepest(site: Columns, storm: int, brims: Column | None = None) -> dict[str,
         depths = {it.name: site[it] for it in [CHECK_MAX_DEPTH]}
         depths[g.CHECK_MAX_SPREAD.name] = dispatch.depth_at_spread(site, site[g.CHECK_MAX_SPREAD])
     else:
-        depths = {it.name: dispatch.depth_at_spread(site, site[it]) for it in (g.MAX_SPREAD, g.CROWN_WIDTH)}
+        depths = {
+            it.name: dispatch.depth_at_spread(site, site[it])
+            for it in (g.MAX_SPREAD, g.CROWN_WIDTH)
+        }
         depths[g.CURB_HEIGHT.name] = dispatch.curb_height(site)
     if brims is not None:
-        depths[CHECK_SPILL if storm else SPILL] = np.where(has_check_limit(site) | (not storm), brims, np.inf)
+        depths[CHECK_SPILL if storm else SPILL] = np.where(
+            has_check_limit(site) | (not storm), brims, np.inf
+        )
     return {name: np.where(np.isnan(it), np.inf, it) for name, it in depths.items()}
 
 

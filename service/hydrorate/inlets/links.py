@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Rows
+from hydrorate.arrays import Mask, Rows
 from hydrorate.engine.verdicts import Fault, Remark, Verdicts
 from hydrorate.engine.words import is_placeholder
 from hydrorate.errors import Refused
@@ -21,16 +21,7 @@ Names = Sequence[str | None] | NDArray[np.object_]
 def link(ids: Names, bypass_to: Names) -> tuple[Rows, Rows]:
     """Each row's target row (-1 for none), and the number of inlets below it."""
     ids, bypass_to = np.asarray(ids, dtype=object), np.asarray(bypass_to, dtype=object)
-    target = _rows_of(bypass_to, ids)
-    ends = np.flatnonzero(target < 0)
-    unknown = ends[np.not_equal(bypass_to[ends], _BLANK)]
-    strays = [row for row in unknown.tolist() if not is_placeholder(str(bypass_to[row]))]
-    if strays:
-        named = _listed([f"{bypass_to[row]} (from {ids[row] or 'no id'})" for row in strays])
-        raise Refused(
-            f"bypass_to names inlets that are not in the table: {named}", "bypass_to", "broken_link"
-        )
-
+    target = rows_named(bypass_to, ids)
     hops, on_cycles = hops_to_end(target)
     if on_cycles.size:
         cycle = [int(on_cycles.min())]
@@ -43,7 +34,15 @@ def link(ids: Names, bypass_to: Names) -> tuple[Rows, Rows]:
     return target, hops
 
 
-def _rows_of(names: NDArray[np.object_], ids: NDArray[np.object_]) -> Rows:
+def refuse_strays(verdicts: Verdicts, bypass_to: NDArray[np.object_], target: Rows) -> None:
+    ends = np.flatnonzero((target < 0) & ~verdicts.refused)
+    unknown = ends[np.not_equal(bypass_to[ends], _BLANK)]
+    if strays := [row for row in unknown.tolist() if not is_placeholder(bypass_to[row])]:
+        said = [f"bypass_to is {it[:80]}, which is no id in the table" for it in bypass_to[strays]]
+        verdicts.refuse(Fault(np.array(strays), "broken_link", "bypass_to", said))
+
+
+def rows_named(names: NDArray[np.object_], ids: NDArray[np.object_]) -> Rows:
     """Matched by sorted hashes, since a dict of a million names misses the cache at every turn."""
     (rows, known), (asking, asked) = _by_hash(ids), _by_hash(names)
     twins = np.flatnonzero(known[1:] == known[:-1])
@@ -70,11 +69,12 @@ def _by_hash(names: NDArray[np.object_]) -> tuple[Rows, Rows]:
 
 
 def pass_verdicts_down(
-    verdicts: Verdicts, ids: NDArray[np.object_], target: Rows, hops: Rows
+    verdicts: Verdicts, ids: NDArray[np.object_], target: Rows, hops: Rows, dry: Mask
 ) -> None:
-    """What is in doubt at one inlet is in doubt at those that get its bypass."""
+    """What is in doubt at one inlet is in doubt at those that get its bypass, unless `dry`."""
     if verdicts.extrapolated.any():
-        origin = first_marked_above(np.flatnonzero(verdicts.extrapolated), target, hops)
+        wetted = np.where(dry, -1, target)
+        origin = first_marked_above(np.flatnonzero(verdicts.extrapolated), wetted, hops)
         doubt = Remark("upstream", "the bypass from upstream is extrapolated", "extrapolated")
         verdicts.remark(np.flatnonzero(origin >= 0), doubt)
     if verdicts.refused.any():

@@ -7,11 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.engine.cases import Amount, Cases, above
+from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Calculation, Either
-from hydrorate.engine.units import FLOW
-from hydrorate.hydraulics.rainfall import rational_runoff
-from hydrorate.inlets import any_inlet, check_storm, flows, links, moved, storms
+from hydrorate.inlets import (
+    any_inlet,
+    check_storm,
+    dispatch,
+    flanking,
+    flows,
+    limits,
+    links,
+    moved,
+    runoff,
+    storms,
+)
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import GUTTER, RUNOFF
 
@@ -23,15 +32,12 @@ _GRADE = replace(
     description="Grade along the road, as a ratio of either sign; 0 for a sag",
     limits=replace(_SIZE_OF_GRADE.limits, low=-_SIZE_OF_GRADE.limits.high, plausible=None),
 )
-_OWN_FLOW = replace(g.GUTTER_FLOW, description="The inlet's own runoff, without any bypass")
-
-# A flow column beside the areas may be their runoff, rounded or with C i A read as cfs.
-_RUNOFF_ROUNDING = 0.05
 
 
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+def compute(cases: Cases, along_the_road: limits.Ratios | None = None) -> dict[str, NDArray[Any]]:
     ids = cases.labels(g.INLET_ID)
     target, hops = links.link(ids, cases.labels(g.BYPASS_TO))
+    links.refuse_strays(cases.verdicts, cases.labels(g.BYPASS_TO), target)
     # Water goes where bypass_to says, so the sign only tells which way the stations run.
     grade = np.where(cases.chose(g.ROLE, "sag"), 0.0, np.abs(cases[_GRADE]))
     cases = cases.with_column(_GRADE, grade)
@@ -39,26 +45,49 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     in_sag = cases[_GRADE] == 0
     moved.check_not_moved(cases)
     _check_rows(cases, target, in_sag)
-    design_storm, second_storm = storms.storms_of(cases.options)
-    intensity = design_storm.intensities(cases)
-    own = _own_runoff(cases, intensity)
-    found = flows.carry(cases, own, target, hops)
-    checked = check_storm.check(cases, second_storm, target, hops)
-    links.pass_verdicts_down(cases.verdicts, ids, target, hops)
+    design_storm, second_storm = both = storms.storms_of(cases.options)
+    sources = runoff.Sources.of(cases, both)
+    own = sources.design(design_storm)
+    found = flows.carry(cases, own.flow, target, hops)
+    checked, check_ratios, dry = check_storm.check(sources, second_storm, target, hops)
+    dry &= found.at_inlets["bypass"] == 0
+    links.pass_verdicts_down(cases.verdicts, ids, target, hops, dry)
 
-    allowed, widest = cases[g.MAX_SPREAD], found.greatest("spread")
+    blocked = flanking.blocked_depths(cases, target, found.at_inlets["pond_flow"])
+    ratios = {**_ratios(cases, found, blocked), **check_ratios}
+    for name, shares in (along_the_road or {}).items():
+        ratios[name] = np.fmax(shares, ratios.get(name, np.nan))
     # Without an IDF or an area, the default inlet_time has no part in the answer.
-    timed = bool(design_storm.idf or second_storm.idf) & ~np.isnan(cases[g.DRAINED_AREA])
+    has_area = ~np.isnan(cases[g.DRAINED_AREA]) | (sources.paved > 0)
+    timed = bool(design_storm.idf or second_storm.idf) & has_area
+    efficiency = found.at_inlets["efficiency"]
     return {
         **found.at_inlets,
-        "spread_ok": np.where(np.isnan(allowed + widest), 2, ~above(widest, allowed)),
         "approach_spread": found.beside_sags["spread"],
-        "own_flow": own,
+        "own_flow": own.flow,
         **checked,
-        "tc": np.where(timed, cases[g.INLET_TIME], np.nan),
-        "rain_rate": np.where(timed, intensity, cases[g.RAINFALL_INTENSITY]),
-        "ca_captured": flows.captured_ca(cases, found.at_inlets["efficiency"], target, hops),
+        "tc": np.where(timed, own.seconds, np.nan),
+        "rain_rate": np.where(timed, own.intensity, cases[g.RAINFALL_INTENSITY]),
+        "ca_captured": flows.captured_ca(cases, sources.paved, efficiency, target, hops),
+        "blocked_spread": dispatch.water_at_depth(cases, blocked)["spread"],
+        **limits.verdicts(ratios, len(cases)),
     }
+
+
+def _ratios(cases: Cases, found: flows.Flows, blocked: Column) -> limits.Ratios:
+    """A row without `max_spread` is not being judged, by its curb or its crown either."""
+    judged, brims = cases[g.MAX_SPREAD] / cases[g.MAX_SPREAD], cases[limits.SPILL_DEPTH]
+    widest = found.greatest("spread")
+    ratios = {
+        g.MAX_SPREAD.name: widest / cases[g.MAX_SPREAD],
+        g.CROWN_WIDTH.name: judged * widest / cases[g.CROWN_WIDTH],
+        g.CURB_HEIGHT.name: judged * found.greatest("curb_depth") / dispatch.curb_height(cases),
+        limits.SPILL: found.pond_depths / brims,
+    }
+    if not np.isnan(blocked).all():
+        allowed = np.min(list(limits.deepest(cases, 0, brims).values()), axis=0)
+        ratios[limits.BLOCKED] = judged * blocked / allowed
+    return ratios
 
 
 def _check_rows(cases: Cases, target: Rows, in_sag: Mask) -> None:
@@ -83,28 +112,6 @@ def _check_rows(cases: Cases, target: Rows, in_sag: Mask) -> None:
     )
 
 
-def _own_runoff(cases: Cases, intensity: Column) -> Column:
-    flow = cases[_OWN_FLOW]
-    runoff = rational_runoff(cases[g.RUNOFF_COEFFICIENT], intensity, cases[g.DRAINED_AREA])
-    cases.refuse(
-        np.abs(flow - runoff) > _RUNOFF_ROUNDING * runoff,
-        "conflict",
-        _OWN_FLOW.name,
-        "flow is %s, but area, runoff_coefficient and rainfall_intensity give %s; give the "
-        "inlet's runoff one way",
-        cases.as_given(_OWN_FLOW),
-        Amount(runoff, FLOW, 4),
-    )
-    if cases.has(g.RUNOFF_COEFFICIENT) or not np.isnan(intensity).all():
-        cases.refuse(
-            (flow == 0) & (cases[g.DRAINED_AREA] > 0) & np.isnan(runoff),
-            "conflict",
-            g.DRAINED_AREA.name,
-            "flow is 0, but area drains here and runoff_coefficient or rainfall_intensity is blank",
-        )
-    return np.where(np.isnan(flow), runoff, flow)
-
-
 ROUTE = any_inlet.declare(
     Calculation,
     any_inlet.ON_GRADE,
@@ -119,10 +126,12 @@ ROUTE = any_inlet.declare(
         g.INLET_LENGTH,
     ),
     either=(
-        Either(((_OWN_FLOW,), (g.DRAINED_AREA, g.RUNOFF_COEFFICIENT))),
-        Either(((_OWN_FLOW,), (g.RAINFALL_INTENSITY,)), "or idf", waived_by=(storms.IDF, None)),
+        Either(((runoff.OWN_FLOW,), (g.DRAINED_AREA, g.RUNOFF_COEFFICIENT))),
+        Either(
+            ((runoff.OWN_FLOW,), (g.RAINFALL_INTENSITY,)), "or idf", waived_by=(storms.IDF, None)
+        ),
     ),
-    options=storms.OPTIONS,
+    options=(*storms.OPTIONS, runoff.INFLOWS),
     optional=(
         g.MAX_SPREAD,
         g.ROLE,
@@ -130,6 +139,9 @@ ROUTE = any_inlet.declare(
         g.APPROACH_SHARE,
         g.INLET_TIME,
         *check_storm.INPUTS,
+        *runoff.INPUTS,
+        flanking.RISE,
+        limits.SPILL_DEPTH,
         moved.LAID_OUT_AT,
         moved.STATION,
     ),
@@ -143,9 +155,13 @@ ROUTE = any_inlet.declare(
         g.TIME_USED,
         g.INTENSITY_USED,
         g.CA_CAPTURED,
+        flanking.POND_FLOW,
+        flanking.BLOCKED_SPREAD,
+        limits.PASSES,
+        limits.GOVERNED_BY,
     ),
     equations=(RUNOFF, GUTTER),
-    compute=_compute,
+    compute=compute,
     example={
         "id": ["A1", "A2", "A3"],
         "bypass_to": ["A2", "A3", None],

@@ -60,7 +60,7 @@ class Storm:
         if not cases.has(g.INLET_TIME):
             message = "inlet_time is not given, so the IDF is read at 5 minutes"
             cases.note(cases.answerable(), "assumed", message, g.INLET_TIME.name)
-        self._check_duration(cases, self.idf)
+        self.check_duration(cases)
         cases.refuse(
             np.abs(given - found) > _ROUNDING * found,
             "conflict",
@@ -72,7 +72,9 @@ class Storm:
         cases.check_plausible(self.intensity, found)
         return found
 
-    def _check_duration(self, cases: Cases, idf: Idf) -> None:
+    def check_duration(self, cases: Cases) -> None:
+        if (idf := self.idf) is None:
+            return
         beyond, name = outside(cases[g.INLET_TIME], idf.span), g.INLET_TIME.name
         if not np.count_nonzero(beyond):
             return

@@ -42,14 +42,19 @@ def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> C
         depths[1][limits.CHECK_MAX_DV.name] = _depth_at_dv(site)
     deepest = np.array([np.min(list(it.values()), axis=0) for it in depths])
     names = np.array(
-        [np.array([*map(limits.NAMES.index, it)])[np.argmin(list(it.values()), axis=0)] for it in depths]
+        [
+            np.array([*map(limits.NAMES.index, it)])[np.argmin(list(it.values()), axis=0)]
+            for it in depths
+        ]
     )
     full = [dispatch.water_at_depth(site, np.minimum(it, 10 * g.DEEPEST_GUTTER)) for it in deepest]
     flows = np.where(np.isinf(deepest), ANY_FLOW, [it["flow"] for it in full])
     lengths = np.diff(gutters.along, prepend=0.0)
     # The water of a gutter that is nearly level across is no slower than that of one which holds it.
     steep = site.with_column(g.CROSS_SLOPE, np.maximum(gutters.slopes, LEAST_CROSS_SLOPE))
-    fastest = dispatch.water_at_depth(steep, np.min(list(limits.deepest(steep, 0).values()), axis=0))
+    fastest = dispatch.water_at_depth(
+        steep, np.min(list(limits.deepest(steep, 0).values()), axis=0)
+    )
     seconds = travel_times(lengths, fastest["flow"], fastest["area"])
 
     def limit(nodes: Rows, most: Column | float, name: str) -> None:
@@ -64,7 +69,9 @@ def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> C
     ends = gutters.last[np.isin(runs.endings, (Foot.START, Foot.END))]
     limit(ends, road.parameter(t.MAX_LEAVING), t.MAX_LEAVING.name)
     for side in range(road.sides):
-        zones = road.zones.subset(np.flatnonzero(road.on_side(road.zones, side) & (road.zones[t.MAX_BYPASS] >= 0)))
+        zones = road.zones.subset(
+            np.flatnonzero(road.on_side(road.zones, side) & (road.zones[t.MAX_BYPASS] >= 0))
+        )
         for item, way in zip(t.ZONE_ENDS, (1, -1), strict=True):
             outside = zones[item] - way * JUMP
             on = run_at(runs, np.full(len(zones), side), zones[item] - way * 10 * JUMP)

@@ -101,9 +101,16 @@ def catalog_of(road: Road) -> Catalog:
     if len(rows) > MOST_ENTRIES or (not len(rows) and sections.options[t.CATALOG] is not None):
         raise Refused(f"a catalog has 1 to {MOST_ENTRIES} rows", t.CATALOG.name, "invalid")
     names = [it.casefold() for it in rows.labels(t.ENTRY)]
-    rows.refuse(np.array([names.count(it) > 1 for it in names], bool), "conflict", "name", "its name is repeated")
+    rows.refuse(
+        np.array([names.count(it) > 1 for it in names], bool),
+        "conflict",
+        "name",
+        "its name is repeated",
+    )
     in_ditch = sections.chose(INLET_TYPE, "ditch")
-    elsewhere = ~np.isnan(rows[INLET_TYPE]) & np.where(rows.chose(INLET_TYPE, "ditch"), not in_ditch.all(), in_ditch.any())
+    elsewhere = ~np.isnan(rows[INLET_TYPE]) & np.where(
+        rows.chose(INLET_TYPE, "ditch"), not in_ditch.all(), in_ditch.any()
+    )
     message = "a ditch's inlets are for a road whose own inlet_type is ditch, which takes no others"
     rows.refuse(elsewhere, "conflict", INLET_TYPE.name, message)
     check_none_refused(t.CATALOG, rows)

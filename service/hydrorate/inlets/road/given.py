@@ -36,7 +36,9 @@ def run_at(runs: Runs, sides: Rows, stations: Column) -> Rows:
         own, asked = np.flatnonzero(runs.sides == side), sides == side
         starts, ends = np.sort([runs.tops[own], runs.feet[own]], axis=0)
         at = np.minimum(np.searchsorted(ends + SAME_STATION, stations[asked]), len(own) - 1)
-        on = (stations[asked] > starts[at] - SAME_STATION) & (stations[asked] < ends[at] + SAME_STATION)
+        on = (stations[asked] > starts[at] - SAME_STATION) & (
+            stations[asked] < ends[at] + SAME_STATION
+        )
         found[asked] = np.where(on, own[at], -1)
     return found
 
@@ -60,7 +62,9 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
     for row in np.flatnonzero((entries < 0) & (not road.sections.options[t.PLACE])):
         words = "an inlet has no name from the catalogue, which place=false needs"
         raise road.refusal(stations[row], words, _field(ids[row]), "missing")
-    if len(repeated := [it for it, count in Counter(table.labels(g.INLET_ID)).items() if count > 1]):
+    if len(
+        repeated := [it for it, count in Counter(table.labels(g.INLET_ID)).items() if count > 1]
+    ):
         raise Refused(f"inlets has the id {repeated[0][:60]!r} twice", t.GIVEN.name, "broken_link")
 
     order = np.lexsort((stations, sides))
@@ -71,7 +75,9 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
     )
     reach = (lengths[:-1] + lengths[1:]) / 2 - SAME_STATION
     for row in np.flatnonzero((np.diff(sides) == 0) & (np.diff(stations) < reach)):
-        words = f"the inlet would overlap the one at {station_text(road.sections, stations[row + 1])}"
+        words = (
+            f"the inlet would overlap the one at {station_text(road.sections, stations[row + 1])}"
+        )
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")
     in_sag = (runs.endings[on] == Foot.SAG) & (np.abs(stations - runs.feet[on]) <= lengths / 2)
     ends = np.sort([runs.tops[on], runs.feet[on]], axis=0)

@@ -87,7 +87,10 @@ def has_few_stations(road: Road) -> bool:
 
 
 def gutters_of(road: Road, runs: Runs, catalog: Catalog, sags: Sags, given: Given) -> Gutters:
-    parts = [_side(road, runs, side, _stations(road, runs, side, catalog, sags, given)) for side in range(road.sides)]
+    parts = [
+        _side(road, runs, side, _stations(road, runs, side, catalog, sags, given))
+        for side in range(road.sides)
+    ]
     on, stations, sections, slopes, grades = map(np.concatenate, zip(*parts, strict=True))
     first = np.flatnonzero(np.diff(on, prepend=-1))
     last = np.flatnonzero(np.diff(on, append=-1))
@@ -114,7 +117,9 @@ def _side(
     others = nodes - directions * np.where(steps > 0, 1, -1)
     here, middles = stations[nodes], (stations[nodes] + stations[others]) / 2
     pieces, rows = profile.pieces_at(middles), road.rows_at(middles)
-    grades = np.maximum(np.abs(profile.grade_at(here, pieces)), profile.least_grades(middles, pieces))
+    grades = np.maximum(
+        np.abs(profile.grade_at(here, pieces)), profile.least_grades(middles, pieces)
+    )
     return on, here, rows, road.slope_at(side, here, rows), grades
 
 
@@ -148,17 +153,24 @@ def _stations(
 
         limited, upstream = ~np.isnan(zones[t.MAX_BYPASS]), -runs.directions
         breaks = runs.breaks[side]
-        narrow = breaks[np.isclose(road.slope_at(side, breaks, road.rows_at(breaks)), LEAST_CROSS_SLOPE)]
+        narrow = breaks[
+            np.isclose(road.slope_at(side, breaks, road.rows_at(breaks)), LEAST_CROSS_SLOPE)
+        ]
         pairs = (lengths + lengths.T).reshape(-1, 1) / 2
         for way, edge in zip((-1, 1), edges, strict=True):
-            parts += [snug(edge, way, lengths / 2), snug(edge[limited], way, lengths / 2, _IN_A_ROW)]
+            parts += [
+                snug(edge, way, lengths / 2),
+                snug(edge[limited], way, lengths / 2, _IN_A_ROW),
+            ]
             parts += [snug(it, way, 0 * lengths, _IN_A_ROW) for it in (narrow, entering)]
             parts.append(snug(fixed, way, pitches))
         ends, lows = own & (runs.endings != Foot.SAG), own & (runs.endings == Foot.SAG)
         parts.append(snug(runs.feet[ends], upstream[ends], lengths / 2, _IN_A_ROW))
         signed = runs.feet[lows] * upstream[lows]
         nearest = np.ceil((signed + np.unique(pairs)[:, None] + CLEAR) / step - 1e-9)
-        usual = np.round((signed + np.array([[0.7], [1.0], [1.25], [1.45]]) * sags.flanks[lows]) / step)
+        usual = np.round(
+            (signed + np.array([[0.7], [1.0], [1.25], [1.45]]) * sags.flanks[lows]) / step
+        )
         parts.append((np.concatenate([nearest, usual]) * step * upstream[lows]).ravel())
     stations = distinct(np.concatenate(parts))
     return stations[(stations >= changes[0] - 1e-6) & (stations <= changes[-1] + 1e-6)]

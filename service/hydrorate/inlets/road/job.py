@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from hydrorate.engine.declaration import NamedTable
-from hydrorate.engine.jobs import Job, Outcome, Tally, Task
-from hydrorate.engine.quantities import Choice, Label
-from hydrorate.engine.units import FLOW
+from hydrorate.engine.jobs import Job, Outcome, ResultTable, Tally, Task
+from hydrorate.engine.quantities import Choice, Label, Quantity
+from hydrorate.engine.units import FLOW, LENGTH
 from hydrorate.engine.verdicts import STATUSES
-from hydrorate.inlets import documents, moved, storms
+from hydrorate.inlets import documents, limits, moved
+from hydrorate.inlets import glossary as g
 from hydrorate.inlets.design import Design
-from hydrorate.inlets.glossary import ROLE
-from hydrorate.inlets.road.answer import FIXED, MAX_SPACING, lay_out
-from hydrorate.inlets.road.table import ROAD
+from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.answer import lay_out
+from hydrorate.inlets.road.placed import Placed
+from hydrorate.inlets.road.rows import tidy
+from hydrorate.inlets.road.runs import Foot
+from hydrorate.inlets.road.trace import trace
 from hydrorate.inlets.route import ROUTE
 
 if TYPE_CHECKING:
@@ -25,21 +30,60 @@ _LEAVING = {
     "leaves_start": "Flow that leaves the road at its first station, as laid out",
     "leaves_end": "Flow that leaves the road at its last station, as laid out",
 }
+_TOTAL_COST = {"total_cost": "Of all the inlets; without a catalogue, their number"}
+_ALONG = {
+    "stations": g.STATION,
+    "elevations": Quantity("elevation", LENGTH, "Of the gutter"),
+    "flows": Quantity("flow", FLOW, "In the design storm"),
+    "spreads": Quantity("spread", LENGTH, "Null under a cross slope of 0.5%", nullable=True),
+    "depths": Quantity("depth", LENGTH, "At the curb; null with `spread`", nullable=True),
+    "allowed": g.MAX_SPREAD,
+}
+_GUTTERS = ResultTable(
+    "gutters",
+    "The water along each gutter, without the ponds; an inlet's station comes twice",
+    (t.SIDE, *_ALONG.values()),
+)
 
 
 def _layout(task: Task) -> Outcome:
     design = lay_out(task)
-    assert design.alignment is not None
-    start, end = design.alignment.leaving
-    figures = dict(zip(_LEAVING, (start, end), strict=True))
-    unit = FLOW.unit(task.options.units).symbol
-    line = f"leaves the road: {start:.4g} {unit} at its start, {end:.4g} {unit} at its end"
+    placed = design.placed
+    assert placed is not None
+    unit = FLOW.unit(task.options.units)
+    start, end = (placed.ending_at(it) / unit.in_si for it in (Foot.START, Foot.END))
+    leaving = dict(zip(_LEAVING, (start, end), strict=True))
+    cost = float(placed.street.catalog.costs[placed.entries].sum())
+    lines = [
+        f"leaves the road: {start:.4g} {unit.symbol} at its start, {end:.4g} {unit.symbol} at its end"
+    ]
     return replace(
-        documents.outcome_of(design, _table(design, figures)), figures=figures, lines=[line]
+        documents.outcome_of(design, _table(design, placed, leaving)),
+        figures=leaving | dict.fromkeys(_TOTAL_COST, cost),
+        lines=lines + [f"cost: {cost:,.10g}"] * bool(len(placed.street.catalog.rows)),
+        tables={_GUTTERS.name: partial(_gutters, placed)},
     )
 
 
-def _table(design: Design, figures: Mapping[str, float]) -> "pl.DataFrame":
+def _sides(placed: Placed, sides: np.ndarray) -> "pl.Series":
+    import polars as pl
+
+    names = t.SIDES if placed.street.road.sides > 1 else [None]
+    return pl.Series(t.SIDE.name, names, dtype=pl.String).gather(sides)
+
+
+def _gutters(placed: Placed) -> "pl.DataFrame":
+    import polars as pl
+
+    found, unit = trace(placed), placed.street.road.sections.unit
+    columns = (
+        pl.Series(it.name, getattr(found, name) / unit(it.dimension).in_si, nan_to_null=True)
+        for name, it in _ALONG.items()
+    )
+    return pl.DataFrame([_sides(placed, found.sides), *columns])
+
+
+def _table(design: Design, placed: Placed, leaving: Mapping[str, float]) -> "pl.DataFrame":
     import polars as pl
 
     def column(name: str, values: np.ndarray) -> pl.Series:
@@ -51,13 +95,24 @@ def _table(design: Design, figures: Mapping[str, float]) -> "pl.DataFrame":
             return pl.Series(name, item.values).gather(numbers.cast(pl.UInt32))
         return numbers
 
-    road = design.alignment
-    assert road is not None
-    ids, *inputs = (column(name, values) for name, values in design.inputs.items())
-    places = pl.Series("station", road.stations), pl.Series("role", road.roles, dtype=pl.String)
-    elevations = pl.Series("elevation", road.elevations)
-    table = pl.DataFrame([ids, *places, *inputs, *design.answer.frame(), elevations])
-    return table.with_columns(**figures, laid_out_at=pl.col("station"))
+    street = placed.street
+    metre, catalog = street.road.sections.unit(LENGTH).in_si, street.catalog
+    inputs = {name: column(name, values) for name, values in design.inputs.items()}
+    stations = pl.Series("station", tidy(placed.stations / metre))
+    first = [inputs.pop(g.INLET_ID.name), stations, inputs.pop(g.ROLE.name)]
+    costs = catalog.costs[placed.entries] * (1.0 if len(catalog.rows) else np.nan)
+    last = [
+        pl.Series("elevation", street.runs.elevation_at(placed.sides, placed.stations) / metre),
+        *(pl.Series(name, np.full(len(placed), it)) for name, it in leaving.items()),
+        stations.alias(moved.LAID_OUT_AT.name),
+        _sides(placed, placed.sides),
+        pl.Series(t.ENTRY.name, placed.names, dtype=pl.String),
+        pl.Series(t.COST.name, costs, nan_to_null=True),
+    ]
+    if street.road.sections.has(t.STATION_AHEAD):
+        last.append(pl.Series("on_plans", tidy(street.road.on_plans(placed.stations) / metre)))
+    table = pl.DataFrame([*first, *inputs.values(), *design.answer.frame(), *last])
+    return table.with_columns(pl.col(limits.PASSES.name).fill_null(False))
 
 
 def _row_type() -> Any:
@@ -66,11 +121,14 @@ def _row_type() -> Any:
     fields = {
         **schemas.cell_fields(ROUTE),
         "station": schemas.required(float, "Of the inlet"),
-        "role": schemas.required(schemas.type_of(ROLE), "Why it is there"),
+        "role": schemas.required(schemas.type_of(g.ROLE), "Why it is there"),
         **schemas.result_fields(ROUTE, in_table=True),
         "elevation": schemas.required(float, "Of the gutter at the inlet"),
         **{name: schemas.required(float, words) for name, words in _LEAVING.items()},
         "laid_out_at": schemas.required(float, moved.LAID_OUT_AT.description),
+        "side": schemas.required(schemas.type_of(t.SIDE) | None, "Null on a road of one gutter"),
+        "name": schemas.required(str | None, t.ENTRY.description),
+        "cost": schemas.required(float | None, "As in the catalogue"),
     }
     return schemas.list_of(schemas.open_record_type("CurbInletLayoutRow", fields))
 
@@ -79,18 +137,19 @@ LAYOUT = Job.over(
     NamedTable(
         "profile",
         "The road's points of intersection and sections, as a table or as LandXML",
-        rows=replace(ROAD, options=(*ROAD.options, *storms.OPTIONS)),
+        rows=t.ROAD,
         reader="hydrorate.inlets.road.landxml.profile:read_profile",
     ),
-    parameters=(MAX_SPACING, FIXED),
-    summary="Place the fewest inlets that keep a road's spread within its limit at every station",
+    parameters=t.PARAMETERS,
+    summary="Place the cheapest inlets that keep a road within its limits, or check given ones",
     details="Takes a table of the profile's points of intersection, or LandXML. A row's section "
     "holds up to the next row, and a blank cell keeps the value above it. The answer has a row per "
     f"inlet, which `route` takes as it is. {documents.IN_WORDS}",
+    result_tables=(ResultTable("inlets", "A row for each inlet"), _GUTTERS),
     formats=("json", "csv", "xlsx", "parquet", "arrow", *documents.FORMATS),
     own_formats=documents.FORMATS,
     tally=Tally("inlets", STATUSES, "Rows"),
-    figures=_LEAVING,
+    figures=_LEAVING | _TOTAL_COST,
     checks_design=True,
     run=_layout,
     json_type=_row_type,

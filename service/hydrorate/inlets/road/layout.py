@@ -43,7 +43,9 @@ class Layout:
 
     def sources(self, above: Rows, runs: Rows) -> Column:
         """The places of those inlets, or the runs' tops."""
-        return np.where(above < 0, self.street.gutters.first[runs], np.append(self.places, 0)[above])
+        return np.where(
+            above < 0, self.street.gutters.first[runs], np.append(self.places, 0)[above]
+        )
 
     def flows_at(self, places: Places, above: Rows, bypass: Column) -> Column:
         runs = self.street.gutters.runs[cells_of(places)]
@@ -58,7 +60,10 @@ class Layout:
         street, count = self.street, len(self.places)
         uppers = self.sources(self.above(self.places), self.runs)
         target = np.where(np.diff(self.runs, append=-1) == 0, np.arange(count) + 1, -1)
-        hops, feet = network.hops_to_end(target)[0], np.zeros((len(street.road.storms), len(street.runs)))
+        hops, feet = (
+            network.hops_to_end(target)[0],
+            np.zeros((len(street.road.storms), len(street.runs))),
+        )
 
         def passing(flow: Column, rows: Rows) -> Column:
             found: Column = street.bypass(self.places[rows], self.entries[rows], flow[None])[0]
@@ -72,6 +77,8 @@ class Layout:
             bypass = street.bypass(self.places, self.entries, arriving)
             before, feet = feet, self.flows_at(street.gutters.last, self.last_of_runs, bypass)
             senders = street.crossings[0]
-            if not crossing or np.allclose(before[:, senders], feet[:, senders], rtol=1e-10, atol=0):
+            if not crossing or np.allclose(
+                before[:, senders], feet[:, senders], rtol=1e-10, atol=0
+            ):
                 break
         return arriving, bypass, feet

@@ -47,14 +47,18 @@ class _Ends:
         is_inlet = last.entries != NO_ENTRY
         flanks = is_inlet & street.catalog.in_sag[last.entries] & (distances < sags.ponds[on])
         loads = found.flows + flanks * (last.arriving - last.bypass)
-        room = np.where(flanks, 2 * (distances - CLEAR) - lengths + SLACK, street.room(distances, lengths))
+        room = np.where(
+            flanks, 2 * (distances - CLEAR) - lengths + SLACK, street.room(distances, lengths)
+        )
         room[~is_inlet | (sags.of_run[on] < 0)] = np.inf
         sizes = np.searchsorted(street.catalog.all_lengths, room, "right")
         usual = flanks & (np.abs(distances - sags.flanks[on]) <= street.road.step / 2 + SLACK)
         relief = np.zeros(len(on))
         if flanks.any():
             _, first, same = np.unique(
-                last.places[flanks] + 1j * last.entries[flanks], return_index=True, return_inverse=True
+                last.places[flanks] + 1j * last.entries[flanks],
+                return_index=True,
+                return_inverse=True,
             )
             one = np.flatnonzero(flanks)[first]
             depths = sags.depths[0, sags.of_run[on[one]]] - street.rises(last.places[one])
@@ -63,7 +67,11 @@ class _Ends:
         groups = ((on * (len(street.catalog.all_lengths) + 1) + sizes) * 2 + flanks) * 2 + usual
         best = unbeaten(groups, last.costs, np.vstack([loads, loads[0] - relief]))
         best = best[np.argsort(on[best], kind="stable")]
-        self.numbers, self.costs, self.flows = found.whole[best], last.costs[best], found.flows[:, best]
+        self.numbers, self.costs, self.flows = (
+            found.whole[best],
+            last.costs[best],
+            found.flows[:, best],
+        )
         self.loads, self.relief, self.room = loads[:, best], relief[best], room[best]
         self.flanks, self.usual = flanks[best], usual[best]
         bounds = np.searchsorted(on[best], np.arange(len(street.runs) + 1))
@@ -87,12 +95,16 @@ def choose(street: Street, found: Found, runs: Rows) -> Choice:
     every, zoned = np.arange(len(street.catalog)), street.room_between_zones(lows)
     lengths = street.catalog.lengths(every, sags.sections[:, None])
     named = np.full(len(sags), NO_ENTRY)
-    named[sags.of_run[street.given.runs[street.given.in_sag]]] = street.given.entries[street.given.in_sag]
+    named[sags.of_run[street.given.runs[street.given.in_sag]]] = street.given.entries[
+        street.given.in_sag
+    ]
     for sag in np.unique(sags.of_run[runs[endings[runs] == Foot.SAG]]):
         suits = street.catalog.in_sag if named[sag] == NO_ENTRY else every == named[sag]
         entries = every[suits][_where_any(lengths[sag, suits] <= zoned[sag])]
         pair = sags.runs[sag]
-        *chosen[pair], sag_entries[sag] = _in_a_sag(street, ends, sag, entries, lengths[sag, entries])
+        *chosen[pair], sag_entries[sag] = _in_a_sag(
+            street, ends, sag, entries, lengths[sag, entries]
+        )
         costs[pair] = ends.costs[chosen[pair]].sum() + street.catalog.costs[sag_entries[sag]]
     flows = np.where(chosen >= 0, ends.flows[:, chosen], 0.0)
     return Choice(ends.numbers[chosen[runs]], sag_entries, costs, flows)

@@ -91,7 +91,9 @@ def _eased(street: Street, most: Column, spacing: Column, runs: Rows) -> Iterato
     gaps = np.diff(along, append=np.inf) + 2 * street.catalog.all_lengths[-1] + street.road.step
     gaps[np.diff(packed.runs, append=-1) != 0] = np.inf
     beyond = np.append(gaps, 0.0)[np.maximum(packed.above(nodes + 0.5), -1)]
-    spacing[nodes] = np.maximum(spacing[nodes], np.where(np.isinf(beyond), street.to_foot(nodes), beyond))
+    spacing[nodes] = np.maximum(
+        spacing[nodes], np.where(np.isinf(beyond), street.to_foot(nodes), beyond)
+    )
     for slack in (1.0, NEARLY_BEST, 1.5):
         eased = (least * slack > limits) | (slack > NEARLY_BEST) & (least * slack**2 > limits)
         most[:, nodes] = np.where(eased, np.maximum(least * slack * NEARLY_BEST, limits), limits)
@@ -105,7 +107,9 @@ def _packed(street: Street, nodes: Rows) -> Layout:
     search, catalog = Search(street, street.capacity.flows, np.zeros(0)), street.catalog
     nodes, entries = search.stations_among(nodes), np.flatnonzero(catalog.on_grade)
     entry, node = (it.ravel() for it in np.meshgrid(entries, nodes, indexing="ij"))
-    passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(len(entries), len(nodes))
+    passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(
+        len(entries), len(nodes)
+    )
     lengths = street.lengths(nodes, entries[:, None])
     passing[lengths > search.room_at(nodes)] = np.inf
     given = as_given(street)

@@ -19,8 +19,8 @@ from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import FOOT, LENGTH
 from hydrorate.errors import Refused
 from hydrorate.hydraulics.profile import Profile
+from hydrorate.inlets import check_storm, inflows
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets import inflows
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.points import profile_of, station_text
 from hydrorate.inlets.storms import Storm, storms_of
@@ -76,8 +76,18 @@ class Road:
         """The rows of a further table that are in one gutter."""
         return (table.filled(t.SIDE, side) == side) | (self.sides == 1)
 
+    def place(self, station: float) -> str:
+        return f"at station {station_text(self.sections, station)}"
+
+    def on_plans(self, stations: Column) -> Column:
+        """The profile's stations run on unbroken, where the plans' jump at each equation."""
+        changes, ahead = self.sections[g.STATION], self.sections[t.STATION_AHEAD]
+        jumps = ~np.isnan(ahead)
+        shifts = np.append(0.0, (ahead - changes)[jumps])
+        return stations + shifts[np.searchsorted(changes[jumps], stations, "right")]
+
     def refusal(self, station: float, words: str, field: str | None, code: str) -> Refused:
-        return Refused(f"at station {station_text(self.sections, station)}, {words}", field, code)
+        return Refused(f"{self.place(station)}, {words}", field, code)
 
 
 def too_many() -> Refused:
@@ -101,6 +111,11 @@ def read_road(task: Task) -> Road:
     for storm in (it for it in storms if it.idf and cases.has(it.intensity)):
         name = storm.intensity.name
         raise Refused(f"give {name} or {storm.source}, not both", name, "conflict")
+    for storm in storms:
+        storm.check_duration(cases)
+    if cases.verdicts.refused.any():
+        raise cases.verdicts.refusal(int(cases.verdicts.refused.argmax()))
+    check_storm.check_is_given(cases, storms_of(options)[1])
     road = Road(
         profile,
         cases,
@@ -110,7 +125,7 @@ def read_road(task: Task) -> Road:
         np.array([cases[it] for it in (t.WIDTHS if both else [g.DRAINED_WIDTH])]),
         storms,
         rows_of(t.ZONES, options, task.registry),
-        inflows.read(t.INFLOWS, cases, checked=len(storms) > 1),
+        inflows.read(t.INFLOWS, cases, storms),
         rows_of(t.GIVEN, options, task.registry),
         task.inputs,
     )
@@ -183,8 +198,12 @@ def _check_places(road: Road) -> None:
         rows.refuse(np.isnan(rows[t.SIDE]) & (road.sides > 1), "missing", t.SIDE.name, message)
     for table, rows in (tables | {t.ZONES: road.zones}).items():
         sides = rows[t.SIDE]
-        message = "the table has both sides, but the profile one gutter; give left_slope and the rest"
-        rows.refuse((sides == 1) & (sides == 0).any() & (road.sides == 1), "conflict", "side", message)
+        message = (
+            "the table has both sides, but the profile one gutter; give left_slope and the rest"
+        )
+        rows.refuse(
+            (sides == 1) & (sides == 0).any() & (road.sides == 1), "conflict", "side", message
+        )
         check_none_refused(table, rows)
     fixed = np.array(road.parameters.get(t.FIXED.name, ())) * road.sections.unit(LENGTH).in_si
     for station in fixed[is_off(fixed, fixed)]:

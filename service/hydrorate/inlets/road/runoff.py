@@ -66,18 +66,33 @@ class Runoff:
         timed = any(it.idf for it in road.storms) and len(gutters)
         slowest = (seconds[gutters.last] - seconds[gutters.first]).max(initial=0.0)
         own = _few(np.unique(own_times)) if timed else np.full(1, HOUR)
-        self._durations = np.union1d(own, _TRAVEL[(_TRAVEL > own[0]) & (_TRAVEL <= slowest)] if timed else [])
+        self._durations = np.union1d(
+            own, _TRAVEL[(own[0] < _TRAVEL) & (slowest >= _TRAVEL)] if timed else []
+        )
         self._is_own = np.isin(self._durations, own)
         sums, starts = [], []
-        for duration, following in zip(self._durations, [*self._durations[1:], np.inf], strict=True):
+        for duration, following in zip(
+            self._durations, [*self._durations[1:], np.inf], strict=True
+        ):
             share = np.minimum(duration / own_times, 1.0)
             sums.append(
                 [
-                    summed(paved[number] * (share * storm.idf(np.array(duration)) if storm.idf else of_parts(storm.intensity)))
+                    summed(
+                        paved[number]
+                        * (
+                            share * storm.idf(np.array(duration))
+                            if storm.idf
+                            else of_parts(storm.intensity)
+                        )
+                    )
                     for number, storm in enumerate(road.storms)
                 ]
             )
-            starts.append(np.interp(seconds - following, seconds, np.arange(len(gutters))) if len(gutters) else seconds)
+            starts.append(
+                np.interp(seconds - following, seconds, np.arange(len(gutters)))
+                if len(gutters)
+                else seconds
+            )
         # By duration: the flow from the first node, and the place from which water arrives in it.
         self._sums, self._starts = np.array(sums), np.array(starts)
         self._too_far = np.array([at(*it) for it in zip(self._sums, self._starts, strict=True)])
@@ -98,7 +113,9 @@ class Runoff:
             at(it, lowers) - at(it, uppers) for it in (self._area, self._paved, self._known)
         )
         rained, which = self._peaks(uppers, lowers)
-        return Catchment(area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), self._durations[which])
+        return Catchment(
+            area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), self._durations[which]
+        )
 
     def _peaks(self, uppers: Places, lowers: Places) -> tuple[Column, Rows]:
         def peak(index: int, uppers: Places, lowers: Places) -> Column:

@@ -50,7 +50,9 @@ def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
     sections = road.rows_at(stations + 1e-6)
     slopes, low = road.slope_at(sides, stations, sections), runs.elevation_at(sides, stations)
     inside = runs.tops[pairs] + 1e-6 * runs.directions[pairs]
-    brims = np.maximum(runs.elevation_at(sides[:, None], inside).min(axis=1, initial=np.inf) - low, 1e-6)
+    brims = np.maximum(
+        runs.elevation_at(sides[:, None], inside).min(axis=1, initial=np.inf) - low, 1e-6
+    )
     level = catalog.site(sections, slopes, np.zeros(count), None)
     allowed = [limits.deepest(level, storm, brims) for storm in range(len(road.storms))]
     depths = np.array([np.min(list(it.values()), axis=0) for it in allowed])
@@ -66,7 +68,10 @@ def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
         nearest = shortest.min(axis=1, initial=np.inf)[:, None] + CLEAR
         signed = runs.feet[pairs] * runs.directions[pairs]
         nearest = signed - np.floor((signed - nearest) / road.step + 1e-9) * road.step
-        room = np.abs(runs.tops - runs.feet)[pairs] - 1.5 * shortest.min(axis=1, initial=np.inf)[:, None]
+        room = (
+            np.abs(runs.tops - runs.feet)[pairs]
+            - 1.5 * shortest.min(axis=1, initial=np.inf)[:, None]
+        )
         needs[pairs] = (nearest < ponds[pairs]) & (nearest <= room)
     if road.sections.options[t.PLACE] and count + needs.sum() > MOST_INLETS:
         raise too_many()
@@ -78,7 +83,9 @@ def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
     capacities = np.array(
         [np.where(np.isinf(it[sag]), np.inf, dispatch.sag_capacity(site, it[sag])) for it in depths]
     ).reshape(len(depths), count, len(catalog))
-    return Sags(pairs, stations, sections, slopes, brims, depths, capacities, of_run, ponds, flanks, needs)
+    return Sags(
+        pairs, stations, sections, slopes, brims, depths, capacities, of_run, ponds, flanks, needs
+    )
 
 
 def _reach(runs: Runs, rows: Rows, levels: Column) -> Column:

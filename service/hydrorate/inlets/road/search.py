@@ -55,7 +55,9 @@ class Partial:
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        return cls(*(np.concatenate([getattr(it, name.name) for it in parts], -1) for name in fields(cls)))
+        return cls(
+            *(np.concatenate([getattr(it, name.name) for it in parts], -1) for name in fields(cls))
+        )
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,11 @@ def unbeaten(groups: Rows, costs: Column, values: Column) -> Rows:
     """The rows, by group and cost, that no other of their group matches on cost and all `values`."""
     order = np.lexsort((values[0], costs, groups))
     values = values[:, order]
-    apart = np.cumsum(np.diff(groups[order], prepend=0) != 0) * (np.ptp(values) + 1.0) if len(order) else 0
+    apart = (
+        np.cumsum(np.diff(groups[order], prepend=0) != 0) * (np.ptp(values) + 1.0)
+        if len(order)
+        else 0
+    )
     beaten = np.zeros(len(order), bool)
     for own in values - apart:
         least = np.minimum.accumulate(own)
@@ -103,7 +109,9 @@ class Search:
         self._most, self._spacing, self._budgets = most * MARGIN, spacing, budgets
         gutters, given, step = street.gutters, street.given, street.road.step
         self._log_most = np.log(self._most)
-        self._is_station = np.abs(gutters.stations - (gutters.stations / step).round() * step) < SLACK
+        self._is_station = (
+            np.abs(gutters.stations - (gutters.stations / step).round() * step) < SLACK
+        )
         nodes = np.arange(len(gutters))
         self._is_station &= self.room_at(nodes) >= street.catalog.all_lengths[0]
         fixed = gutters.nodes_at(given.runs, given.stations)[~given.in_sag]
@@ -133,7 +141,13 @@ class Search:
             flows.append(leaving)
             latest, flanking = self._with_inlets(*arrivals, latest, count)
             count += len(history[-1])
-            kept, goes_on = self._sift(kept, latest, ~flanking | self._catalog.on_grade[latest.entries] | self._is_fixed[cells_of(latest.places)])
+            kept, goes_on = self._sift(
+                kept,
+                latest,
+                ~flanking
+                | self._catalog.on_grade[latest.entries]
+                | self._is_fixed[cells_of(latest.places)],
+            )
             latest, goes_on = latest[goes_on | flanking], goes_on[goes_on | flanking]
         return Found(Partial.joined(history), np.concatenate(whole), np.concatenate(flows, -1))
 
@@ -149,28 +163,37 @@ class Search:
         starts = layouts.places.astype(np.intp)
         stops, along = self._stops[starts], at(gutters.along, layouts.places)
         stops = np.minimum(stops, gutters.last[gutters.runs[starts]])
-        furthest = along + np.where(layouts.entries == NO_ENTRY, np.inf, self._spacing[starts]) + SLACK
+        furthest = (
+            along + np.where(layouts.entries == NO_ENTRY, np.inf, self._spacing[starts]) + SLACK
+        )
         # The last place that the water reaches, and its flow there.
         reached, flows = layouts.places.copy(), layouts.bypass.copy()
         limit = gutters.along[stops]
         rows, nodes_found, flows_found = [], [], []
         going, offset = np.flatnonzero(starts < stops), 1
         while len(going):
-            uppers, first, same = np.unique(layouts.places[going], return_index=True, return_inverse=True)
+            uppers, first, same = np.unique(
+                layouts.places[going], return_index=True, return_inverse=True
+            )
             ahead = starts[going[first], None] + np.arange(offset, offset + _WINDOW)
             nodes = np.minimum(ahead, stops[going[first], None])
             own = street.runoff.flows(uppers[:, None], nodes)
             spare = self._most[:, nodes] - own
             least = np.minimum.accumulate(np.where(ahead == nodes, spare, -np.inf), axis=-1)
             holds = (least[:, same] >= layouts.bypass[:, going, None]).all(axis=0)
-            row, column = np.nonzero(holds & (self._is_station | self._is_fixed)[nodes][same] & go_on[going, None])
+            row, column = np.nonzero(
+                holds & (self._is_station | self._is_fixed)[nodes][same] & go_on[going, None]
+            )
             rows.append(going[row])
             nodes_found.append(nodes[same[row], column])
             flows_found.append(own[:, same[row], column] + layouts.bypass[:, going[row]])
             count = holds.sum(axis=1)
             moved, last = going[count > 0], (same[count > 0], count[count > 0] - 1)
             reached[moved], flows[:, moved] = nodes[last], own[:, *last] + layouts.bypass[:, moved]
-            going, offset = going[(count == _WINDOW) & (reached[going] < stops[going])], offset + _WINDOW
+            going, offset = (
+                going[(count == _WINDOW) & (reached[going] < stops[going])],
+                offset + _WINDOW,
+            )
 
         on = gutters.runs[starts]
         is_near = (street.runs.endings[on] != Foot.SAG) | (limit <= furthest)
@@ -214,9 +237,15 @@ class Search:
             places = np.maximum(gutters.places_along(along), uppers)
             flow = bypass + street.runoff.flows(uppers, places)
             holds = (flow <= np.exp(at(self._log_most, places))).all(axis=0)
-            is_new = holds & (np.abs(along - gutters.along[places.round().astype(np.intp)]) > 10 * SLACK) & (places > uppers)
+            is_new = (
+                holds
+                & (np.abs(along - gutters.along[places.round().astype(np.intp)]) > 10 * SLACK)
+                & (places > uppers)
+            )
             found.append((rows[is_new], places[is_new], flow[:, is_new]))
-            rows, uppers, bypass, along = (it[..., ~holds] for it in (rows, uppers, bypass, along - step))
+            rows, uppers, bypass, along = (
+                it[..., ~holds] for it in (rows, uppers, bypass, along - step)
+            )
         row, place, flow = (np.concatenate(it, -1) for it in zip(*found, strict=True))
         return row, place, flow
 
@@ -236,8 +265,12 @@ class Search:
 
         useful = np.flatnonzero(sizes > 0)
         on_nodes = (places == cells)[useful]
-        groups = np.where(on_nodes, cells[useful] * (len(catalog.all_lengths) + 1) + sizes[useful], -1 - useful)
-        kept = useful[self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])]
+        groups = np.where(
+            on_nodes, cells[useful] * (len(catalog.all_lengths) + 1) + sizes[useful], -1 - useful
+        )
+        kept = useful[
+            self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])
+        ]
         rows, places, flows, cells, fixed, room = (
             it[..., kept] for it in (rows, places, flows, cells, fixed, room)
         )
@@ -254,7 +287,9 @@ class Search:
         entry, at_ = np.nonzero(suits & (street.lengths(places, entries) <= room))
         places, arriving = places[at_], flows[:, at_]
         bypass = street.bypass(places, entry, arriving)
-        return Partial(places, entry, costs[entry, at_], count + rows[at_], arriving, bypass), flanking[entry, at_]
+        return Partial(
+            places, entry, costs[entry, at_], count + rows[at_], arriving, bypass
+        ), flanking[entry, at_]
 
     def room_at(self, places: NDArray[Any]) -> Column:
         """The longest inlet that the place itself has room for."""
@@ -262,7 +297,9 @@ class Search:
         to_foot = street.to_foot(places)
         in_sag = street.runs.endings[gutters.runs[cells_of(places)]] == Foot.SAG
         room = 2 * to_foot + SLACK - in_sag * (street.catalog.all_lengths[0] + 2 * CLEAR)
-        return np.where(street.holds_water(places), np.minimum(room, street.room_between_zones(places)), 0.0)
+        return np.where(
+            street.holds_water(places), np.minimum(room, street.room_between_zones(places)), 0.0
+        )
 
     def _sift(self, kept: Partial, latest: Partial, may_go_on: Mask) -> tuple[Partial, Mask]:
         """What is now the best in each cell, and which of the `latest` are among it."""
@@ -293,7 +330,10 @@ class Search:
         begins = np.diff(groups[best], prepend=groups[best[0]] - 1) != 0
         cheapest = costs[best][np.maximum.accumulate(np.where(begins, np.arange(len(best)), 0))]
         extra = costs[best] - cheapest
-        steps = np.ceil(np.log1p(extra / (_FIRST_STEP * self._catalog.costs.min()) * (_GROWTH - 1)) / np.log(_GROWTH))
+        steps = np.ceil(
+            np.log1p(extra / (_FIRST_STEP * self._catalog.costs.min()) * (_GROWTH - 1))
+            / np.log(_GROWTH)
+        )
         steps[extra > self._extra[cells[best]]] = np.inf
         ends_a_step = np.append(begins[1:] | (steps[1:] != steps[:-1]), True)
         return best[(begins | ends_a_step) & np.isfinite(steps)]
@@ -302,7 +342,15 @@ class Search:
         """Whether a little way below a node the gutter must carry far less, or ends or is closed."""
         street, gutters = self._street, self._gutters
         most, along = self._most[0], gutters.along
-        reach = _NEAR * 2 * max(street.catalog.all_lengths[-1], street.road.parameter(t.MIN_SPACING, 0.0), street.road.step)
+        reach = (
+            _NEAR
+            * 2
+            * max(
+                street.catalog.all_lengths[-1],
+                street.road.parameter(t.MIN_SPACING, 0.0),
+                street.road.step,
+            )
+        )
         above = np.maximum(np.searchsorted(along, along - reach), gutters.first[gutters.runs])
         trouble = most < 0.6 * np.maximum(most[above], most[(above + np.arange(len(most))) // 2])
         trouble[gutters.last[street.runs.endings == Foot.SAG]] = True

@@ -61,7 +61,9 @@ class Street:
 
     def to_foot(self, places: Places) -> Column:
         gutters = self.gutters
-        return gutters.along[gutters.last[gutters.runs[cells_of(places)]]] - at(gutters.along, places)
+        return gutters.along[gutters.last[gutters.runs[cells_of(places)]]] - at(
+            gutters.along, places
+        )
 
     def rises(self, places: Places) -> Column:
         """How far places lie above the feet of their runs."""
@@ -115,7 +117,9 @@ class Street:
         # The other gutter may begin just here, so it is also looked for a little way on.
         for ahead in (0.0, 0.01):
             on = run_at(runs, 1 - runs.sides[senders], stations + ways * ahead)
-            ends_too = (runs.endings[on] == Foot.CROSSING) & (np.abs(runs.feet[on] - stations) < 0.01)
+            ends_too = (runs.endings[on] == Foot.CROSSING) & (
+                np.abs(runs.feet[on] - stations) < 0.01
+            )
             found = (on >= 0) & ~ends_too
             nodes[found] = self.gutters.nodes_at(on[found], stations[found])
         return senders, nodes
@@ -128,8 +132,12 @@ class Street:
 
 def _check_drains_to_a_curb(road: Road, runs: Runs) -> None:
     middles = (runs.breaks[0][:-1] + runs.breaks[0][1:]) / 2
-    adverse = [road.slope_at(it, middles, road.rows_at(middles)) < -1e-9 for it in range(road.sides)]
+    adverse = [
+        road.slope_at(it, middles, road.rows_at(middles)) < -1e-9 for it in range(road.sides)
+    ]
     nowhere = np.all(adverse, axis=0)
     for station in runs.breaks[0][:-1][nowhere] if road.sides > 1 or nowhere.all() else ():
         words = "the pavement falls away from every curb; a slope is positive towards its own"
-        raise road.refusal(station, words, (t.SLOPES[0] if road.sides > 1 else g.CROSS_SLOPE).name, "conflict")
+        raise road.refusal(
+            station, words, (t.SLOPES[0] if road.sides > 1 else g.CROSS_SLOPE).name, "conflict"
+        )

@@ -30,7 +30,12 @@ CURVE_K = Quantity(
     "curve_k", LENGTH, "The curve's length for each 1% of change in grade", symbols=("K", "K value")
 )
 CURVE_RADIUS = Quantity(
-    "curve_radius", LENGTH, "The vertical curve's radius", Limits(-1e7, 1e7), ("Rv", "vertical radius"), suggested_by=r"radius|^r$"
+    "curve_radius",
+    LENGTH,
+    "The vertical curve's radius",
+    Limits(-1e7, 1e7),
+    ("Rv", "vertical radius"),
+    suggested_by=r"radius|^r$",
 )
 CURVE_IN, CURVE_OUT = (
     replace(
@@ -67,7 +72,9 @@ SLOPES = tuple(
     for side in SIDES
 )
 WIDTHS = tuple(
-    replace(g.DRAINED_WIDTH, name=f"{side}_width", description=f"From the profile to the {side} curb")
+    replace(
+        g.DRAINED_WIDTH, name=f"{side}_width", description=f"From the profile to the {side} curb"
+    )
     for side in SIDES
 )
 SIDE = Choice("side", "Which gutter", SIDES, {"left": ("L", "Lt"), "right": ("R", "Rt")})
@@ -92,7 +99,9 @@ ZONES = NamedTable(
     ),
 )
 INFLOWS = inflows.table_of(g.STATION, {"station": [150.0]}, SIDE)
-COST = Quantity("cost", NUMBER, "Of one inlet, in any currency", Limits(high=1e12, positive=True), ("price",))
+COST = Quantity(
+    "cost", NUMBER, "Of one inlet, in any currency", Limits(high=1e12, positive=True), ("price",)
+)
 USE = Choice(
     "use",
     "`grade`; `sag`, which is at a low point or flanking it; or `any`",
@@ -142,7 +151,12 @@ GIVEN = NamedTable(
     ),
 )
 
-MAX_SPACING = Quantity("max_spacing", LENGTH, "Greatest distance from an inlet to the next below it", Limits(positive=True))
+MAX_SPACING = Quantity(
+    "max_spacing",
+    LENGTH,
+    "Greatest distance from an inlet to the next below it",
+    Limits(positive=True),
+)
 MIN_SPACING = Quantity(
     "min_spacing",
     LENGTH,
@@ -150,7 +164,10 @@ MIN_SPACING = Quantity(
     Limits(high=1000.0),
 )
 STATION_STEP = Quantity(
-    "station_step", LENGTH, "Stations are multiples of this; by default 1 ft or 0.5 m", Limits(0.01, 1000.0)
+    "station_step",
+    LENGTH,
+    "Stations are multiples of this; by default 1 ft or 0.5 m",
+    Limits(0.01, 1000.0),
 )
 MAX_LEAVING = Quantity("max_leaving", FLOW, "The most that may leave each end of the road")
 MAX_CROSSING = Quantity(

@@ -92,6 +92,8 @@ def units_in(header: str, item: Input) -> list[str]:
         for part in re.split(r"[,;] ", text)
         if key_of(part) not in {"", *_spellings(item)}
     ]
+    if "".join(_parts(header).words) == key_of(item.name):
+        return bracketed
     if suffix := _split_unit(header, item)[1]:
         return [*bracketed, suffix.name]
     words, units = _parts(header).words, _units(item)

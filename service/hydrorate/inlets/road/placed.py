@@ -1,0 +1,149 @@
+"""A layout's inlets as the rows of its answer, by side and station, and the water at its nodes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.gutters import at, cells_of
+from hydrorate.inlets.road.layout import Layout
+from hydrorate.inlets.road.runoff import Catchment
+from hydrorate.inlets.road.runs import Foot
+from hydrorate.inlets.road.search import NO_ENTRY
+from hydrorate.inlets.road.street import Street
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`of_layout` and `of_sags` are the rows of the inlets on grade and in each sag, or -1.
+
+    By row, `given` is the index among the given inlets, or -1. A sag's place is its first run's
+    foot. By storm, `bypass` is what passes the layout's inlets and `feet` what ends each run.
+    """
+
+    layout: Layout
+    of_layout: Rows
+    of_sags: Rows
+    places: Column
+    entries: Rows
+    given: Rows
+    bypass: Column
+    feet: Column
+
+    @classmethod
+    def of(cls, layout: Layout) -> "Placed":
+        street = layout.street
+        gutters, given, sags = street.gutters, street.given, street.sags
+        drained = np.flatnonzero(layout.sag_entries != NO_ENTRY)
+        places = np.append(layout.places, gutters.last[sags.runs[drained, 0]])
+        entries = np.append(layout.entries, layout.sag_entries[drained])
+        order = np.lexsort(
+            (at(gutters.stations, places), street.runs.sides[gutters.runs[cells_of(places)]])
+        )
+        rows, of_sags = np.argsort(order), np.full(len(sags), -1)
+        of_layout, of_sags[drained] = np.split(rows, [len(layout.places)])
+        which, on_grade = np.full(len(rows), -1), ~given.in_sag
+        nodes = gutters.nodes_at(given.runs, given.stations)[on_grade]
+        which[of_layout[np.searchsorted(layout.places, nodes)]] = np.flatnonzero(on_grade)
+        which[of_sags[sags.of_run[given.runs[given.in_sag]]]] = np.flatnonzero(given.in_sag)
+        _, bypass, feet = layout.carried()
+        return cls(layout, of_layout, of_sags, places[order], entries[order], which, bypass, feet)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @property
+    def street(self) -> Street:
+        return self.layout.street
+
+    @cached_property
+    def runs(self) -> Rows:
+        return self.street.gutters.runs[cells_of(self.places)]
+
+    @cached_property
+    def sides(self) -> Rows:
+        return self.street.runs.sides[self.runs]
+
+    @cached_property
+    def stations(self) -> Column:
+        stated = np.append(self.street.given.stations, np.nan)[self.given]
+        return np.where(self.given < 0, at(self.street.gutters.stations, self.places), stated)
+
+    @cached_property
+    def in_sag(self) -> Mask:
+        return np.isin(np.arange(len(self)), self.of_sags)
+
+    @cached_property
+    def targets(self) -> Rows:
+        """The row that each one's bypass goes to, or -1."""
+        targets = np.full(len(self), -1)
+        targets[self.of_layout] = self.below(self.layout.places, past=True)
+        return targets
+
+    @cached_property
+    def flanks(self) -> Mask:
+        street = self.street
+        in_pond = street.to_foot(self.places) < street.sags.ponds[self.runs]
+        before_a_sag = np.append(self.in_sag, False)[self.targets]
+        return before_a_sag & in_pond & street.catalog.in_sag[self.entries]
+
+    @cached_property
+    def roles(self) -> list[str]:
+        kinds = [self.in_sag, self.flanks, self.given >= 0]
+        roles: list[str] = np.select(kinds, ["sag", "flanking", "fixed"], "grade").tolist()
+        return roles
+
+    @cached_property
+    def ids(self) -> NDArray[np.object_]:
+        """Given inlets keep their own, which no other takes."""
+        ids = np.append(self.street.given.ids, np.array([None]))[self.given]
+        taken, letters = set(ids), "LR" if self.street.road.sides > 1 else "I"
+        for side, letter in enumerate(letters):
+            free = (name for number in count(1) if (name := f"{letter}{number}") not in taken)
+            for row in np.flatnonzero(self.sides == side):
+                ids[row] = ids[row] or next(free)
+        return ids
+
+    @property
+    def names(self) -> list[str | None]:
+        rows = self.street.catalog.rows
+        return list(rows.labels(t.ENTRY)[self.entries]) if len(rows) else [None] * len(self)
+
+    def above(self, places: Column) -> Rows:
+        """The row that the water has last passed, or -1."""
+        return np.append(self.of_layout, -1)[self.layout.above(places)]
+
+    def below(self, places: Column, *, past: bool = False) -> Rows:
+        """The row that the water reaches next, or -1. With `past`, not one at the place itself."""
+        layout, on = self.layout, self.street.gutters.runs[cells_of(places)]
+        following = np.searchsorted(layout.places, places, "right" if past else "left")
+        at_the_foot = np.append(self.of_sags, -1)[self.street.sags.of_run[on]]
+        same_run = np.append(layout.runs, -1)[following] == on
+        return np.where(same_run, np.append(self.of_layout, -1)[following], at_the_foot)
+
+    @cached_property
+    def catchments(self) -> Catchment:
+        """Of the layout's inlets, and then of each run's tail, below its last inlet."""
+        layout, gutters = self.layout, self.street.gutters
+        above = np.append(layout.above(layout.places), layout.last_of_runs)
+        uppers = layout.sources(above, np.append(layout.runs, np.arange(len(gutters.last))))
+        return self.street.runoff.catchment(uppers, np.append(layout.places, gutters.last))
+
+    @cached_property
+    def of_catchments(self) -> Rows:
+        """The row that each of those drains to, or -1."""
+        return np.append(self.of_layout, np.append(self.of_sags, -1)[self.street.sags.of_run])
+
+    @cached_property
+    def node_flows(self) -> Column:
+        """By storm and node."""
+        nodes = np.arange(len(self.street.gutters))
+        return self.layout.flows_at(nodes, self.layout.above(nodes), self.bypass)
+
+    def ending_at(self, foot: Foot) -> float:
+        """The design storm's flow at all feet of one kind."""
+        return float(self.feet[0, self.street.runs.endings == foot].sum())
