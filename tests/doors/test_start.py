@@ -18,7 +18,7 @@ SLOW = {
     "onnxruntime",
     "numpy.ma",
     "importlib.metadata",
-    "hydrorate.inlets.road.job",
+    "hydrorate.inlets.layout_job",
     "hydrorate.gates.record.job",
 }
 
@@ -46,7 +46,7 @@ def test_one_case_on_the_command_line(path, model, needed):
 def test_a_table_on_the_command_line(tmp_path):
     (table := tmp_path / "in.csv").write_text("SL,Sx,flow\n0.01,0.04,0.005\n")
     loaded = slow_imports(command(LENGTH, table, "--model", "hec22"))
-    assert loaded.isdisjoint({"pydantic", "onnxruntime", "hydrorate.inlets.road.job"})
+    assert loaded.isdisjoint({"pydantic", "onnxruntime", "hydrorate.inlets.layout_job"})
 
 
 def test_one_case_in_python():

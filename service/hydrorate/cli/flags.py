@@ -40,7 +40,11 @@ def _truth(text: str) -> bool:
 
 def _shape_of(item: Input | Option) -> dict[str, Any]:
     if isinstance(item, Switch):
-        return {"type": _truth, "metavar": "{true,false}"} if item.default else {"action": "store_true"}
+        return (
+            {"type": _truth, "metavar": "{true,false}"}
+            if item.default
+            else {"action": "store_true"}
+        )
 
     def read(text: str) -> Any:
         try:

@@ -15,6 +15,6 @@ INLETS = Domain(
         "route": "hydrorate.inlets.street_job:ROUTE_JOB",
         "compare": "hydrorate.inlets.compare:COMPARE",
         "swmm": "hydrorate.inlets.swmm.job:SWMM",
-        "layout": "hydrorate.inlets.road.job:LAYOUT",
+        "layout": "hydrorate.inlets.layout_job:LAYOUT",
     },
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Column, Mask
 from hydrorate.engine.cases import above
 from hydrorate.engine.columns import Columns
 from hydrorate.engine.quantities import Category, Limits, Quantity
@@ -55,15 +55,15 @@ PASSES = Category(
 GOVERNED_BY = Category(
     "governed_by",
     "The limit that is nearest to breaking, or most broken. `spill` is a pond over the high point "
-    "beside it, `blocked` the pond with the sag's own inlet blocked, and `flanking` a lack of those",
+    "beside it, `blocked` the pond with its own inlet blocked, and `flanking` a lack of those",
     NAMES,
     nullable=True,
 )
 _NULL = 2
 
 
-def has_check_limit(site: Columns) -> NDArray[np.bool_]:
-    return ~np.isnan([site[it] for it in OF_THE_CHECK]).all(axis=0)
+def has_check_limit(site: Columns) -> Mask:
+    return ~np.isnan(reduce(np.fmax, (site[it] for it in OF_THE_CHECK)))
 
 
 def deepest(site: Columns, storm: int, brims: Column | None = None) -> dict[str, Column]:

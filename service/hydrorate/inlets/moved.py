@@ -35,8 +35,8 @@ def check_not_moved(cases: Cases) -> None:
             "conflict",
             STATION.name,
             "station is not laid_out_at, for which area and longitudinal_slope hold; run layout "
-            "again with these rows as inlets and place=false, or change those two and the area of the inlet "
-            "below, and then empty laid_out_at",
+            "again with these rows as inlets and place=false, or change those two and the "
+            "area of the inlet below, and then empty laid_out_at",
         )
 
 

@@ -68,7 +68,7 @@ class Sources:
         return cls(cases, table, inlets)
 
     def summed(self, values: Column) -> Column:
-        return np.bincount(self.inlets, np.nan_to_num(values), len(self.cases))
+        return np.bincount(self.inlets, np.nan_to_num(values), len(self.cases)).astype(float)
 
     @property
     def paved(self) -> Column:

@@ -50,7 +50,7 @@ def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> C
     full = [dispatch.water_at_depth(site, np.minimum(it, 10 * g.DEEPEST_GUTTER)) for it in deepest]
     flows = np.where(np.isinf(deepest), ANY_FLOW, [it["flow"] for it in full])
     lengths = np.diff(gutters.along, prepend=0.0)
-    # The water of a gutter that is nearly level across is no slower than that of one which holds it.
+    # Water on a pavement that is nearly level across is no slower than in a gutter.
     steep = site.with_column(g.CROSS_SLOPE, np.maximum(gutters.slopes, LEAST_CROSS_SLOPE))
     fastest = dispatch.water_at_depth(
         steep, np.min(list(limits.deepest(steep, 0).values()), axis=0)

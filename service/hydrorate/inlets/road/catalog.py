@@ -64,7 +64,8 @@ class Catalog:
         own = {g.CROSS_SLOPE.name: np.maximum(slopes, _FLATTEST), g.LONGITUDINAL_SLOPE.name: grades}
         for item in filter(self.rows.has, t.OF_AN_INLET) if len(self.rows) else ():
             if entries is not None:
-                stated, usual = self.rows[item][entries], road[t.ROAD.inputs[item.name]]
+                stated = self.rows[item][entries]
+                usual = road[cast(Any, t.ROAD.inputs[item.name])]
                 if item.name == g.GUTTER_WIDTH.name:
                     stated = np.where(road[g.GUTTER_DEPRESSION] > 0, np.nan, stated)
                 own[item.name] = np.where(np.isnan(stated), usual, stated)

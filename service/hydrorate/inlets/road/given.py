@@ -69,7 +69,8 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
 
     order = np.lexsort((stations, sides))
     order = order[on[order] >= 0]
-    on, sides, stations, entries, ids = (it[order] for it in (on, sides, stations, entries, ids))
+    on, sides, entries = (it[order] for it in (on, sides, entries))
+    stations, ids = stations[order], ids[order]
     lengths = np.where(
         entries < 0, catalog.all_lengths[0], catalog.lengths(entries, road.rows_at(stations))
     )

@@ -137,11 +137,11 @@ def _stations(
     def grid(start: float, end: float, cell: float) -> Column:
         stride = step if has_few_stations(road) else step * max(cell // step, 1)
         stride /= np.ceil(stride / cell)
-        return np.arange(np.ceil(start / stride), end / stride) * stride
+        return np.arange(np.ceil(start / stride), end / stride, dtype=float) * float(stride)
 
     turning = np.flatnonzero(road.rates[side])
-    parts = [jumps, jumps - JUMP, jumps + JUMP, fixed, grid(*changes[[0, -1]], _CELL)]
-    parts += [grid(*changes[row : row + 2], _CELL_OF_A_TRANSITION) for row in turning]
+    parts = [jumps, jumps - JUMP, jumps + JUMP, fixed, grid(changes[0], changes[-1], _CELL)]
+    parts += [grid(changes[row], changes[row + 1], _CELL_OF_A_TRANSITION) for row in turning]
     if road.sections.options[t.PLACE]:
         lengths = catalog.all_lengths[:_MOST_LENGTHS, None]
         pitches = lengths + road.parameter(t.MIN_SPACING, lengths)
@@ -149,7 +149,7 @@ def _stations(
 
         def snug(stations: Column, way: int | Rows, clear: Column, row: int = 1) -> Column:
             nearest = np.ceil((way * stations + clear) / step - 1e-9) * step
-            return (way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)])).ravel()
+            return np.ravel(way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)]))
 
         limited, upstream = ~np.isnan(zones[t.MAX_BYPASS]), -runs.directions
         breaks = runs.breaks[side]
@@ -173,4 +173,5 @@ def _stations(
         )
         parts.append((np.concatenate([nearest, usual]) * step * upstream[lows]).ravel())
     stations = distinct(np.concatenate(parts))
-    return stations[(stations >= changes[0] - 1e-6) & (stations <= changes[-1] + 1e-6)]
+    on_the_road: Mask = (stations >= changes[0] - 1e-6) & (stations <= changes[-1] + 1e-6)
+    return stations[on_the_road]

@@ -87,8 +87,8 @@ class Placed:
     @cached_property
     def flanks(self) -> Mask:
         street = self.street
-        in_pond = street.to_foot(self.places) < street.sags.ponds[self.runs]
-        before_a_sag = np.append(self.in_sag, False)[self.targets]
+        in_pond: Mask = street.to_foot(self.places) < street.sags.ponds[self.runs]
+        before_a_sag: Mask = np.append(self.in_sag, False)[self.targets]
         return before_a_sag & in_pond & street.catalog.in_sag[self.entries]
 
     @cached_property

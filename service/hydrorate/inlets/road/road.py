@@ -58,7 +58,7 @@ class Road:
 
     @property
     def step(self) -> float:
-        return self.parameter(t.STATION_STEP, _USUAL_STEPS[self.sections.options.units])
+        return float(self.parameter(t.STATION_STEP, _USUAL_STEPS[self.sections.options.units]))
 
     def parameter(self, item: Quantity, default: Any = math.inf) -> Any:
         value = self.parameters.get(item.name)
@@ -70,11 +70,13 @@ class Road:
 
     def slope_at(self, side: int | Rows, stations: Column, rows: Rows) -> Column:
         along = stations - self.sections[g.STATION][rows]
-        return self.slopes[side, rows] + self.rates[side, rows] * along
+        slopes: Column = self.slopes[side, rows] + self.rates[side, rows] * along
+        return slopes
 
     def on_side(self, table: Cases, side: int) -> Mask:
         """The rows of a further table that are in one gutter."""
-        return (table.filled(t.SIDE, side) == side) | (self.sides == 1)
+        own: Mask = (table.filled(t.SIDE, side) == side) | (self.sides == 1)
+        return own
 
     def place(self, station: float) -> str:
         return f"at station {station_text(self.sections, station)}"
@@ -83,8 +85,9 @@ class Road:
         """The profile's stations run on unbroken, where the plans' jump at each equation."""
         changes, ahead = self.sections[g.STATION], self.sections[t.STATION_AHEAD]
         jumps = ~np.isnan(ahead)
-        shifts = np.append(0.0, (ahead - changes)[jumps])
-        return stations + shifts[np.searchsorted(changes[jumps], stations, "right")]
+        passed = np.searchsorted(changes[jumps], stations, "right")
+        shifts: Column = np.append(0.0, (ahead - changes)[jumps])[passed]
+        return stations + shifts
 
     def refusal(self, station: float, words: str, field: str | None, code: str) -> Refused:
         return Refused(f"{self.place(station)}, {words}", field, code)
@@ -186,7 +189,8 @@ def _check_places(road: Road) -> None:
     off = f"off the road, which runs from {ends}"
 
     def is_off(start: Column, end: Column) -> Mask:
-        return (end < first - SAME_STATION) | (start > last + SAME_STATION)
+        beyond: Mask = (end < first - SAME_STATION) | (start > last + SAME_STATION)
+        return beyond
 
     start, end = (road.zones[it] for it in t.ZONE_ENDS)
     road.zones.refuse(end < start, "conflict", "end", "the zone ends before it starts")

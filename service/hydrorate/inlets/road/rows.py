@@ -43,7 +43,7 @@ def _water(placed: Placed) -> dict[Quantity, Column]:
     site = street.road.sections.subset(street.gutters.sections[cells_of(placed.places)])
 
     def summed(values: Column) -> Column:
-        return np.bincount(rows, values[drained], len(placed))
+        return np.bincount(rows, values[drained], len(placed)).astype(float)
 
     area, paved, seconds = summed(found.area), summed(found.paved), np.full(len(placed), np.inf)
     np.minimum.at(seconds, rows, found.seconds[drained])

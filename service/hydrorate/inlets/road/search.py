@@ -79,7 +79,7 @@ class Found:
 
 
 def unbeaten(groups: Rows, costs: Column, values: Column) -> Rows:
-    """The rows, by group and cost, that no other of their group matches on cost and all `values`."""
+    """The rows, by group and cost, that no other of the group matches on cost and all `values`."""
     order = np.lexsort((values[0], costs, groups))
     values = values[:, order]
     apart = (
@@ -243,9 +243,8 @@ class Search:
                 & (places > uppers)
             )
             found.append((rows[is_new], places[is_new], flow[:, is_new]))
-            rows, uppers, bypass, along = (
-                it[..., ~holds] for it in (rows, uppers, bypass, along - step)
-            )
+            rows, uppers = rows[~holds], uppers[~holds]
+            bypass, along = bypass[:, ~holds], along[~holds] - step
         row, place, flow = (np.concatenate(it, -1) for it in zip(*found, strict=True))
         return row, place, flow
 
@@ -271,9 +270,8 @@ class Search:
         kept = useful[
             self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])
         ]
-        rows, places, flows, cells, fixed, room = (
-            it[..., kept] for it in (rows, places, flows, cells, fixed, room)
-        )
+        rows, places, flows = rows[kept], places[kept], flows[:, kept]
+        cells, fixed, room = cells[kept], fixed[kept], room[kept]
 
         entries = np.arange(len(catalog))[:, None]
         room = np.where(fixed, room, np.minimum(room, self.room_at(places)))
@@ -336,10 +334,11 @@ class Search:
         )
         steps[extra > self._extra[cells[best]]] = np.inf
         ends_a_step = np.append(begins[1:] | (steps[1:] != steps[:-1]), True)
-        return best[(begins | ends_a_step) & np.isfinite(steps)]
+        wanted: Mask = (begins | ends_a_step) & np.isfinite(steps)
+        return best[wanted]
 
     def _is_near_trouble(self) -> Mask:
-        """Whether a little way below a node the gutter must carry far less, or ends or is closed."""
+        """Whether a little below a node the gutter must carry far less, or ends or is closed."""
         street, gutters = self._street, self._gutters
         most, along = self._most[0], gutters.along
         reach = (

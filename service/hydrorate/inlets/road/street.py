@@ -70,12 +70,13 @@ class Street:
         runs, on = self.runs, self.gutters.runs[cells_of(places)]
         stations = np.array([at(self.gutters.stations, places), runs.feet[on]])
         upper, lower = runs.elevation_at(runs.sides[on], stations)
-        return np.maximum(upper - lower, 0.0)
+        rises: Column = np.maximum(upper - lower, 0.0)
+        return rises
 
     def room(self, distances: Column, lengths: Column) -> Column:
         """The longest inlet that may stand so far from the middle of one of those lengths."""
         if (gap := self.road.parameter(t.MIN_SPACING, None)) is not None:
-            return 2 * (distances - max(gap, _APART)) - lengths + SLACK
+            return 2 * (distances - max(float(gap), _APART)) - lengths + SLACK
         return np.minimum((distances - lengths / 2) / 1.5, 2 * distances - 3 * lengths) + SLACK
 
     def room_between_zones(self, places: Places) -> Column:
@@ -86,7 +87,7 @@ class Street:
             own = np.flatnonzero(sides == side)
             after = np.searchsorted(starts, stations[own])
             room[own] = 2 * np.minimum(starts[after] - stations[own], stations[own] - ends[after])
-        return room + SLACK
+        return np.asarray(room + SLACK)
 
     @cached_property
     def _zones(self) -> list[tuple[Column, Column]]:

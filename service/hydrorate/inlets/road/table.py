@@ -115,12 +115,14 @@ _OF_THE_STREET = (g.CROSS_SLOPE, g.GUTTER_DEPRESSION, g.CURB_HEIGHT, g.CROWN_WID
 _ANY_INLET = any_inlet.declare(
     Declaration, any_inlet.ON_GRADE, any_inlet.IN_SAG, name="", summary="", example={}
 )
-OF_AN_INLET = (
+OF_AN_INLET: tuple[Quantity | Choice, ...] = (
     g.INLET_LENGTH,
     *(
         replace(it, default=None)
         for it in _ANY_INLET.optional
-        if it not in _OF_THE_STREET and it.name not in ("ditch_width", "side_slope")
+        if isinstance(it, Quantity | Choice)
+        and it not in _OF_THE_STREET
+        and it.name not in ("ditch_width", "side_slope")
     ),
 )
 CATALOG = NamedTable(

@@ -27,7 +27,7 @@ _OF_WHAT_PASSES = [
 ]
 FLAT_GRADE = Remark(
     "flat_grade",
-    "the gutter here is flatter than HEC-22's least of 0.3%, so its water may be wider than computed",
+    "the gutter here is flatter than HEC-22's least of 0.3%, so the water may be wider",
     "extrapolated",
     t.ELEVATION.name,
 )

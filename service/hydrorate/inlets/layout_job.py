@@ -15,8 +15,8 @@ from hydrorate.engine.verdicts import STATUSES
 from hydrorate.inlets import documents, limits, moved
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.design import Design
+from hydrorate.inlets.layout import lay_out
 from hydrorate.inlets.road import table as t
-from hydrorate.inlets.road.answer import lay_out
 from hydrorate.inlets.road.placed import Placed
 from hydrorate.inlets.road.rows import tidy
 from hydrorate.inlets.road.runs import Foot
@@ -55,7 +55,8 @@ def _layout(task: Task) -> Outcome:
     leaving = dict(zip(_LEAVING, (start, end), strict=True))
     cost = float(placed.street.catalog.costs[placed.entries].sum())
     lines = [
-        f"leaves the road: {start:.4g} {unit.symbol} at its start, {end:.4g} {unit.symbol} at its end"
+        f"leaves the road: {start:.4g} {unit.symbol} at its start, "
+        f"{end:.4g} {unit.symbol} at its end"
     ]
     return replace(
         documents.outcome_of(design, _table(design, placed, leaving)),
