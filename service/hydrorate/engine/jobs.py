@@ -48,7 +48,10 @@ class Account:
         )
 
     def lines(self) -> list[str]:
-        read = [name if name == it else f"{name} from {it!r}" for name, it in self.read.items()]
+        read = [
+            name if name.rpartition(".")[2] == it else f"{name} from {it!r}"
+            for name, it in self.read.items()
+        ]
         unread = [
             *map(repr, self.unread[:_MOST_NAMED]),
             *["..."] * (len(self.unread) > _MOST_NAMED),

@@ -100,15 +100,19 @@ def _table(design: Design, placed: Placed, leaving: Mapping[str, float]) -> "pl.
     metre, catalog = street.road.sections.unit(LENGTH).in_si, street.catalog
     inputs = {name: column(name, values) for name, values in design.inputs.items()}
     stations = pl.Series("station", tidy(placed.stations / metre))
-    first = [inputs.pop(g.INLET_ID.name), stations, inputs.pop(g.ROLE.name)]
     costs = catalog.costs[placed.entries] * (1.0 if len(catalog.rows) else np.nan)
+    first = [
+        inputs.pop(g.INLET_ID.name),
+        stations,
+        inputs.pop(g.ROLE.name),
+        _sides(placed, placed.sides),
+        pl.Series(t.ENTRY.name, placed.names, dtype=pl.String),
+        pl.Series(t.COST.name, costs, nan_to_null=True),
+    ]
     last = [
         pl.Series("elevation", street.runs.elevation_at(placed.sides, placed.stations) / metre),
         *(pl.Series(name, np.full(len(placed), it)) for name, it in leaving.items()),
         stations.alias(moved.LAID_OUT_AT.name),
-        _sides(placed, placed.sides),
-        pl.Series(t.ENTRY.name, placed.names, dtype=pl.String),
-        pl.Series(t.COST.name, costs, nan_to_null=True),
     ]
     if street.road.sections.has(t.STATION_AHEAD):
         last.append(pl.Series("on_plans", tidy(street.road.on_plans(placed.stations) / metre)))

@@ -57,8 +57,12 @@ class Road:
         return len(self.slopes)
 
     @property
+    def usual_step(self) -> float:
+        return _USUAL_STEPS[self.sections.options.units]
+
+    @property
     def step(self) -> float:
-        return float(self.parameter(t.STATION_STEP, _USUAL_STEPS[self.sections.options.units]))
+        return float(self.parameter(t.STATION_STEP, self.usual_step))
 
     def parameter(self, item: Quantity, default: Any = math.inf) -> Any:
         value = self.parameters.get(item.name)

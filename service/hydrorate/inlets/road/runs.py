@@ -12,8 +12,8 @@ from hydrorate.inlets.road.road import Road
 
 # Under this cross slope a spread means little, and the flow is limited instead.
 LEAST_CROSS_SLOPE = 0.005
-# A low point's inlet moves this far at most, to stand at a round station.
-_ROUNDING = 0.25
+# To a round station, a low point's inlet moves this far, or to a place no higher than this.
+_ROUNDING, _AS_LOW = 0.25, 0.0005
 _LEVEL = 1e-9
 
 
@@ -100,10 +100,16 @@ def _runs(
     ways[road.slope_at(side, middles, road.rows_at(middles)) < -_LEVEL] = 0
     turns = np.flatnonzero(np.diff(ways, prepend=2, append=2))
     bounds, ways = ends[turns], np.pad(ways[turns[:-1]], 1, constant_values=2)
-    rounded = ((bounds / road.step).round() * road.step).round(7)
-    has_room = np.minimum(np.diff(bounds, prepend=-np.inf), np.diff(bounds, append=np.inf)) > 1
+    room = np.minimum(np.diff(bounds, prepend=-np.inf), np.diff(bounds, append=np.inf))
     is_low = (ways[:-1] == 1) & (ways[1:] == -1)
-    bounds = np.where(is_low & has_room & (np.abs(rounded - bounds) <= _ROUNDING), rounded, bounds)
+    lows = bounds
+    for step in (road.usual_step, road.step):
+        rounded = ((lows / step).round() * step).round(7)
+        moved = np.abs(rounded - lows)
+        as_low = (profile.elevation_at(rounded) - profile.elevation_at(lows) < _AS_LOW) & (
+            moved < room / 2
+        )
+        bounds = np.where(is_low & (room > 1) & ((moved <= _ROUNDING) | as_low), rounded, bounds)
     own, beyond = ways[1:-1], np.where(ways[1:-1] > 0, ways[2:], ways[:-2])
     endings = np.select(
         [beyond == 0, beyond != 2, own > 0], [Foot.CROSSING, Foot.SAG, Foot.END], Foot.START
