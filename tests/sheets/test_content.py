@@ -40,21 +40,29 @@ COLUMNS = {
         "Intercepted Qi": "captured",
         "Bypass Qb": "bypass",
     },
-    "spread": {
+    "schedule": {
         "Gutter elevation": "elevation",
         "Inlet length L": "inlet_length",
+        "Governed by": "governed_by",
+    },
+    "sags": {
+        "Flow without flanking": "pond_flow",
+        "Pond spread": "spread",
+        "Spread when blocked": "blocked_spread",
+        "Grade beside sag": "approach_grade",
+        "Share beside sag": "approach_share",
+    },
+    "spread": {
         "Velocity V": "velocity",
         "Length for full capture LT": "full_length",
         "Efficiency E": "efficiency",
         "Captured CA": "ca_captured",
         "Spread T": "spread",
-        "Grade beside sag": "approach_grade",
-        "Share beside sag": "approach_share",
         "Spread beside sag": "approach_spread",
         "Allowed spread": "max_spread",
     },
     "check storm": {
-        "Rainfall i": "check_intensity",
+        "Rainfall i": "chk_rain",
         "Total flow": "chk_flow",
         "Spread": "chk_spread",
         "Allowed spread": "check_max_spread",
@@ -115,7 +123,8 @@ def test_a_layouts_cells_are_its_answers(client, kind, units):
     assert {"sag", "flanking", "fixed"} <= {row["role"] for row in rows}
 
     for table, columns in COLUMNS.items():
-        for cells, row in zip(without_units(book[table]), rows, strict=True):
+        own = [it for it in rows if table != "sags" or it["role"] == "sag"]
+        for cells, row in zip(without_units(book[table]), own, strict=True):
             expected = {heading: row[name] for heading, name in columns.items()}
             assert {heading: cells.get(heading) for heading in columns} == approx(expected)
     width = given.get("grate_width", given.get("gutter_width"))
@@ -128,8 +137,8 @@ def test_a_layouts_cells_are_its_answers(client, kind, units):
         assert cells["Cross slope Sx"] == (None if kind == "ditch" else 0.03)
         assert cells["Grate or gutter width W"] == width
         assert cells["W/T"] == approx(width and width / row["spread"])
-        assert all(row[name] in cells["Remarks"] for name in ("role", "status", "message"))
-        assert ("CHECK STORM OVER LIMIT" in cells["Remarks"]) is not row["check_ok"]
+        assert row["role"] in cells["Remarks"]
+        assert ("FAILS" in cells["Remarks"]) is not row["passes"]
         assert check["Verdict"] == ("within limit" if row["check_ok"] else "OVER LIMIT")
 
     totals = by_name(book["totals"])
@@ -164,11 +173,12 @@ def test_totals_count_the_rain_that_passes_no_inlet(units, rain, area, runoff):
     given = street("curb", units) | {"rainfall_intensity": rain, "fixed": [700]}
     del given["drained_width"]
     totals = by_name(laid_out(profile, **given)["totals"])
-    assert totals["Area in all"] == approx(area)
-    assert totals["Runoff in all"] == approx(runoff)
-    assert totals["Intercepted and leaving"] == approx(runoff)
+    # A change of section takes effect within 1 mm.
+    assert totals["Area in all"] == approx(area, rel=1e-5)
+    assert totals["Runoff in all"] == approx(runoff, rel=1e-5)
+    assert totals["Intercepted and leaving"] == approx(runoff, rel=1e-5)
     below = totals["Runoff below the last inlets, which is in no row"]
-    assert below == approx(runoff * totals["Area below the last inlets"] / area)
+    assert below == approx(runoff * totals["Area below the last inlets"] / area, rel=1e-5)
     assert below > 0
 
 
@@ -191,8 +201,11 @@ def test_routes_cells_are_its_answers_in_any_order_and_with_refused_rows(client)
         for heading in ("Runoff Q", "Total flow", "Spread T", "Intercepted Qi", "Bypass Qb"):
             assert cells[heading] == approx(row[COLUMNS["computation"][heading]])
         assert (cells["Station"], cells["Inlet type"]) == (row["station"], "curb")
-        assert row["status"] in cells["Remarks"] and (row["message"] or "") in cells["Remarks"]
-        assert ("SPREAD OVER LIMIT" in cells["Remarks"]) is (row["spread_ok"] is False)
+        assert ("REFUSED" in cells["Remarks"]) is (row["status"] == "error")
+        assert ("FAILS on max_spread" in cells["Remarks"]) is (row["spread_ok"] is False)
+        mark = "".join(re.findall(r"\[\d+\]$", cells["Remarks"]))
+        assert bool(mark) is bool(row["message"])
+        assert not mark or f"{mark} {row['message']}" in lxml.html.fromstring(page).text_content()
     assert {row["spread_ok"] for row in rows} == {True, False, None}
     rain = [(sheet[it]["Time of conc. tc"], sheet[it]["Rainfall i"]) for it in "ABS"]
     assert rain == [(10, approx(120)), (5, approx(150)), (None, None)]
@@ -223,7 +236,7 @@ def test_a_table_whose_every_row_is_refused_has_a_sheet(client):
     book = workbook_tables(routed(client, table, **SECTION))
     assert_same(book, page_tables(routed(client, table, "html", **SECTION)))
     assert [it["Inlet type"] for it in book["computation"]] == [None, None]
-    assert all("status error" in it["Remarks"] for it in book["computation"])
+    assert all("REFUSED" in it["Remarks"] for it in book["computation"])
 
 
 @pytest.mark.parametrize("units", ["si", "us"])

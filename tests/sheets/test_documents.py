@@ -113,7 +113,8 @@ def test_worksheets_print_one_page_wide_under_their_headings():
         assert (setup.orientation, fits, setup.fitToHeight) == ("landscape", True, 0)
         last = int(sheet.print_title_rows.rpartition("$")[2])
         assert sheet.cell(last, 1).fill.patternType and not sheet.cell(last + 1, 1).fill.patternType
-    assert book["Computation"]["B7"].number_format == "0\\+000.00"
+    first = int(book["Computation"].print_title_rows.rpartition("$")[2]) + 1
+    assert book["Computation"].cell(first, 2).number_format == "0\\+000.00"
 
 
 @given(st.floats(-1e6, 1e6), st.sampled_from(["si", "us"]))

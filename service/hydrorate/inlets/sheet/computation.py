@@ -1,26 +1,31 @@
 """The tables with a row for each inlet: HEC-22's 19 columns, and the checks against limits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Mask
 from hydrorate.engine.units import AREA, FLOW, INTENSITY, LENGTH, TIME, UNIT_FLOW, VELOCITY
 from hydrorate.hydraulics.gutter import Gutter
-from hydrorate.inlets import check_storm
+from hydrorate.inlets import flanking, limits, runoff
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.grates import GRATE_WIDTH
-from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.tables.printed.table import Field, Table
+from hydrorate.inlets.road.table import STATION_AHEAD
+from hydrorate.inlets.sheet.inlets import Inlets, words_of
+from hydrorate.tables.printed.table import Field, Style, Table
 
 VERDICTS = {False: "OVER LIMIT", True: "within limit", None: "not checked"}
 
 
-def computation(inlets: Inlets) -> Table:
+def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
+    """One for each side. `by_parts` are the rows whose runoff has lines in another table."""
     field, results = inlets.field, inlets.results
     grate = inlets.used(GRATE_WIDTH)
     width = np.where(np.isnan(grate), inlets.used(g.GUTTER_WIDTH), grate)
     arriving = np.maximum(results["total_flow"] - results["own_flow"], 0.0)
+    said = [it for it in results["message"].tolist() if it]
+    footnotes = {message: number for number, message in enumerate(dict.fromkeys(said), 1)}
     slope = f"{inlets.symbol(LENGTH)}/{inlets.symbol(LENGTH)}"
     fields = (
         *inlets.names_and_stations(),
@@ -41,86 +46,145 @@ def computation(inlets: Inlets) -> Table:
         field("Grate or gutter width W", width, LENGTH),
         field("Spread T", results["spread"], LENGTH),
         field("W/T", width / results["spread"], decimals=2),
-        Field("Inlet type", [kind or None for kind in inlets.kinds.tolist()]),
+        Field(
+            "Inlet type",
+            [
+                it or kind or None
+                for it, kind in zip(_names(inlets), inlets.kinds.tolist(), strict=True)
+            ],
+        ),
         field("Intercepted Qi", results["captured"], FLOW),
         field("Bypass Qb", results["bypass"], FLOW),
-        Field("Remarks", list(_remarks(inlets)), prose=True),
+        Field("Remarks", list(_remarks(inlets, by_parts, footnotes)), prose=True),
     )
     notes = (
+        "The columns are those of the inlet spacing computation sheet in HEC-22's 3rd edition. "
         "Column 11 is 7 plus 10, and 18 is 11 less 17. Figures are rounded only for display.",
         "A grade's sign tells which way the stations run. A grade of 0 is a sag, where d and T are "
-        "those of the pond.",
+        "those of the pond without the help of its flanking inlets.",
     )
-    refused = frozenset(np.flatnonzero(inlets.refused).tolist())
-    stressed = inlets.failing("spread_ok") | inlets.failing("check_ok") | refused
-    return Table("Computation", "Computation sheet", fields, notes, stressed, numbered=True)
+    whole = Table("Computation", "Computation sheet", fields, (), inlets.not_passing, numbered=True)
+    for side, word in enumerate(inlets.sides):
+        rows = np.flatnonzero(inlets.side_of == side)
+        own = set(results["message"][rows].tolist())
+        yield replace(
+            whole.only(rows.tolist()),
+            name=f"{whole.name} {word}".strip(),
+            title=whole.title + (word and f", {word} gutter"),
+            notes=[*(f"[{number}] {it}" for it, number in footnotes.items() if it in own), *notes],
+        )
 
 
-def _remarks(inlets: Inlets) -> Iterator[str]:
+def _names(inlets: Inlets) -> list[str | None]:
+    return [None] * len(inlets) if inlets.placed is None else inlets.placed.names
+
+
+def _remarks(inlets: Inlets, by_parts: Mask, footnotes: dict[str, int]) -> Iterator[str]:
     results, gives_flow = inlets.results, ~np.isnan(inlets.given(g.GUTTER_FLOW))
     grades = inlets.given(g.LONGITUDINAL_SLOPE)
-    too_wide, fails_check = inlets.failing("spread_ok"), inlets.failing("check_ok")
-    roles = inlets.road.roles if inlets.road else np.where(inlets.in_sag, "sag", "grade").tolist()
+    roles = words_of(g.ROLE, inlets.given(g.ROLE), "grade")
     for row, target in enumerate(inlets.targets.tolist()):
         status, message = results["status"][row], results["message"][row]
+        fails = row in inlets.not_passing and not inlets.refused[row]
         parts = (
-            row in too_wide and f"SPREAD {VERDICTS[False]}",
-            row in fails_check and f"CHECK STORM {VERDICTS[False]}",
-            not np.isnan(grades[row]) and roles[row],
-            gives_flow[row] and not inlets.refused[row] and "Q as given",
-            target >= 0 and f"bypass to {inlets.ids[target]}",
+            fails and f"FAILS on {results['governed_by'][row]}",
+            "sag" if inlets.in_sag[row] else not np.isnan(grades[row]) and roles[row],
+            not inlets.refused[row]
+            and ("Q by parts" if by_parts[row] else gives_flow[row] and "Q as given"),
+            target >= 0 and f"to {inlets.ids[target]}",
             target < 0 and not inlets.in_sag[row] and "end of run",
-            f"status {status}: {message}" if message else f"status {status}",
+            "REFUSED" if inlets.refused[row] else status != "ok" and status,
         )
-        yield "; ".join(part for part in parts if part)
+        yield "; ".join(it for it in parts if it) + (f" [{footnotes[message]}]" if message else "")
+
+
+def schedule(inlets: Inlets) -> Table:
+    field, placed, on_plans = inlets.field, inlets.placed, []
+    elevations = np.full(len(inlets), np.nan)
+    if placed is not None:
+        road = placed.street.road
+        elevations = placed.street.runs.elevation_at(placed.sides, placed.stations)
+        if road.sections.has(STATION_AHEAD):
+            on_plans = [inlets.stations("On the plans", road.on_plans(placed.stations))]
+    fields = (
+        *on_plans,
+        field("Gutter elevation", elevations / inlets.size(LENGTH), LENGTH),
+        Field("Name", _names(inlets)),
+        Field("Inlet type", [kind or None for kind in inlets.kinds.tolist()]),
+        field("Inlet length L", inlets.given(g.INLET_LENGTH), LENGTH),
+        field("Grate width", inlets.used(GRATE_WIDTH), LENGTH),
+        field("Opening height", inlets.used(g.OPENING_HEIGHT), LENGTH),
+        Field("Cost", inlets.costs.tolist()),
+        Field("Verdict", inlets.verdicts),
+        Field("Governed by", inlets.results["governed_by"].tolist()),
+    )
+    notes = [f"Governed by: t{limits.GOVERNED_BY.description[1:].replace('`', '')}."]
+    if placed is not None:
+        notes.append("An inlet also answers for the limits along its gutter.")
+    return inlets.table("Schedule", "Inlets and verdicts", fields, notes, inlets.not_passing)
 
 
 def checks(inlets: Inlets) -> Table:
     field, results = inlets.field, inlets.results
-
-    def in_sags(values: Column) -> Column:
-        return np.where(inlets.in_sag, values, np.nan)
-
     depression, width = inlets.used(g.GUTTER_DEPRESSION), inlets.used(g.GUTTER_WIDTH)
     section = Gutter(np.full(len(inlets), np.nan), inlets.used(g.CROSS_SLOPE), depression, width)
     gutter_slope = np.where(depression * width > 0, section.slope_at_curb, np.nan)
-    names, stations = inlets.names_and_stations()
     fields = (
-        stations,
-        *([field("Gutter elevation", inlets.road.elevations, LENGTH)] if inlets.road else []),
-        field("Inlet length L", inlets.given(g.INLET_LENGTH), LENGTH),
         field("Gutter slope Sw", gutter_slope, decimals=4),
         field("Velocity V", results["velocity"], VELOCITY, 2),
         field("Length for full capture LT", results["full_length"], LENGTH),
         field("Efficiency E", results["efficiency"]),
         field("Captured CA", results["ca_captured"], AREA),
         field("Spread T", results["spread"], LENGTH),
-        field("Grade beside sag", in_sags(inlets.used(g.APPROACH_GRADE)), decimals=4),
-        field("Share beside sag", in_sags(inlets.used(g.APPROACH_SHARE))),
         field("Spread beside sag", results["approach_spread"], LENGTH),
         field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
         _verdicts(inlets, "spread_ok"),
     )
+    title = "Design storm: capture and spread"
+    return inlets.table("Spread", title, fields, (), inlets.failing("spread_ok"))
+
+
+def sags(inlets: Inlets) -> Table:
+    field, results = inlets.field, inlets.results
+    flankers: list[list[str]] = [[] for _ in inlets.ids]
+    rises, style = inlets.given(flanking.RISE).tolist(), Style(3)
+    for row, role in enumerate(words_of(g.ROLE, inlets.given(g.ROLE))):
+        if role == "flanking" and inlets.targets[row] >= 0:
+            rise = style.text(rises[row])
+            words = rise and f", {rise} {inlets.symbol(LENGTH)} up"
+            flankers[inlets.targets[row]].append(f"{inlets.ids[row]}{words}")
+    fields = (
+        Field("Flanking inlets", ["; ".join(it) or "none" for it in flankers], prose=True),
+        field("Total flow", results["total_flow"], FLOW),
+        field("Flow without flanking", results["pond_flow"], FLOW),
+        field("Pond depth", results["curb_depth"], LENGTH, 3),
+        field("Spills at depth", inlets.given(limits.SPILL_DEPTH), LENGTH, 3),
+        field("Pond spread", results["spread"], LENGTH),
+        field("Spread when blocked", results["blocked_spread"], LENGTH),
+        field("Grade beside sag", inlets.used(g.APPROACH_GRADE), decimals=4),
+        field("Share beside sag", inlets.used(g.APPROACH_SHARE)),
+        field("Spread beside sag", results["approach_spread"], LENGTH),
+        field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
+        Field("Verdict", inlets.verdicts),
+    )
     notes = (
+        "The pond is that of the sag's own inlet alone, with what its flanking inlets would catch. "
+        "When that inlet is blocked, the flanking inlets take the same flow; it is not computed "
+        "without their heights above the sag.",
         f"Spread beside sag: {g.APPROACH_SPREAD.description.partition(';')[0].lower()}. "
         f"Share beside sag: {g.APPROACH_SHARE.description.lower()}.",
     )
-    return Table(
-        "Spread",
-        "Design storm: capture and spread",
-        (names, *(it for it in fields if not it.is_empty)),
-        notes if inlets.in_sag.any() else (),
-        inlets.failing("spread_ok"),
-    )
+    table = inlets.table("Sags", "Design storm: sags", fields, notes, inlets.not_passing)
+    return table.only(np.flatnonzero(inlets.in_sag).tolist())
 
 
 def check_storm_table(inlets: Inlets) -> Table:
     field, results = inlets.field, inlets.results
-    spread, depth, product = map(inlets.given, check_storm.LIMITS)
-    names, stations = inlets.names_and_stations()
+    spread, depth, product = map(inlets.given, limits.OF_THE_CHECK)
     fields = (
-        stations,
-        field("Rainfall i", _check_rainfall(inlets), INTENSITY),
+        field("Rainfall i", results["chk_rain"], INTENSITY),
+        field("Share", inlets.given(runoff.CHECK_SHARE)),
+        field("Known flow", inlets.given(runoff.CHECK_FLOW), FLOW),
         field("Total flow", results["chk_flow"], FLOW),
         field("Spread", results["chk_spread"], LENGTH),
         field("Allowed spread", spread, LENGTH),
@@ -133,17 +197,7 @@ def check_storm_table(inlets: Inlets) -> Table:
     notes = ["In a sag, spread and depth are the greater of the pond's and the gutter's beside it."]
     if inlets.road:
         notes.append("An inlet also fails if a limit is broken anywhere along its gutter.")
-    shown = (names, *(it for it in fields if not it.is_empty))
-    return Table("Check storm", "Check storm", shown, notes, inlets.failing("check_ok"))
-
-
-def _check_rainfall(inlets: Inlets) -> Column:
-    """No result holds it, so the storm's curve is read at the result `tc`."""
-    given, idf = inlets.given(g.CHECK_INTENSITY), inlets.storms[1].idf
-    if idf is None:
-        return given
-    read = idf(inlets.results["tc"] * inlets.size(TIME)) / inlets.size(INTENSITY)
-    return np.where(np.isnan(read), given, read)
+    return inlets.table("Check storm", "Check storm", fields, notes, inlets.failing("check_ok"))
 
 
 def _verdicts(inlets: Inlets, name: str) -> Field:

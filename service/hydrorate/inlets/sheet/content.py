@@ -1,5 +1,6 @@
 """All that is on a sheet, whichever way it is rendered."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -9,22 +10,30 @@ import numpy as np
 
 from hydrorate.errors import Refused
 from hydrorate.inlets.design import Design
-from hydrorate.inlets.road.street import MOST_INLETS
+from hydrorate.inlets.road.road import MOST_INLETS
 from hydrorate.inlets.sheet import computation
 from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.inlets.sheet.inputs import input_tables
+from hydrorate.inlets.sheet.inputs import input_tables, rainfall_sources
 from hydrorate.inlets.sheet.method import method
-from hydrorate.inlets.sheet.totals import totals
+from hydrorate.inlets.sheet.parts import parts
+from hydrorate.inlets.sheet.totals import totals, undrained
 from hydrorate.tables.printed.table import Table
 
 MOST_ROWS = MOST_INLETS
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`origin` names the program, the model and the day. `findings` are the outcome in words."""
+    """`origin` names the program, the model and the day. `findings` are the outcome in words.
+
+    `signers` are who signs as what, and `rainfall` says where each storm came from.
+    """
 
     title: str
+    project: str
+    signers: dict[str, str]
+    rainfall: Sequence[str]
     origin: str
     day: date
     findings: Sequence[str]
@@ -33,16 +42,20 @@ class Sheet:
 
 
 def sheet_of(design: Design) -> Sheet:
-    given = design.alignment.given if design.alignment else design.inputs
+    given = design.inputs if design.placed is None else design.placed.street.road.given
     if max(map(len, given.values())) > MOST_ROWS:
         message = f"a sheet holds a table of at most {MOST_ROWS:,} rows; split it, or ask for CSV"
         raise Refused(message, "format", "too_large")
     inlets, model, day = Inlets(design), design.model, datetime.now(UTC).date()
     with np.errstate(all="ignore"):
+        runoff, by_parts = parts(inlets)
         tables = [
-            computation.computation(inlets),
+            *computation.computation(inlets, by_parts),
+            *([runoff] if runoff.rows else []),
             totals(inlets),
+            computation.schedule(inlets),
             computation.checks(inlets),
+            *([computation.sags(inlets)] if inlets.in_sag.any() else []),
             *([computation.check_storm_table(inlets)] if inlets.has_check_storm else []),
             *input_tables(inlets),
             method(inlets, model),
@@ -51,22 +64,41 @@ def sheet_of(design: Design) -> Sheet:
         f"hydrorate {version('hydrorate')}, curb-inlet {'layout' if inlets.road else 'route'}, "
         f"model {model.id}, {inlets.units.upper()} units, {day} (UTC)"
     )
-    return Sheet("Inlet spacing computation", origin, day, list(_findings(inlets)), tables, inlets)
+    return Sheet(
+        "Inlet spacing computation",
+        design.title.get("project", ""),
+        {it.title(): design.title.get(it, "") for it in ("designer", "checker")},
+        list(rainfall_sources(inlets)),
+        origin,
+        day,
+        list(_findings(inlets)),
+        tables,
+        inlets,
+    )
 
 
 def _findings(inlets: Inlets) -> Iterator[str]:
     if not len(inlets):
         yield "The road needs no inlet." if inlets.road else "The table has no inlet."
         return
-    counts = inlets.design.answer.verdicts.counts()
+    verdicts, counts = Counter(inlets.verdicts), inlets.design.answer.verdicts.counts()
+    governing = inlets.results["governed_by"].tolist()
+    if failing := sorted(inlets.not_passing):
+        named = [f"{inlets.ids[row] or '?'} ({governing[row] or 'refused'})" for row in failing]
+        yield f"DOES NOT PASS at {_listed(named)}."
+    elif unchecked := verdicts["not checked"]:
+        yield f"NOT CHECKED: no limit is given at {unchecked} of the inlets."
+    else:
+        nearest = Counter(governing).most_common()
+        yield f"PASSES, governed by {', '.join(f'{name} at {count}' for name, count in nearest)}."
+    if low_points := list(undrained(inlets)):
+        yield f"Low points with no inlet: {_listed(low_points)}."
     statuses = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
     yield f"Inlets: {len(inlets)} ({statuses})."
-    yield _verdict(inlets, "Spread in the design storm", "spread_ok")
-    if inlets.has_check_storm:
-        yield _verdict(inlets, "Check storm", "check_ok")
+    if not np.isnan(cost := inlets.costs.sum()):
+        yield f"Cost in all: {cost:,.12g}."
 
 
-def _verdict(inlets: Inlets, subject: str, name: str) -> str:
-    verdicts, words = inlets.results[name].tolist(), computation.VERDICTS
-    parts = (f"{verdicts.count(key)} {it}" for key, it in words.items() if key in verdicts)
-    return f"{subject}: {', '.join(parts)}."
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(it[:80] for it in names[:_MOST_NAMED]) + f" and {more} more" * (more > 0)

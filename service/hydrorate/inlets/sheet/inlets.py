@@ -11,13 +11,15 @@ from hydrorate.arrays import Column, Mask
 from hydrorate.engine.quantities import Choice, Input, Quantity
 from hydrorate.engine.units import AREA, FLOW, INTENSITY, LENGTH, RATIO, TIME, Dimension
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets import links
+from hydrorate.inlets import limits, links
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.kinds import INLET_TYPE
+from hydrorate.inlets.road.table import SIDES
 from hydrorate.inlets.route import ROUTE
 from hydrorate.inlets.storms import storms_of
-from hydrorate.tables.printed.table import Cell, Field, Style, station_style
+from hydrorate.tables.printed.table import Cell, Field, Style, Table, station_style
 
+_VERDICTS = {False: "FAILS", True: "passes", None: "not checked"}
 # In SI and in US units.
 _DECIMALS = {AREA: (4, 4), FLOW: (4, 3), INTENSITY: (1, 2), LENGTH: (2, 2), TIME: (1, 1)}
 
@@ -32,19 +34,24 @@ def kinds_using(item: Input) -> Sequence[str]:
 
 class Inlets:
     def __init__(self, design: Design) -> None:
-        self.design, self.road, self.units = design, design.alignment, design.options.units
+        self.design, self.placed, self.units = design, design.placed, design.options.units
         self.results: dict[str, NDArray[Any]] = design.answer.arrays()
         self.refused: Mask = design.answer.verdicts.refused
         self.ids: list[str | None] = design.inputs[g.INLET_ID.name].tolist()
         self.targets = links.link(self.ids, design.inputs[g.BYPASS_TO.name].tolist())[0]
+        self._blank = np.full(len(self), np.nan)
         self.storms = storms_of(design.options)
         self.in_sag: Mask = design.inputs[g.LONGITUDINAL_SLOPE.name] == 0
+        self.in_sag |= np.array([it == "sag" for it in words_of(g.ROLE, self.given(g.ROLE))], bool)
+        self.road = self.placed.street.road if self.placed is not None else None
+        self.sides: Sequence[str] = SIDES if self.road and self.road.sides > 1 else [""]
+        self.side_of = np.zeros(len(self), int) if self.placed is None else self.placed.sides
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def given(self, item: Input) -> Column:
-        column: Column = self.design.inputs.get(item.name, np.full(len(self), np.nan))
+        column: Column = self.design.inputs.get(item.name, self._blank)
         return column
 
     def used(self, item: Quantity) -> Column:
@@ -76,6 +83,26 @@ class Inlets:
             row for row, ok in enumerate(self.results[verdict].tolist()) if ok is False
         )
 
+    @cached_property
+    def not_passing(self) -> frozenset[int]:
+        return self.failing(limits.PASSES.name) | frozenset(np.flatnonzero(self.refused).tolist())
+
+    @cached_property
+    def verdicts(self) -> list[str]:
+        passes = zip(self.results[limits.PASSES.name].tolist(), self.refused, strict=True)
+        return ["REFUSED" if refused else _VERDICTS[it] for it, refused in passes]
+
+    @cached_property
+    def costs(self) -> Column:
+        """Blank without a catalogue."""
+        if self.placed is None or not len(self.placed.street.catalog.rows):
+            return np.full(len(self), np.nan)
+        return self.placed.street.catalog.costs[self.placed.entries]
+
+    def place(self, metres: float, side: int | None = None) -> str:
+        station = station_style(self.units).text(float(metres) / self.size(LENGTH))
+        return f"station {station} {'' if side is None else self.sides[side]}".strip()
+
     def size(self, dimension: Dimension) -> float:
         return dimension.unit(self.units).in_si
 
@@ -93,8 +120,24 @@ class Inlets:
 
     def names_and_stations(self) -> tuple[Field, Field]:
         names = Field("Inlet", self.ids)
-        if self.road is None:
+        if self.placed is None:
             texts: Sequence[Cell] = self.design.stations or [None] * len(self)
             return names, Field("Station", texts)
-        stations = self.road.stations.tolist()
-        return names, Field("Station", stations, self.symbol(LENGTH), station_style(self.units))
+        return names, self.stations("Station", self.placed.stations)
+
+    def stations(self, name: str, metres: Column) -> Field:
+        cells = (metres / self.size(LENGTH)).tolist()
+        return Field(name, cells, self.symbol(LENGTH), station_style(self.units))
+
+    def table(
+        self,
+        name: str,
+        title: str,
+        fields: Sequence[Field],
+        notes: Sequence[str],
+        stressed: frozenset[int],
+    ) -> Table:
+        """With a row for each inlet, which starts with where it is."""
+        sides = Field("Side", [self.sides[it] or None for it in self.side_of])
+        table = Table(name, title, (*self.names_and_stations(), sides, *fields), notes, stressed)
+        return table.without_empty_fields()

@@ -8,12 +8,12 @@ from hydrorate.arrays import Mask
 from hydrorate.engine.declaration import Equation
 from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import Choice
-from hydrorate.hydraulics.profile import FLANKING_RISE, LEAST_GRADE
+from hydrorate.hydraulics.profile import LEAST_GRADE
 from hydrorate.inlets import any_inlet, long_openings
-from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import GUTTER, RUNOFF
 from hydrorate.inlets.kind import AT_THE_CURB, Kind
 from hydrorate.inlets.kinds import KINDS
+from hydrorate.inlets.road.table import PLACE
 from hydrorate.inlets.route import ROUTE
 from hydrorate.inlets.sheet.inlets import Inlets, words_of
 from hydrorate.inlets.street import HEC22
@@ -38,7 +38,7 @@ def method(inlets: Inlets, model: Model) -> Table:
 
 
 def _equations(inlets: Inlets, model: Model) -> Iterator[tuple[str, Equation]]:
-    if inlets.road or not np.isnan(inlets.given(g.DRAINED_AREA)).all():
+    if inlets.road or not np.isnan(inlets.results["rain_rate"]).all():
         yield "every area", RUNOFF
     at_the_curb = [kind.name for kind in KINDS if kind.setting is AT_THE_CURB]
     if not len(inlets) or np.isin(inlets.kinds, at_the_curb).any():
@@ -72,13 +72,14 @@ def _procedure(inlets: Inlets, model: Model) -> Iterator[str]:
         yield f"With long_openings={chosen}, L of a depressed opening on a grade is {length}."
     if inlets.road:
         yield (
-            "Inlets are placed from each high point down, so that at every station the water stays "
-            "within max_spread and under the curb. Near crests and sags the grade counts as at "
-            f"least {LEAST_GRADE:.1%}. Each low point has an inlet, flanked by two where the road "
-            f"has risen by {FLANKING_RISE:.0%} of the depth allowed."
+            "The water is followed down each gutter from every high point, and the limits are "
+            "checked all along it. Near crests and sags the grade counts as at least "
+            f"{LEAST_GRADE:.1%}. What passes a reversal of the cross slope crosses the road."
         )
+        if inlets.design.options[PLACE]:
+            yield "The inlets are the cheapest that the search found, besides any that were given."
         if any(storm.idf for storm in inlets.storms):
-            yield "An inlet's tc is the travel time along its own gutter, and at least inlet_time."
+            yield "An inlet's tc is the duration of its peak runoff, and at least inlet_time."
     else:
         yield "The limits are checked at the inlets and beside sags, not between inlets."
     manifest = model.manifest

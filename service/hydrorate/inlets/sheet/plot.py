@@ -12,15 +12,18 @@ from hydrorate.arrays import Column, Rows
 from hydrorate.engine.quantities import Measure
 from hydrorate.engine.units import LENGTH
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets.design import Alignment
+from hydrorate.inlets import inflows
+from hydrorate.inlets.road.placed import Placed
+from hydrorate.inlets.road.table import ZONE_ENDS
+from hydrorate.inlets.road.trace import trace
 from hydrorate.inlets.sheet.inlets import Inlets
 from hydrorate.tables.printed.table import AS_GIVEN, station_style
 
 LEFT, RIGHT = 62.0, 965.0
-_PANEL_HEIGHT, _PANEL_GAP, _NAMES_HEIGHT = 105.0, 14.0, 48.0
+_PANEL_HEIGHT, _PANEL_GAP, _NAMES_HEIGHT = 78.0, 14.0, 48.0
 _INLETS_A_STRIP, _MOST_STRIPS = 45, 12
 _BUCKETS = 300
-_NAME_ROOM, _LONGEST_NAME = 9.0, 9
+_NAME_ROOM, _LONGEST_NAME, _LONGEST_ZONE = 9.0, 9, 20
 
 
 class Label(NamedTuple):
@@ -36,15 +39,21 @@ class Mark(NamedTuple):
     y: float
 
 
+class Zone(NamedTuple):
+    x: float
+    width: float
+    name: str
+
+
 @dataclass(frozen=True)
 class Panel:
-    """`lines` are SVG points by what they show."""
+    """`lines` are what each shows, with its SVG points."""
 
     title: str
     top: float
     bottom: float
     ticks: Sequence[Label]
-    lines: dict[str, str]
+    lines: Sequence[tuple[str, str]]
     marks: Sequence[Mark]
 
 
@@ -53,6 +62,7 @@ class Strip:
     panels: Sequence[Panel]
     names: Sequence[Label]
     ticks: Sequence[Label]
+    zones: Sequence[Zone]
     title: str
 
 
@@ -72,8 +82,12 @@ def strips(inlets: Inlets) -> list[Strip]:
     if not inlets.road and not len(inlets):
         return []
     drawing = _Drawing(inlets)
-    count = min(max(math.ceil(len(inlets) / _INLETS_A_STRIP), 1), _MOST_STRIPS)
-    return [drawing.strip(*ends) for ends in pairwise(np.linspace(*drawing.span, count + 1))]
+    count = min(
+        max(math.ceil(np.bincount(inlets.side_of, minlength=1).max() / _INLETS_A_STRIP), 1),
+        _MOST_STRIPS,
+    )
+    stretches = pairwise(np.linspace(*drawing.span, count + 1))
+    return [drawing.strip(side, *ends) for ends in stretches for side in range(len(inlets.sides))]
 
 
 def thinned(x: Column, y: Column, buckets: int = _BUCKETS) -> Rows:
@@ -87,37 +101,47 @@ def thinned(x: Column, y: Column, buckets: int = _BUCKETS) -> Rows:
 
 class _Drawing:
     def __init__(self, inlets: Inlets) -> None:
-        self._inlets, road = inlets, inlets.road
-        stations = road.stations if road else _stations_read(inlets)
+        self._inlets, placed, size = inlets, inlets.placed, inlets.size(LENGTH)
+        stations = _stations_read(inlets) if placed is None else placed.stations / size
         self._by_station = stations is not None
         self._places: Column = (
             np.arange(1, len(inlets) + 1, dtype=np.float64) if stations is None else stations
         )
         self._spreads = np.fmax(inlets.results["spread"], inlets.results["approach_spread"])
         self._allowed = np.where(inlets.refused, np.nan, inlets.given(g.MAX_SPREAD))
+        # A refused inlet has no spread, and is marked on the axis.
+        self._spreads[inlets.refused] = 0.0
         self._shapes = np.where(inlets.in_sag, "sag", "inlet").astype(object)
-        self._shapes[list(inlets.failing("spread_ok"))] = "over"
-        self._along, self._lines = _traced(inlets, road) if road else (np.empty(0), {})
-        if road:
-            self.span = float(self._along[0]), float(self._along[-1])
+        self._shapes[list(inlets.not_passing)] = "over"
+        self._traces = [] if placed is None else _traced(inlets, placed)
+        if inlets.road:
+            first, last = inlets.road.sections[g.STATION][[0, -1]] / size
+            self.span = float(first), float(last)
         else:
             margin = float(np.ptp(self._places) or 1.0) / (2 * max(len(inlets) - 1, 1))
             self.span = float(self._places.min()) - margin, float(self._places.max()) + margin
-        traced = (it for name, it in self._lines.items() if name != "profile")
+        traced = (it[name] for it in self._traces for name in ("spread", "allowed"))
         widths = np.concatenate([self._spreads, self._allowed, *traced])
         self._widest = float(np.fmax.reduce(widths, initial=0.0)) or 1.0
 
-    def strip(self, start: float, end: float) -> Strip:
+    def strip(self, side: int, start: float, end: float) -> Strip:
         inlets, across = self._inlets, _Scale(start, end, LEFT, RIGHT)
-        rows = np.flatnonzero((self._places >= start - 1e-6) & (self._places <= end + 1e-6))
+        within = (self._places >= start - 1e-6) & (self._places <= end + 1e-6)
+        rows = np.flatnonzero(within & (inlets.side_of == side))
         rows = rows[np.argsort(self._places[rows])]
         x, unit, panels, top = across(self._places[rows]), inlets.symbol(LENGTH), [], _NAMES_HEIGHT
-        if inlets.road:
-            near = self._lines["profile"][self._within(across)]
-            up, ticks = _axis(near.min(), near.max(), top)
+        zones, size, word = [], inlets.size(LENGTH), inlets.sides[side]
+        if (placed := inlets.placed) is not None:
+            zones = _zones(placed, side, across, size)
+            profile, stations = placed.street.runs.profiles[side], np.linspace(start, end, _BUCKETS)
+            stations = np.union1d(stations, self._places[rows])
+            levels = profile.elevation_at(stations * size) / size
+            up, ticks = _axis(levels.min(), levels.max(), top)
             shapes = np.where(inlets.in_sag[rows], "sag", "inlet")
-            marks = _marks(shapes.tolist(), x, up(inlets.road.elevations[rows]))
-            lines = self._points(("profile",), across, up)
+            marks = _marks(
+                shapes.tolist(), x, up(levels[stations.searchsorted(self._places[rows])])
+            )
+            lines = list(_lines("profile", stations, levels, across, up))
             panels.append(Panel(f"Elevation ({unit})", top, up.start, ticks, lines, marks))
             top = up.start + _PANEL_GAP
 
@@ -125,7 +149,12 @@ class _Drawing:
         marks = _marks(self._shapes[rows].tolist(), x, up(self._spreads[rows]))
         if not inlets.road:
             marks += _marks(["limit"] * len(rows), x, up(self._allowed[rows]))
-        lines = self._points(("spread", "allowed"), across, up) if inlets.road else {}
+        lines = [
+            line
+            for traced in self._traces[side : side + 1]
+            for name in ("spread", "allowed")
+            for line in _lines(name, traced["station"], traced[name], across, up)
+        ]
         panels.append(Panel(f"Spread ({unit})", top, up.start, ticks, lines, marks))
 
         steps = _steps(start, end, 10, least=0.01 if self._by_station else 1.0)
@@ -135,32 +164,51 @@ class _Drawing:
             panels,
             list(_names([inlets.ids[row] or "" for row in rows], x)),
             list(map(Label, across(steps).tolist(), map(style.text, steps.tolist()))),
-            f"Station ({unit})" if self._by_station else "Inlet, in the table's order",
+            zones,
+            (f"Station ({unit})" if self._by_station else "Inlet, in the table's order")
+            + (word and f", {word} gutter"),
         )
 
-    def _within(self, across: _Scale) -> slice:
-        """With a point past each end, so that a line reaches the strip's edges."""
-        first = max(int(self._along.searchsorted(across.low)) - 1, 0)
-        return slice(first, int(self._along.searchsorted(across.high, "right")) + 1)
 
-    def _points(self, names: Sequence[str], across: _Scale, up: _Scale) -> dict[str, str]:
-        within, lines = self._within(across), {}
-        for name in names:
-            stations, values = self._along[within], self._lines[name][within]
-            kept = thinned(stations, values)
-            # Only a level stretch's two ends are needed, and a step must stay upright.
-            if len(steps := np.flatnonzero(np.diff(values))) < _BUCKETS:
-                kept = np.unique([0, *steps, *(steps + 1), len(values) - 1])
-            x, y = across(stations[kept]).clip(LEFT, RIGHT), up(values[kept])
-            lines[name] = " ".join(f"{a:g},{b:g}" for a, b in zip(x, y, strict=True))
-        return lines
+def _lines(
+    name: str, along: Column, values: Column, across: _Scale, up: _Scale
+) -> Iterator[tuple[str, str]]:
+    """Broken at each blank, and with a point past each end so as to reach the strip's edges."""
+    first = max(int(along.searchsorted(across.low)) - 1, 0)
+    rows = np.arange(len(along))[first : along.searchsorted(across.high, "right") + 1]
+    rows = rows[np.isfinite(values[rows])]
+    for piece in filter(len, np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)):
+        kept = thinned(along[piece], values[piece])
+        # Only a level stretch's two ends are needed, and a step must stay upright.
+        if len(steps := np.flatnonzero(np.diff(values[piece]))) < _BUCKETS:
+            kept = np.unique([0, *steps, *(steps + 1), len(piece) - 1])
+        x, y = across(along[piece[kept]]).clip(LEFT, RIGHT), up(values[piece[kept]])
+        yield name, " ".join(f"{a:g},{b:g}" for a, b in zip(x, y, strict=True))
 
 
-def _traced(inlets: Inlets, road: Alignment) -> tuple[Column, dict[str, Column]]:
-    trace, size = road.trace(), inlets.size(LENGTH)
-    allowed = road.allowed[trace.sections]
-    lines = {"profile": trace.elevations, "spread": trace.spreads, "allowed": allowed}
-    return trace.stations / size, {name: it / size for name, it in lines.items()}
+def _traced(inlets: Inlets, placed: Placed) -> list[dict[str, Column]]:
+    """By side, with a blank where the pavement falls away from the curb."""
+    found, size = trace(placed), inlets.size(LENGTH)
+    gaps = np.flatnonzero((np.diff(found.runs) > 0) & (np.diff(found.stations) > 1e-3)) + 1
+    lines = {
+        "station": np.insert(found.stations, gaps, found.stations[gaps - 1]),
+        "spread": np.insert(found.spreads, gaps, np.nan),
+        "allowed": np.insert(found.allowed, gaps, np.nan),
+    }
+    sides = np.insert(found.sides, gaps, found.sides[gaps - 1])
+    return [
+        {name: it[sides == side] / size for name, it in lines.items()}
+        for side in range(len(inlets.sides))
+    ]
+
+
+def _zones(placed: Placed, side: int, across: _Scale, size: float) -> list[Zone]:
+    road = placed.street.road
+    starts, ends = (across(road.zones[it] / size) for it in ZONE_ENDS)
+    shown = road.on_side(road.zones, side) & (ends >= LEFT) & (starts <= RIGHT)
+    starts, ends = np.clip([starts[shown], ends[shown]], LEFT, RIGHT)
+    names = [(it or "")[:_LONGEST_ZONE] for it in road.zones.labels(inflows.NAME)[shown]]
+    return list(map(Zone, starts.tolist(), np.maximum(ends - starts, 1).round(1).tolist(), names))
 
 
 def _stations_read(inlets: Inlets) -> Column | None:

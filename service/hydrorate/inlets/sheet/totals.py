@@ -5,17 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from hydrorate.arrays import Mask
-from hydrorate.engine.units import AREA, FLOW, LENGTH, Dimension
+from hydrorate.engine.units import AREA, FLOW, Dimension
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets.design import Alignment
+from hydrorate.inlets.road.placed import Placed
+from hydrorate.inlets.road.runs import Foot
 from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.tables.printed.table import Field, Table, station_style
+from hydrorate.tables.printed.table import Field, Table
 
 _Line = tuple[str, float, Dimension]
 
 
 def totals(inlets: Inlets) -> Table:
-    lines = _of_road(inlets, inlets.road) if inlets.road else _of_rows(inlets)
+    lines = _of_rows(inlets) if inlets.placed is None else _of_road(inlets, inlets.placed)
     names, values, dimensions = zip(*lines, strict=True)
     fields = (
         Field("Total", names, prose=True),
@@ -24,7 +25,7 @@ def totals(inlets: Inlets) -> Table:
     )
     notes = ["Flows are sums of the design storm's peaks, so they do not size a pipe."]
     if inlets.refused.any():
-        notes.append("INCOMPLETE: the totals leave out the inlets that were refused.")
+        notes.append("INCOMPLETE: the columns' sums leave out the inlets that were refused.")
     return Table("Totals", "Totals", fields, notes)
 
 
@@ -32,25 +33,53 @@ def _sum(inlets: Inlets, name: str, where: Mask | bool = True) -> float:
     return float(inlets.results[name].sum(where=where & ~inlets.refused))
 
 
-def _of_road(inlets: Inlets, road: Alignment) -> Iterator[_Line]:
-    stations = road.given[g.STATION.name]
-    surface = float(np.diff(stations) @ road.given[g.DRAINED_WIDTH.name][:-1])
-    area = surface * inlets.size(LENGTH) ** 2 / inlets.size(AREA)
-    to_inlets = float(inlets.given(g.DRAINED_AREA).sum())
-    yield "Area that drains to inlets (column 3)", to_inlets, AREA
-    yield "Area below the last inlets", max(area - to_inlets, 0.0), AREA
-    yield "Area in all", area, AREA
+def undrained(inlets: Inlets) -> dict[str, float]:
+    """The low points that have no inlet, each with the flow that gathers there."""
+    if (placed := inlets.placed) is None:
+        return {}
+    runs, pairs = placed.street.runs, placed.street.sags.runs[placed.of_sags < 0]
+    flows = placed.feet[0, pairs].sum(axis=1) / inlets.size(FLOW)
+    places = map(inlets.place, runs.feet[pairs[:, 0]], runs.sides[pairs[:, 0]])
+    return dict(zip(places, flows.tolist(), strict=True))
 
-    own, captured = _sum(inlets, "own_flow"), _sum(inlets, "captured")
-    below = max(sum(road.leaving) - _sum(inlets, "bypass", inlets.targets < 0), 0.0)
-    yield "Runoff to inlets (column 7)", own, FLOW
-    yield "Runoff below the last inlets, which is in no row", below, FLOW
-    yield "Runoff in all", own + below, FLOW
-    yield "Intercepted (column 17)", captured, FLOW
-    for end, station, flow in zip(("start", "end"), stations[[0, -1]], road.leaving, strict=True):
-        place = station_style(inlets.units).text(float(station))
-        yield f"Leaves the road at its {end}, station {place}", float(flow), FLOW
-    yield "Intercepted and leaving", captured + float(sum(road.leaving)), FLOW
+
+def _of_road(inlets: Inlets, placed: Placed) -> Iterator[_Line]:
+    street, found, rows = placed.street, placed.catchments, placed.of_catchments
+    to_inlets = float(inlets.given(g.DRAINED_AREA).sum())
+    below = float(found.area[rows < 0].sum()) / inlets.size(AREA)
+    yield "Area that drains to inlets (column 3)", to_inlets, AREA
+    yield "Area below the last inlets", below, AREA
+    yield "Area in all", to_inlets + below, AREA
+
+    size, (senders, nodes) = inlets.size(FLOW), street.crossings
+    flows, feet = (found.rained[0] + found.known[0]) / size, placed.feet[0] / size
+    to_refused = flows[np.append(inlets.refused, False)[rows]].sum()
+    sources = {
+        "Runoff to inlets (column 7)": _sum(inlets, "own_flow"),
+        "Runoff below the last inlets, which is in no row": flows[rows < 0].sum(),
+    }
+    if (crossing := feet[senders[nodes >= 0]].sum()) > 0:
+        sources["Less what crosses the road, and is counted again there"] = -crossing
+    ends = {"Intercepted (column 17)": _sum(inlets, "captured")}
+    if inlets.refused.any():
+        sources["Runoff to refused inlets"] = to_refused
+        arriving = _sum(inlets, "bypass", np.append(inlets.refused, False)[inlets.targets])
+        last = (inlets.refused & (inlets.targets < 0))[placed.of_layout]
+        ends["Stays at refused inlets"] = (
+            to_refused + arriving - placed.bypass[0, last].sum() / size
+        )
+    limits = street.road.sections[g.STATION][[0, -1]]
+    for foot, station in zip((Foot.START, Foot.END), limits, strict=True):
+        words = f"Leaves the road at its {foot.name.lower()}, {inlets.place(station)}"
+        ends[words] = placed.ending_at(foot) / size
+    for run in senders[nodes < 0]:
+        place = inlets.place(street.runs.feet[run], street.runs.sides[run])
+        ends[f"Leaves the gutter where the cross slope reverses, {place}"] = feet[run]
+    for place, flow in undrained(inlets).items():
+        ends[f"Ponds at a low point with NO INLET, {place}"] = flow
+    for lines, total in ((sources, "Runoff in all"), (ends, "Intercepted and leaving")):
+        yield from ((name, float(flow), FLOW) for name, flow in lines.items())
+        yield total, float(sum(lines.values())), FLOW
 
 
 def _of_rows(inlets: Inlets) -> Iterator[_Line]:

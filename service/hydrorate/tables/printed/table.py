@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hydrorate.engine.units import Units
@@ -75,6 +75,10 @@ class Field:
     def style(self, row: int) -> Style:
         return self.styles if isinstance(self.styles, Style) else self.styles[row]
 
+    def only(self, rows: Sequence[int]) -> "Field":
+        styles = self.styles if isinstance(self.styles, Style) else list(map(self.style, rows))
+        return replace(self, cells=[self.cells[row] for row in rows], styles=styles)
+
     def texts(self) -> list[str]:
         return [self.style(row).text(cell) for row, cell in enumerate(self.cells)]
 
@@ -93,6 +97,15 @@ class Table:
     @property
     def rows(self) -> range:
         return range(len(self.fields[0].cells))
+
+    def only(self, rows: Sequence[int]) -> "Table":
+        stressed = frozenset(at for at, row in enumerate(rows) if row in self.stressed)
+        return replace(self, fields=[it.only(rows) for it in self.fields], stressed=stressed)
+
+    def without_empty_fields(self) -> "Table":
+        """But for the first, which names the rows."""
+        first, *others = self.fields
+        return replace(self, fields=[first, *(it for it in others if not it.is_empty)])
 
     def texts(self) -> Iterator[tuple[str, ...]]:
         """Row by row."""
