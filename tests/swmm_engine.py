@@ -1,10 +1,14 @@
 """Building street models and running them in the real EPA SWMM engine."""
 
 import math
+import re
 from typing import NamedTuple
 
+import pytest
 from swmm.toolkit import solver
 from swmm.toolkit.shared_enum import NodeResult, ObjectType
+
+from hydrorate import curb_inlet
 
 GRATES = {
     "p-50": "P_BAR-50",
@@ -164,3 +168,42 @@ def run_model(inp, folder, names):
     finally:
         solver.swmm_close()
     return Run(inflows, depths, continuity, report.read_text(errors="replace"))
+
+
+def run_cleanly(inp, folder, names):
+    run = run_model(inp, folder, names)
+    assert not re.search("ERROR|WARNING", run.report)
+    assert "No nodes were flooded" in run.report
+    assert abs(run.continuity) < 1
+    return run
+
+
+def sewers(ids):
+    return [f"{name}:sewer" for name in ids]
+
+
+def notes(inp):
+    return " ".join(it[2:] for it in inp.decode().splitlines() if it.startswith("; "))
+
+
+def section(inp, name):
+    """The items of each of its lines, by the first."""
+    lines = inp.decode().partition(f"\n[{name}]\n")[2].partition("\n\n")[0].splitlines()
+    return {key: rest for key, *rest in map(str.split, lines) if not key.startswith(";")}
+
+
+def check_road(road, folder, inp=None):
+    """Run a layout's export: the same captures, the same flow off each end, and no water lost."""
+    table, inp = curb_inlet.layout(**road), inp or curb_inlet.layout(**road, format="inp")
+    outfalls = [*section(inp, "OUTFALLS")]
+    flows = dict(zip(outfalls, run_cleanly(inp, folder, outfalls).inflows, strict=True))
+    # The engine captures nothing of under 0.001 cfs.
+    least = 0.001 if road.get("units") == "us" else 0.001 * 0.3048**3
+    captured = [flows[it] for it in sewers(table["id"])]
+    assert captured == pytest.approx(list(table["captured"]), rel=0.02, abs=least)
+    for end in ("start", "end"):
+        leaving = sum(flow for name, flow in flows.items() if name.endswith(f":{end}"))
+        assert leaving == pytest.approx(table[f"leaves_{end}"][0], rel=0.02, abs=least)
+    entering = sum(float(it[-1]) for it in section(inp, "INFLOWS").values())
+    assert sum(flows.values()) == pytest.approx(entering, rel=0.001)
+    return table, inp

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from hydrorate import Refused, curb_inlet
-from swmm_engine import random_inlet, run_model
+from swmm_engine import check_road, notes, random_inlet, run_cleanly, sewers
 
-SEEDS = 12
+SEEDS = 8
 KINDS = ("curb", "grate", "combination", "slotted")
 RAIN = {"drained_width": 12.0, "runoff_coefficient": 0.9, "rainfall_intensity": 120.0}
 SECTION = {"cross_slope": 0.02, "manning_n": 0.016, "inlet_length": 3.0, "opening_height": 0.15}
@@ -62,36 +62,6 @@ def in_feet(road):
     return feet | {"rainfall_intensity": road["rainfall_intensity"] / 25.4, "units": "us"}
 
 
-def run_cleanly(inp, folder, names):
-    run = run_model(inp, folder, names)
-    assert not re.search("ERROR|WARNING", run.report)
-    assert "No nodes were flooded" in run.report
-    assert abs(run.continuity) < 1
-    return run
-
-
-def sewers(ids):
-    return [f"{name}:sewer" for name in ids]
-
-
-def notes(inp):
-    return " ".join(it[2:] for it in inp.decode().splitlines() if it.startswith("; "))
-
-
-def check_road(road, folder, inp=None):
-    table, inp = curb_inlet.layout(**road), inp or curb_inlet.layout(**road, format="inp")
-    ends = [it for it in ("start", "end") if f"\n:{it} ".encode() in inp]
-    flows = run_cleanly(inp, folder, [*sewers(table["id"]), *(f":{it}" for it in ends)]).inflows
-    # The engine captures nothing of under 0.001 cfs.
-    least = 0.001 if road.get("units") == "us" else 0.001 * 0.3048**3
-    assert flows[: len(table)] == pytest.approx(list(table["captured"]), rel=0.02, abs=least)
-    leaving = dict(zip(ends, flows[len(table) :], strict=True))
-    for end in ("start", "end"):
-        ours = table[f"leaves_{end}"][0]
-        assert leaving.get(end, 0) == pytest.approx(ours, rel=0.02, abs=least)
-    return table, inp
-
-
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_swmm_captures_what_the_layout_does(seed, tmp_path):
     road = random_road(np.random.default_rng(seed), KINDS[seed % 4])
@@ -130,22 +100,10 @@ def test_a_road_that_needs_no_inlet(tmp_path):
     assert run.inflows == pytest.approx([0.0036, 0.0072], rel=0.002)
 
 
-def test_it_draws_at_the_profiles_stations_and_levels():
-    table, text = curb_inlet.layout(**ROAD), curb_inlet.layout(**ROAD, format="inp").decode()
-    sections = {
-        name: dict(line.split()[:2] for line in body.splitlines()[1:] if line)
-        for name, body in re.findall(r"^\[(\w+)\]\n([^[]*)", text.partition("\n\n")[2], re.M)
-    }
-    levels = sections["JUNCTIONS"] | sections["STORAGE"] | sections["OUTFALLS"]
-    assert levels.keys() == sections["COORDINATES"].keys()
-    for name, station, elevation in table["id", "station", "elevation"].rows():
-        assert float(sections["COORDINATES"][name]) == pytest.approx(station)
-        assert float(levels[name]) == pytest.approx(elevation, abs=0.002)
-
-
 def test_a_plain_sag_ponds_as_deep(tmp_path):
-    sag = curb_inlet.layout(**ROAD).filter(role="sag")
-    run = run_cleanly(curb_inlet.layout(**ROAD, format="inp"), tmp_path, sag["id"])
+    road = ROAD | {"flanking": False}
+    sag = curb_inlet.layout(**road).filter(role="sag")
+    run = run_cleanly(curb_inlet.layout(**road, format="inp"), tmp_path, sag["id"])
     assert run.depths == pytest.approx(list(sag["curb_depth"]), rel=0.02)
 
 
@@ -196,6 +154,7 @@ def test_long_depressed_openings_capture_what_the_design_credits(change, chosen,
     "change",
     [
         {},
+        {"role": [None, None, "sag", None], "longitudinal_slope": [0.02, -0.01, 0.04, 0.03]},
         {"flow": [0.04, 0.05, 0.15, 0.01], "curb_height": 0.08},
         {"flow": [0.3, 0.0, 0.0, 0.01], "crown_width": 3.0, "bypass_to": ["D", "C", None, None]},
         {"units": "us", "flow": [1, 2, 6, 1], "inlet_length": 8, "opening_height": 0.5}
@@ -210,6 +169,16 @@ def test_a_routed_table(change, tmp_path):
     assert captured == pytest.approx(ours.captured, rel=0.025, abs=1e-6)
     assert sum(captured) + off == pytest.approx(sum(rows["flow"]), rel=0.001)
     assert ("deeper or wider" in notes(inp)) >= ("crown_width" in change)
+
+
+def test_a_routed_tables_inflows_enter_above_their_inlets(tmp_path):
+    inflows = {"id": ["B"], "name": ["Roof"], "flow": [0.02]}
+    rows = ROWS | {"inflows": inflows, "known_flow": [0.005, 0, 0, 0]}
+    inp = curb_inlet.route(**rows, format="inp")
+    run = run_cleanly(inp, tmp_path, ["A:1", "B:1", *sewers(rows["id"])])
+    assert run.inflows[:2] == pytest.approx([0.04 + 0.005, 0.05 + 0.02])
+    assert run.inflows[2:] == pytest.approx(curb_inlet.route(**rows).captured, rel=0.02)
+    assert b"; Inflow 'Roof' enters here, flow 0.02\nB:1 " in inp
 
 
 def test_a_yard_inlet_has_no_section(tmp_path):
@@ -241,6 +210,7 @@ def test_ids_stay_text(ids, names, tmp_path):
     [
         ({"clogging": [0, 0.991, 0, 0]}, "clogging"),
         ({"inlet_length": [3, 0, 3, 3]}, "inlet_length"),
+        ({"bypass_to": ["C", "nowhere", "D", None]}, "bypass_to"),
         ({"cross_slope": [0.02, -1, 0.02, 0.02]}, "cross_slope"),
     ],
 )

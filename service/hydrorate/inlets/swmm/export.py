@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from importlib.metadata import version
 
@@ -15,8 +15,9 @@ from hydrorate.inlets import glossary as g
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.long_openings import LONG_OPENINGS
 from hydrorate.inlets.street import HEC22
-from hydrorate.inlets.swmm.export_network import Network, Node
+from hydrorate.inlets.swmm.export_network import LEAST_DROP, Node, safe_names, sketch
 from hydrorate.inlets.swmm.export_parts import Parts, numbers
+from hydrorate.inlets.swmm.export_road import RoadNetwork
 from hydrorate.inlets.swmm.inp import InpFile
 from hydrorate.inlets.swmm.own_rule import LEAST_FLOW, own_capture
 from hydrorate.inlets.swmm.patch import patch
@@ -57,6 +58,8 @@ _SEWER_BELOW, _SEWER_ASIDE = 1.5, 8.0
 _FILLING, _OVERFLOW_HEAD = 120.0, 0.01
 _SLOWEST = 0.05
 _AGREEMENT = 0.02
+# The engine cuts a long line, and would read its rest as data.
+_WIDEST = 96
 
 
 def write(design: Design) -> bytes:
@@ -66,7 +69,8 @@ def write(design: Design) -> bytes:
 
 class _Model:
     def __init__(self, design: Design) -> None:
-        self._design, self._network = design, Network(design)
+        self._design, placed = design, design.placed
+        self._network = sketch(design) if placed is None else RoadNetwork(design, placed)
         self._metre, self._cumec = self._network.metre, self._network.cumec
         self._parts = Parts(self._network.site, self._metre)
         self._lines: dict[str, list[str]] = defaultdict(list)
@@ -74,8 +78,10 @@ class _Model:
         self._seconds: dict[Node, float] = defaultdict(float)
         self._add_gutters()
         self._add_inlets()
+        self._add_crossings()
+        handed_to = set(self._network.crossings.values())
         for end in self._network.ends:
-            self._add_node("OUTFALLS", end, "NORMAL")
+            self._add_node("OUTFALLS", end, "FREE" if end in handed_to else "NORMAL")
         self._add_options()
 
     def content(self) -> bytes:
@@ -87,17 +93,17 @@ class _Model:
         body, with_curves = self._with_curves(body)
         differences, count = list(self._differences(body)), len(self._network.ids)
         models = ", ".join(it.id for it in self._design.answer.models_used()) or "hec22"
+        block = [f"{key.capitalize()}: {it}" for key, it in self._design.title.items() if it]
         title = [
             "[TITLE]",
+            *(_printable(it)[:_WIDEST] for it in block[:1]),
             f"Street inlets at steady design flow, by hydrorate {version('hydrorate')} ({models})",
             f"Inlets at which SWMM's own rule is over 2% from the design's: {len(differences)} "
             f"of {count}",
             "The comments under [TITLE] in the input file say how the model was made",
         ]
-        notes = (*self._notes(), *with_curves, *differences, *self._notes_on_inlets())
-        # The engine cuts a long line, and would read its rest as data.
-        comments = (f"; {line}" for note in notes for line in textwrap.wrap(note, 96))
-        return "".join(f"{line}\n" for line in (*title, *comments)).encode() + body
+        notes = (*block, *self._notes(), *with_curves, *differences, *self._notes_on_inlets())
+        return "".join(f"{line}\n" for line in (*title, *_comments(notes))).encode() + body
 
     def _with_curves(self, body: bytes) -> tuple[bytes, list[str]]:
         """SWMM knows no cap, so long depressed openings on grade get the design's own rule."""
@@ -114,6 +120,7 @@ class _Model:
         ]
 
     def _add_node(self, section: str, node: Node, rest: str) -> None:
+        self._lines[section] += _comments(node.notes)
         self._lines[section].append(f"{node.name} {node.level / self._metre:.9f} {rest}")
         place = numbers(node.x / self._metre, node.y / self._metre)
         self._lines["COORDINATES"].append(f"{node.name} {place}")
@@ -121,14 +128,25 @@ class _Model:
             flow = numbers(node.inflow / self._cumec)
             self._lines["INFLOWS"].append(f'{node.name} FLOW "" FLOW 1 1 {flow}')
 
+    def _add_junction(self, node: Node) -> None:
+        self._add_node("JUNCTIONS", node, numbers(0, 0, 0, _PONDED_AREA / self._metre**2))
+
+    def _add_crossings(self) -> None:
+        """A dummy conduit hands on all that reaches it. Its size and fall are nominal."""
+        for upper, lower in self._network.crossings.items():
+            self._add_junction(upper)
+            offset = max(lower.level + LEAST_DROP - upper.level, 0.0)
+            length = abs(upper.y - lower.y) + abs(upper.level - lower.level) + 1
+            size = numbers(length / self._metre, 0.016, offset / self._metre, 0)
+            self._lines["CONDUITS"].append(f"{upper.name} {upper.name} {lower.name} {size}")
+            self._lines["XSECTIONS"].append(f"{upper.name} DUMMY 0 0 0 0")
+
     def _add_gutters(self) -> None:
         gutters, streets = self._network.gutters, dict[str, str]()
-        channels = self._parts.channels(gutters, len(self._network.ids))
+        channels = self._parts.channels(gutters, self._network.sections)
         for gutter, channel in zip(gutters, channels, strict=True):
             name, length = gutter.upper.name, gutter.length * math.hypot(1, gutter.grade)
-            self._add_node(
-                "JUNCTIONS", gutter.upper, numbers(0, 0, 0, _PONDED_AREA / self._metre**2)
-            )
+            self._add_junction(gutter.upper)
             size = numbers(length / self._metre, channel.manning_n, 0, 0)
             self._lines["CONDUITS"].append(f"{name} {name} {gutter.lower.name} {size}")
             if channel.is_ditch:
@@ -142,24 +160,31 @@ class _Model:
         self._lines["STREETS"] = [f"{name} {size}" for size, name in streets.items()]
 
     def _add_inlets(self) -> None:
-        network, designs = self._network, dict[tuple[str, ...], str]()
-        for row, node in sorted(network.inlets.items()):
+        network, used = self._network, []
+        for row, entry in enumerate(network.entries):
             try:
-                design, usage = self._parts.design(row), self._parts.usage(row)
+                used.append(((entry, self._parts.design(row)), self._parts.usage(row)))
             except Refused as refusal:
                 raise refusal.within(network.called(row)) from None
-            name = designs.setdefault(design, f"Inlet{len(designs) + 1}")
-            sewer = Node(
-                f"{node.name}:sewer", node.x, node.y - _SEWER_ASIDE, node.level - _SEWER_BELOW
-            )
+        designs = dict.fromkeys(design for design, _ in used)
+        texts = (entry or f"Inlet{number}" for number, (entry, _) in enumerate(designs, 1))
+        names = dict(zip(designs, safe_names(texts), strict=True))
+        for (entry, lines), name in names.items():
+            if entry and entry != name:
+                self._lines["INLETS"] += _comments([f"{entry[:80]!r} in the catalogue"])
+            self._lines["INLETS"] += [f"{name} {it}" for it in lines]
+        conduits = {it.inlet: it.upper.name for it in network.gutters}
+        for row, (design, usage) in enumerate(used):
+            node = network.inlets[row]
+            aside = node.y + (_SEWER_ASIDE if node.y > 0 else -_SEWER_ASIDE)
+            sewer = Node(f"{node.name}:sewer", node.x, aside, node.level - _SEWER_BELOW)
             self._add_node("OUTFALLS", sewer, "FREE")
             placement = "ON_SAG" if network.in_sag[row] else "ON_GRADE"
             self._lines["INLET_USAGE"].append(
-                f"{network.approaches[row].upper.name} {name} {sewer.name} {usage} {placement}"
+                f"{conduits[row]} {names[design]} {sewer.name} {usage} {placement}"
             )
             if network.in_sag[row]:
                 self._add_pond(row, node)
-        self._lines["INLETS"] = [f"{name} {it}" for lines, name in designs.items() for it in lines]
 
     def _add_pond(self, row: int, node: Node) -> None:
         network, metre = self._network, self._metre
@@ -194,10 +219,10 @@ class _Model:
             "minutes. Inlet X is on a conduit at its design grade that ends at node X, and drains "
             "to the outfall X:sewer, whose level is nominal. Streets are one-sided."
         )
-        if self._design.alignment:
+        if self._design.placed is not None:
             yield (
-                "X coordinates are stations. Levels are the profile's, except near crests and "
-                "sags, where they follow the least grade that the design counts."
+                "X coordinates are stations. Levels are each gutter's own, except where it is "
+                "nearly level, where they follow the least grade that the design counts."
             )
         else:
             yield "The table has no profile, so all lengths, levels and coordinates are nominal."
@@ -205,7 +230,8 @@ class _Model:
             yield (
                 "A sag is a storage node of nominal area. SWMM's rules set its depth, and so any "
                 "overflow. They differ from the design's for depressed, clogged and combination "
-                "inlets, and between weir and orifice flow, where a grate's flow may keep swinging."
+                "inlets, and between weir and orifice flow, where a grate's flow may keep "
+                "swinging. Flanking inlets work here, where the design's pond does without them."
             )
         if self._parts.assumed:
             names = ", ".join(sorted(self._parts.assumed))
@@ -239,6 +265,14 @@ class _Model:
                 yield f"{name} is {network.called(row)}."
         if doubted := [network.names[row] for row in np.flatnonzero(verdicts.extrapolated)]:
             yield f"The design's answer is extrapolated at: {' '.join(doubted)}"
+
+
+def _printable(text: str) -> str:
+    return "".join(it if it.isprintable() else " " for it in text)
+
+
+def _comments(notes: Iterable[str]) -> list[str]:
+    return [f"; {line}" for note in notes for line in textwrap.wrap(_printable(note), _WIDEST)]
 
 
 def _moment(name: str, moment: datetime) -> tuple[str, str]:

@@ -106,10 +106,9 @@ class Parts:
         self.assumed.add(item.name)
         return site.filled(item, _NOMINAL[item.name])
 
-    def channels(self, gutters: Sequence[Gutter], inlets: int) -> list["Channel"]:
-        """The first `inlets` rows of the site are those at which capture needs the true spread."""
-        rows = np.array([it.section for it in gutters], dtype=np.intp)
-        site = self._site.subset(rows)
+    def channels(self, gutters: Sequence[Gutter], site: Columns) -> list["Channel"]:
+        """`site` has a row for each. Where one holds an inlet, capture needs the true spread."""
+        at_inlet = np.array([it.inlet >= 0 for it in gutters])
         site = site.with_column(g.LONGITUDINAL_SLOPE, np.array([it.grade for it in gutters]))
         flows, kinds = np.array([it.flow for it in gutters]), site.choices(INLET_TYPE)
         found: dict[int, Channel] = {}
@@ -125,7 +124,7 @@ class Parts:
                 part = part.with_column(item, part.filled(item, usual))
             for item in (DITCH_WIDTH, SIDE_SLOPE) if kind.name == "ditch" else (g.CROWN_WIDTH,):
                 part = part.with_column(item, self._filled(part, item))
-            sized = self._sized(part, flows[some], rows[some] < inlets, kind.name == "ditch")
+            sized = self._sized(part, flows[some], at_inlet[some], kind.name == "ditch")
             found.update(zip(some.tolist(), sized, strict=True))
         return [found[index] for index in range(len(gutters))]
 
