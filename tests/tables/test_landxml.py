@@ -4,19 +4,20 @@ import subprocess
 import sys
 
 import numpy as np
+import polars as pl
 import pytest
 
 from hydrorate import HydrorateError, Refused, curb_inlet
 from hydrorate.engine.options import Options
 from hydrorate.errors import TooLarge, Unreadable
-from hydrorate.hydraulics.profile import Profile
 from hydrorate.inlets.road.landxml import scan
 from hydrorate.inlets.road.landxml.profile import read_profile
 from hydrorate.tables.request import BatchRequest
 from roads import SECTION
 from support import as_flags, run_cli
 
-TABLE = {"station": [0, 250, 600], "elevation": [105, 100, 105.25], "curve_length": [0, 100, 0]}
+TABLE = {"station": [0, 250, 600], "elevation": [105, 100, 105.25]}
+TABLE |= {"curve_in": [0, 50, 0], "curve_out": [0, 50, 0]}
 POINTS = '<PVI>0. 105</PVI><ParaCurve length="100.">250 100</ParaCurve><PVI>600 105.25</PVI>'
 METRIC = '<Units><Metric linearUnit="meter" diameterUnit="millimeter"/></Units>'
 GROUND = '<ProfSurf name="EG"><PntList2D>0 90 600 80</PntList2D></ProfSurf>'
@@ -40,6 +41,11 @@ def declared(encoding):
 
 def with_curve(curve):
     return landxml(alignment(f"<PVI>0 105</PVI>{curve}<PVI>600 114</PVI>"))
+
+
+def with_equations(*equations):
+    tag = '<StaEquation staInternal="{}" staAhead="{}" staIncrement="{}"/>'
+    return landxml(alignment(more="".join(tag.format(*it) for it in equations)))
 
 
 @pytest.fixture
@@ -126,31 +132,67 @@ def test_several_profiles_are_offered_by_name(read):
     assert read(text, sheet="LEFT") == read(text, sheet="Left")
 
 
-def elevations(columns, stations):
-    return Profile.through(*map(np.array, columns.values())).elevation_at(stations)
+def elevations(text, stations):
+    inlets = {"id": [f"at {it}" for it in stations], "station": stations}
+    table = curb_inlet.layout(text.encode(), **SECTION, inlets=pl.DataFrame(inlets), place=False)
+    return table["elevation"].to_numpy()
 
 
 @pytest.mark.parametrize(("before", "after"), [(40, 120), (150, 30), (60, 60)])
-def test_an_unsymmetric_curve_is_exact(read, before, after):
+def test_an_unsymmetric_curve_is_exact(before, after):
     curve = f'<UnsymParaCurve lengthIn="{before}" lengthOut="{after}">250 100</UnsymParaCurve>'
     # By hand: each side leaves its tangent as the square of the distance, by e at the PVI.
-    x, e = np.linspace(-250, 350, 601), before * after * 0.06 / (2 * (before + after))
+    x, e = np.linspace(-250, 350, 61), before * after * 0.06 / (2 * (before + after))
     inside = np.maximum(1 - np.abs(x) / np.where(x < 0, before, after), 0)
     expected = 100 + np.where(x < 0, -0.02, 0.04) * x + e * inside**2
-    assert elevations(read(with_curve(curve)), x + 250) == pytest.approx(expected, abs=1e-9)
+    assert elevations(with_curve(curve), x + 250) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("radius", [3000, -3000])
-def test_a_circular_curve_is_within_a_millimetre(read, radius):
+def test_a_circular_curve_is_within_a_millimetre(radius):
     # By hand: the circle that touches grades of -2% and 4%.
     first, last = np.arctan([-0.02, 0.04])
     tangent = 3000 * np.tan((last - first) / 2)
     start = np.array([250, 100]) - tangent * np.array([np.cos(first), np.sin(first)])
     centre = start + 3000 * np.array([-np.sin(first), np.cos(first)])
     x = np.linspace(start[0], 250 + tangent * np.cos(last))
-    found = read(with_curve(f'<CircCurve length="179.93" radius="{radius}">250 100</CircCurve>'))
+    found = with_curve(f'<CircCurve length="179.93" radius="{radius}">250 100</CircCurve>')
     circle = centre[1] - np.sqrt(3000**2 - (x - centre[0]) ** 2)
     assert elevations(found, x) == pytest.approx(circle, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("equations", "on_plans"),
+    [
+        ([(270, 1000, "increasing")], [100, 250, 1130]),
+        ([(250, 1000, "increasing")], [100, 1000, 1150]),
+        ([(250.0004, 1000, "increasing")], [100, 1000, 1150]),
+        ([(270, 1000, "decreasing")], [100, 250, 870]),
+        ([(-50, 1000, "increasing")], [1150, 1300, 1450]),
+        ([(-50, 1000, "decreasing")], [850, 700, 550]),
+        ([(300, 300, "increasing"), (200, 20, "increasing")], [100, 70, 400]),
+    ],
+)
+def test_an_equation_renumbers_only_the_inlets_past_it(equations, on_plans):
+    """By hand: the station ahead, plus or minus the distance from the equation."""
+    plain = curb_inlet.layout(**TABLE, **SECTION, fixed=[100, 400])
+    table = curb_inlet.layout(with_equations(*equations).encode(), **SECTION, fixed=[100, 400])
+    assert table["station"].equals(plain["station"])
+    assert table["total_flow"].to_list() == pytest.approx(plain["total_flow"].to_list())
+    assert set(table["status"]) == {"ok"}
+    said = table["codes"].fill_null("").str.contains("station_equation")
+    assert said.equals(table["station"] != table["on_plans"])
+
+    inlets = pl.DataFrame({"id": [*"abc"], "station": [100, 250, 400]})
+    text = with_equations(*equations).encode()
+    given = curb_inlet.layout(text, **SECTION, inlets=inlets, place=False)
+    assert given["on_plans"].to_list() == pytest.approx(on_plans)
+
+
+def test_an_equation_is_in_the_callers_units(read):
+    found = read(with_equations((304.8, 609.6, "increasing")), "us")
+    assert (found["station"][2], found["station_ahead"][2]) == pytest.approx((1000, 2000))
+    assert np.isnan(found["elevation"][2])
 
 
 def test_curves_may_overlap_by_rounding_only():
@@ -169,7 +211,7 @@ def test_curves_may_overlap_by_rounding_only():
     [
         (landxml(alignment(None)), "no design profile"),
         (landxml(alignment("<PVI>0 1</PVI>")), "two or more"),
-        (landxml(alignment(more='<StaEquation staInternal="599" staAhead="900"/>')), "equation"),
+        (with_equations((300, 900, "down")), "'down' is not known"),
         (landxml(alignment(more='<StaEquation staAhead="900"/>')), "staInternal is missing"),
         (landxml(units=METRIC.replace('"meter"', '"rod"')), "'rod'"),
         (landxml(units=METRIC.replace("diameterUnit", "elevationUnit")), "elevationUnit"),
@@ -228,8 +270,8 @@ def test_memory_does_not_grow_with_a_surface(tmp_path):
 
 def test_a_parameter_that_the_file_would_override_is_refused():
     with pytest.raises(Refused) as refusal:
-        curb_inlet.layout(declared("UTF-8").encode(), **SECTION, curve_length=50)
-    assert (refusal.value.code, refusal.value.field) == ("conflict", "curve_length")
+        curb_inlet.layout(declared("UTF-8").encode(), **SECTION, curve_in=50)
+    assert (refusal.value.code, refusal.value.field) == ("conflict", "curve_in")
 
 
 def test_every_door(client, tmp_path):

@@ -41,6 +41,7 @@ def lay_out(task: Task) -> Design:
         say(doubts)
         results = route.compute(cases, verdicts.ratios(placed))
         say(flat)
+        cases.verdicts.remark(verdicts.renumbered(placed), verdicts.PAST_EQUATION)
         return results
 
     inputs = route_inputs(placed)

@@ -38,6 +38,18 @@ FLAT_SAG = Remark(
     "extrapolated",
     t.CURVE_LENGTH.name,
 )
+PAST_EQUATION = Remark(
+    "station_equation",
+    "past a station equation, this inlet's station on the plans is on_plans; station, and those of "
+    "any zones, inflows and given inlets, run on unbroken",
+    field=t.STATION_AHEAD.name,
+)
+
+
+def renumbered(placed: Placed) -> Rows:
+    """The inlets whose stations are not those of the plans."""
+    on_plans = placed.street.road.on_plans(placed.stations)
+    return np.flatnonzero(np.abs(on_plans - placed.stations) > 1e-4)
 
 
 def owners(placed: Placed, nodes: Rows, *, upstream: Mask | bool = False) -> Rows:

@@ -1,10 +1,9 @@
-"""One design profile of a LandXML file, as points of intersection with symmetric parabolas."""
+"""One design profile of a LandXML file, as the rows of a `profile` table."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from hydrorate.engine.numerals import finite_number
 from hydrorate.engine.units import FOOT, INCH, LENGTH
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, Unreadable
+from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.landxml.scan import Attributes, DesignProfile, Point, scan
 from hydrorate.tables.columns.sources import MOST_LISTED, listed
 from hydrorate.tables.request import BatchRequest
@@ -22,15 +22,7 @@ _IMPERIAL = {"foot": FOOT, "ussurveyfoot": 1200 / 3937, "inch": INCH, "mile": 52
 _METRES = _METRIC | _IMPERIAL | {"feet": FOOT, "miles": 5280 * FOOT}
 # In metres. Curves drawn end to end overlap by this much once their figures are rounded.
 _ROUNDING = 0.005
-
-
-class _Vertex(NamedTuple):
-    """`slack` is how far the curve may reach past the one that it stands for."""
-
-    station: float
-    elevation: float
-    length: float = 0.0
-    slack: float = 0.0
+_SAME_STATION = 1e-3
 
 
 def read_profile(path: Path, stated: BatchRequest) -> dict[str, Column] | None:
@@ -40,14 +32,18 @@ def read_profile(path: Path, stated: BatchRequest) -> dict[str, Column] | None:
         return None
     profile, unit = _chosen(contents.profiles, stated.sheet), LENGTH.unit(stated.options.units)
     scale = _scale(contents.units, stated)
-    stations, elevations, lengths, slack = np.array(list(_vertices(profile.points))).T * scale
-    _check_equations(profile.alignment.equations, stations[-1] / scale)
-
-    overlaps = (lengths[:-1] + lengths[1:]) / 2 - np.diff(stations)
-    slight = (overlaps > 0) & (overlaps <= _ROUNDING / unit.in_si + slack[:-1] + slack[1:])
-    trims = np.pad(np.where(slight, 2 * overlaps, 0.0), 1)
-    trimmed = np.maximum(lengths - np.maximum(trims[:-1], trims[1:]), 0.0)
-    return {"station": stations, "elevation": elevations, "curve_length": trimmed}
+    stations, elevations, before, after = np.array(list(_vertices(profile.points))).T * scale
+    overlaps = after[:-1] + before[1:] - np.diff(stations)
+    trims = np.where((overlaps > 0) & (overlaps <= _ROUNDING / unit.in_si), overlaps, 0.0)
+    before, after = before - np.append(0.0, trims), after - np.append(trims, 0.0)
+    curved = (before > 0) & (after > 0)
+    columns = {
+        "station": stations,
+        t.ELEVATION.name: elevations,
+        t.CURVE_IN.name: np.where(curved, before, 0.0),
+        t.CURVE_OUT.name: np.where(curved, after, 0.0),
+    }
+    return _with_equations(columns, profile.alignment.equations, scale)
 
 
 def _chosen(profiles: Sequence[DesignProfile], sheet: str | None) -> DesignProfile:
@@ -105,24 +101,44 @@ def _scale(units: Attributes, stated: BatchRequest) -> float:
     return 1.0 if math.isclose(scale, 1.0, rel_tol=1e-5) else scale
 
 
-def _check_equations(equations: Sequence[Attributes], last_station: float) -> None:
-    """A profile's stations run on unbroken, so past an equation they are not the plans'."""
-    for equation in equations:
-        internal, ahead = (
-            _number(equation.get(it), f"a StaEquation's {it}") for it in ("staInternal", "staAhead")
-        )
-        renumbers = abs(ahead - internal) > 1e-3 or equation.get("staIncrement") == "decreasing"
-        if renumbers and internal < last_station:
-            raise Refused(
-                f"the alignment has a station equation (StaEquation) at {internal:.10g}, past "
-                "which the inlets' stations would not be those of the plans; export it without "
-                "the equation, or give the profile as a table",
-                "station",
-                "unsupported",
-            )
+def _with_equations(
+    columns: dict[str, Column], equations: Sequence[Attributes], scale: float
+) -> dict[str, Column]:
+    """A row for each station equation, unless it is at a point. The stations run on unbroken."""
+    stations, plans = columns["station"], {}
+    for internal, ahead, way in sorted(_equation(it, scale) for it in equations):
+        # One before the profile starts still numbers it.
+        station = max(internal, stations[0])
+        nearest = stations[min(stations.searchsorted(station - _SAME_STATION), len(stations) - 1)]
+        if station < stations[-1] - _SAME_STATION:
+            at = nearest if abs(nearest - station) <= _SAME_STATION else station
+            plans[at] = ahead + way * (station - internal), way
+    if all(way > 0 and abs(ahead - at) <= _SAME_STATION for at, (ahead, way) in plans.items()):
+        return columns
+    added = np.setdiff1d(list(plans), stations)
+    rows = stations.searchsorted(added)
+    columns = {name: np.insert(it, rows, np.nan) for name, it in columns.items()}
+    stations = np.insert(stations, rows, added)
+    aheads, ways = np.array([plans.get(it, (np.nan, np.nan)) for it in stations]).T
+    return columns | {
+        "station": stations,
+        t.STATION_AHEAD.name: aheads,
+        t.STATIONING.name: t.STATIONING.column(np.where(ways < 0, "decreasing", "increasing")),
+    }
 
 
-def _vertices(points: Sequence[Point]) -> Iterator[_Vertex]:
+def _equation(equation: Attributes, scale: float) -> tuple[float, float, int]:
+    internal, ahead = (
+        _number(equation.get(it), f"a StaEquation's {it}") for it in ("staInternal", "staAhead")
+    )
+    increment = equation.get("staIncrement", "increasing").strip().lower()
+    if increment not in t.STATIONING.values:
+        raise Unreadable(f"a StaEquation's staIncrement {increment[:40]!r} is not known")
+    return internal * scale, ahead * scale, -1 if increment == "decreasing" else 1
+
+
+def _vertices(points: Sequence[Point]) -> Iterator[tuple[float, float, float, float]]:
+    """Each station and elevation, with the lengths of curve before and after it."""
     places: list[tuple[float, float]] = []
     kept: list[Point] = []
     for point in points:
@@ -132,41 +148,32 @@ def _vertices(points: Sequence[Point]) -> Iterator[_Vertex]:
             kept.append(point)
     if len(places) < 2:
         raise Refused("a profile needs two or more stations", "station", "bad_profile")
-    for index, (point, (station, elevation)) in enumerate(zip(kept, places, strict=True)):
-        if point.tag == "PVI":
-            yield _Vertex(station, elevation)
-        elif point.tag == "ParaCurve":
-            yield _Vertex(station, elevation, _length(point, "length"))
+    for index, (point, place) in enumerate(zip(kept, places, strict=True)):
+        if point.tag == "CircCurve":
+            before, after = _tangents(point, places[max(index - 1, 0) : index + 2])
+        elif point.tag == "UnsymParaCurve":
+            before, after = _length(point, "lengthIn"), _length(point, "lengthOut")
         else:
-            yield from _other_curve(point, places[max(index - 1, 0) : index + 2])
+            before = after = _length(point, "length") / 2 if point.tag == "ParaCurve" else 0.0
+        yield *place, before, after
 
 
-def _other_curve(point: Point, places: Sequence[tuple[float, float]]) -> Iterator[_Vertex]:
+def _tangents(circle: Point, places: Sequence[tuple[float, float]]) -> Column:
     runs, rises = np.diff(places, axis=0).T
     if len(places) < 3 or runs.min() <= 0:
-        message = f"{_called(point)} needs a lower station before it and a higher one after it"
+        message = f"{_called(circle)} needs a lower station before it and a higher one after it"
         raise Refused(message, "station", "bad_profile")
-    (station, elevation), grades = places[1], rises / runs
-    if point.tag == "CircCurve":
-        angles, radius = np.arctan(grades), abs(_attribute(point, "radius"))
-        turn = abs(angles[1] - angles[0])
-        before, after = radius * math.tan(turn / 2) * np.cos(angles)
-        length = abs(_attribute(point, "length"))
-        if not math.isclose(length, radius * turn, rel_tol=0.02, abs_tol=0.1):
-            raise Refused(
-                f"{_called(point)} has a length of {length:.6g}, but its radius and grades give "
-                f"{radius * turn:.6g}",
-                "curve_length",
-                "bad_profile",
-            )
-        yield _Vertex(station, elevation, before + after, abs(before - after) / 2)
-        return
-    before, after = _length(point, "lengthIn"), _length(point, "lengthOut")
-    if math.isclose(before, after, rel_tol=1e-6) or not (before and after):
-        yield _Vertex(station, elevation, 2 * min(before, after))
-    else:
-        yield _Vertex(station - before / 2, elevation - grades[0] * before / 2, before)
-        yield _Vertex(station + after / 2, elevation + grades[1] * after / 2, after)
+    angles, radius = np.arctan(rises / runs), abs(_attribute(circle, "radius"))
+    turn, length = abs(angles[1] - angles[0]), abs(_attribute(circle, "length"))
+    if not math.isclose(length, radius * turn, rel_tol=0.02, abs_tol=0.1):
+        raise Refused(
+            f"{_called(circle)} has a length of {length:.6g}, but its radius and grades give "
+            f"{radius * turn:.6g}",
+            "curve_length",
+            "bad_profile",
+        )
+    tangents: Column = radius * math.tan(turn / 2) * np.cos(angles)
+    return tangents
 
 
 def _place(point: Point) -> tuple[float, float]:
