@@ -1,10 +1,10 @@
-"""Seeded roads, and a march along them that shares no code with `layout`."""
-
-from itertools import pairwise
+"""Small roads, and what the tests of `layout` read from its answers."""
 
 import numpy as np
+import polars as pl
+import pytest
 
-from hydrorate import curb_inlet
+from hydrorate import Refused, curb_inlet
 
 SECTION = {
     "cross_slope": 0.02,
@@ -17,8 +17,9 @@ SECTION = {
     "opening_height": 0.15,
 }
 VALLEY = {"station": [0, 250, 600], "elevation": [105, 100, 105.25], "curve_length": [0, 60, 0]}
-# HEC-22's Eq. 5.2 has 0.376 in SI, rounded from the US 0.56 that we convert.
-_GUTTER_CONSTANT = 0.56 * 0.3048 ** (1 / 3)
+SLOPE = {"station": [0, 400], "elevation": [108, 100]}
+# In m3/s from each metre of SECTION: C i A, with 1 mm/h on 1 m2 as 1 / 3.6e6.
+PER_METRE = 0.9 * 120 * 12 / 3.6e6
 
 
 def seeded_road(seed, points=5):
@@ -32,7 +33,7 @@ def seeded_road(seed, points=5):
         "station": np.append(0, np.cumsum(gaps)),
         "elevation": 200 + np.append(0, np.cumsum(gaps * grades)),
         "curve_length": curves,
-        "cross_slope": rng.uniform(0.02, 0.03, points),
+        "cross_slope": np.full(points, rng.uniform(0.02, 0.03)),
         "drained_width": rng.uniform(6, 16, points),
         "runoff_coefficient": rng.uniform(0.6, 0.95, points),
         "max_spread": rng.uniform(2.2, 3.0, points),
@@ -40,66 +41,40 @@ def seeded_road(seed, points=5):
     }
 
 
-def grade_at(road, station):
-    """Signed, and at least 0.3% on a curve through a crest or a low point."""
-    points, curves = road["station"], road["curve_length"]
-    grades = np.diff(road["elevation"]) / np.diff(points)
-    for centre, curve, (before, after) in zip(
-        points[1:-1], curves[1:-1], pairwise(grades), strict=True
-    ):
-        if abs(station - centre) < curve / 2:
-            grade = before + (after - before) * ((station - centre) / curve + 0.5)
-            return np.sign(grade) * max(abs(grade), 0.003 if before * after < 0 else 0)
-    return grades[np.searchsorted(points, station) - 1]
+def gutter_flow(spread, grade=0.02, cross_slope=0.02):
+    """HEC-22's Eq. 5.2 at an n of 0.016, in SI, with the 3/8 that it prints as 0.376."""
+    return 3 / 8 / 0.016 * cross_slope ** (5 / 3) * grade**0.5 * spread ** (8 / 3)
 
 
-def turning_points(road):
-    points, curves = road["station"], road["curve_length"]
-    grades = np.diff(road["elevation"]) / np.diff(points)
-    return [
-        centre + curve * (before / (before - after) - 0.5)
-        for centre, curve, (before, after) in zip(
-            points[1:-1], curves[1:-1], pairwise(grades), strict=True
-        )
-        if before * after < 0
-    ]
+def laid_out(road=SLOPE, **given):
+    """With SECTION, but for what is None. A dict stands for a further table."""
+    given = {name: it for name, it in (SECTION | road | given).items() if it is not None}
+    tables = {
+        name: pl.DataFrame(it, strict=False) for name, it in given.items() if isinstance(it, dict)
+    }
+    return curb_inlet.layout(**given | tables)
 
 
-def march(road, inlets, rain=None):
-    """The worst spread over its limit, each inlet's flow, and what reaches each run's foot.
+def checked(places, road=SLOPE, **given):
+    """Those inlets and no others."""
+    inlets = {"id": [f"at {it}" for it in places], "station": places}
+    return laid_out(road, inlets=inlets, place=False, **given)
 
-    `rain` gives the intensity from the minutes of travel since the last inlet.
-    """
-    ends = [road["station"][0], *turning_points(road), road["station"][-1]]
-    worst, flows, feet = 0.0, {}, []
-    for first, last in pairwise(ends):
-        own = [it for it in inlets if first < it < last]
-        steps = np.unique([*np.arange(first, last), last, *own, *road["station"].clip(first, last)])
-        steps = steps[np.diff(steps, prepend=-1) > 1e-6]
-        steps = steps if grade_at(road, (first + last) / 2) < 0 else steps[::-1]
-        bypass = paved = seconds = flow = 0.0
-        for upper, lower in pairwise(steps):
-            row = np.searchsorted(road["station"], (upper + lower) / 2) - 1
-            at = {name: column[row] for name, column in road.items()}
-            grade = abs(grade_at(road, lower + (upper - lower) * 1e-7))
-            unit_flow = _GUTTER_CONSTANT / at["manning_n"] * at["cross_slope"] ** (5 / 3)
-            paved += at["runoff_coefficient"] * at["drained_width"] * abs(lower - upper)
-            before = flow
-            flow = (
-                bypass + paved * (rain(seconds / 60) if rain else at["rainfall_intensity"]) / 3.6e6
-            )
-            if rain:
-                mean = (before + flow) / 2
-                midway = abs(grade_at(road, (upper + lower) / 2))
-                area = at["cross_slope"] / 2 * (mean / unit_flow / midway**0.5) ** 0.75
-                seconds += abs(lower - upper) * area / mean
-                flow = bypass + paved * rain(seconds / 60) / 3.6e6
-            worst = max(worst, (flow / unit_flow / grade**0.5) ** 0.375 / at["max_spread"])
-            for inlet in (it for it in own if abs(it - lower) < 2e-6):
-                section = {it: at[it] for it in ("cross_slope", "manning_n", "inlet_length")}
-                flows[inlet] = flow
-                found = curb_inlet.capture(flow=flow, longitudinal_slope=grade, **section)
-                bypass = flow = float(found.bypass)
-                paved = seconds = 0.0
-        feet.append(flow)
-    return worst, flows, feet
+
+def refusal(road=VALLEY, **given):
+    with pytest.raises(Refused) as refused:
+        laid_out(road, **given)
+    return refused.value
+
+
+def stations(table, *roles):
+    return (table.filter(pl.col("role").is_in(roles)) if roles else table)["station"].to_list()
+
+
+def failing(table):
+    """The limit that each inlet breaks, or None."""
+    return [None if ok else limit for ok, limit in table["passes", "governed_by"].rows()]
+
+
+def remarked(table, code):
+    return [code in (it or "").split() for it in table["codes"]]

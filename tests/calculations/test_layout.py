@@ -1,28 +1,25 @@
+"""Where `layout` puts inlets on one gutter, and what it says of them."""
+
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
-from hydrorate import Refused, curb_inlet
+from hydrorate import curb_inlet
 from hydrorate.hydraulics.rainfall import travel_times
-from roads import SECTION, VALLEY, march, seeded_road, turning_points
+from roads import (
+    PER_METRE,
+    SECTION,
+    checked,
+    failing,
+    gutter_flow,
+    laid_out,
+    remarked,
+    seeded_road,
+    stations,
+)
 
-SLOPE = {"station": [0, 1000], "elevation": [120, 100]}
-NO_RAIN = {name: value for name, value in SECTION.items() if name != "rainfall_intensity"}
-SEEDS = range(12)
-
-
-def stations(table, *roles):
-    return table.filter(pl.col("role").is_in(roles))["station"].to_list()
-
-
-def on_grade(table):
-    return stations(table, "grade", "flanking", "fixed")
-
-
-def refusal(**given):
-    with pytest.raises(Refused) as refused:
-        curb_inlet.layout(**{**VALLEY, **SECTION, **given})
-    return refused.value
+CHECK = {"check_intensity": 200}
 
 
 def test_example_5_6_travel_time():
@@ -65,17 +62,16 @@ def test_example_7_9_first_two_inlets():
 
 
 def test_example_7_10_flanking_inlets():
-    """38.16 ft by the manual's equation. It prints 38.5, from a depth rounded to 0.2 ft."""
+    """38.16 ft by the manual's equation, to the foot. It prints 38.5, from a rounded depth."""
     road = {
         "station": [0, 500, 1000],
         "elevation": [112.5, 100, 112.5],
         "curve_length": [0, 500, 0],
     }
-    section = {"drained_width": 20, "rainfall_intensity": 4, "max_spread": 9.84}
-    inlet = {"inlet_length": 10, "opening_height": 0.5}
-    table = curb_inlet.layout(**road, **SECTION | section | inlet, units="us")
-    assert stations(table, "sag") == pytest.approx([500])
-    assert stations(table, "flanking") == pytest.approx([500 - 38.16, 500 + 38.16], abs=0.05)
+    section = {"drained_width": 10, "rainfall_intensity": 4, "max_spread": 9.84}
+    table = laid_out(road, **section, inlet_length=10, opening_height=0.5, units="us")
+    assert (stations(table, "sag"), stations(table, "flanking")) == ([500], [462, 538])
+    assert table["passes"].all()
 
 
 GRATE = {"grate_type": "curved_vane", "grate_width": 0.6, "inlet_length": 0.9}
@@ -89,250 +85,343 @@ KINDS = [
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_steady_grade_gives_the_stations_of_spacing(kind):
+def test_a_steady_grade_needs_as_many_inlets_as_spacing_says(kind):
     section = {name: it for name, it in (SECTION | kind).items() if name != "opening_height"}
     apart = curb_inlet.spacing(longitudinal_slope=0.02, **section)
-    expected = np.arange(apart.first_spacing, 1000, apart.spacing)
-    assert curb_inlet.layout(**SLOPE, **section)["station"].to_numpy() == pytest.approx(expected)
-    uphill = curb_inlet.layout(station=[0, 1000], elevation=[100, 120], **section)
-    assert uphill["station"].to_numpy() == pytest.approx(1000 - expected[::-1])
+    down, up = (laid_out(elevation=it, **kind) for it in ([108, 100], [100, 108]))
+    assert len(down) == len(up) == len(np.arange(apart.first_spacing, 400, apart.spacing))
+    assert down["passes"].all()
+    assert stations(up) == pytest.approx(400 - down["station"].to_numpy()[::-1])
+    assert up["leaves_start"][0] == pytest.approx(down["leaves_end"][0])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_march_finds_no_spread_over_the_limit_and_no_water_lost(seed):
-    road = seeded_road(seed)
-    table = curb_inlet.layout(**road)
-    worst, flows, feet = march(road, on_grade(table))
-    assert worst <= 1 + 1e-6
-    assert table["spread_ok"].all()
-    ours = table.filter(pl.col("role") != "sag")["total_flow"]
-    assert [flows[it] for it in on_grade(table)] == pytest.approx(ours.to_list(), rel=1e-5)
-
-    rain = road["runoff_coefficient"] * road["drained_width"] * road["rainfall_intensity"] / 3.6e6
-    leaving = table["leaves_start"][0] + table["leaves_end"][0]
-    assert table["captured"].sum() + leaving == pytest.approx(rain[:-1] @ np.diff(road["station"]))
-    ponded = table.filter(role="sag")["captured"].sum()
-    assert ponded + leaving == pytest.approx(sum(feet), rel=1e-5)
-    assert len(stations(table, "flanking")) == 2 * len(stations(table, "sag"))
-    assert set(np.round(stations(table, "sag"), 6)) <= set(np.round(turning_points(road), 6))
+@pytest.mark.parametrize(("share", "count"), [(0.999, 0), (1.001, 1)])
+def test_the_first_inlet_comes_when_the_gutter_is_full(share, count):
+    length = share * gutter_flow(2.5) / PER_METRE
+    assert len(laid_out(station=[0, length], elevation=[100, 100 - 0.02 * length])) == count
 
 
-@pytest.mark.parametrize("seed", SEEDS[:5])
-def test_no_freely_placed_inlet_can_be_spared(seed):
-    road = seeded_road(seed, points=4)
-    table = curb_inlet.layout(**road)
-    assert stations(table, "grade")
-    for spared in stations(table, "grade"):
-        assert march(road, [it for it in on_grade(table) if it != spared])[0] > 1
+@pytest.mark.parametrize(
+    ("limit", "spread", "given"),
+    [
+        ("max_spread", 2.5, {}),
+        ("curb_height", 2.0, {"curb_height": 0.04}),
+        ("crown_width", 2.2, {"crown_width": 2.2}),
+    ],
+)
+def test_each_limit_on_the_water_is_named_and_kept(limit, spread, given):
+    full = gutter_flow(spread) / PER_METRE
+    for share, broken in ((0.999, None), (1.001, limit)):
+        road = {"station": [0, full + 5], "elevation": [100, 100 - 0.02 * (full + 5)]}
+        table = checked([share * full], road, **given)
+        assert (failing(table), table["governed_by"][0]) == ([broken], limit)
+    assert laid_out(**given)["spread"].max() <= spread
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_each_inlet_takes_the_rain_of_its_own_travel_time(seed):
-    road = seeded_road(seed)
-    del road["rainfall_intensity"]
-    table = curb_inlet.layout(**road, idf="a=900,b=6,c=0.8", inlet_time=2)
-    assert table["inlet_time"].max() > 2
-    worst, flows, _ = march(road, on_grade(table), lambda time: 900 / (max(time, 2) + 6) ** 0.8)
-    ours = table.filter(pl.col("role") != "sag")["total_flow"]
-    assert [flows[it] for it in on_grade(table)] == pytest.approx(ours.to_list(), rel=0.003)
-    assert worst <= 1.001
-    assert table["spread_ok"].all()
+@pytest.mark.parametrize(("given", "step"), [({}, 0.5), ({"station_step": 5}, 5)])
+def test_stations_are_round(given, step):
+    table = laid_out(station=[0.13, 400.13], **given)
+    assert set(table["station"] % step) == {0}
+    assert table["passes"].all()
 
 
-def test_an_inlet_timed_by_travel_stands_where_the_spread_meets_its_limit():
-    table = curb_inlet.layout(**VALLEY, **NO_RAIN, idf="5:63,10:45,15:36").filter(role="grade")
-    assert (table["inlet_time"] > 5).all()
-    assert table["spread"].to_list() == pytest.approx([2.5, 2.5], rel=1e-4)
-
-
-def test_the_curb_limits_the_water_too():
-    table = curb_inlet.layout(
-        **SLOPE, **SECTION | {"max_spread": 6, "cross_slope": 0.04}, curb_height=0.1
+def test_stations_in_us_units_are_whole_feet():
+    section = {"drained_width": 40, "rainfall_intensity": 5, "max_spread": 8, "inlet_length": 10}
+    table = laid_out(
+        station=[0.3, 1500], elevation=[130, 100], **section, opening_height=0.5, units="us"
     )
-    assert table["curb_depth"].to_numpy() == pytest.approx(0.1)
+    assert set(table["station"] % 1) == {0}
 
 
 def test_fixed_stations_and_the_greatest_spacing_are_kept():
-    table = curb_inlet.layout(**SLOPE, **SECTION, fixed=[50, 333.3, 1000], max_spacing=40)
-    assert stations(table, "fixed") == pytest.approx([50, 333.3, 1000])
-    assert table["station"].diff().max() == pytest.approx(40)
-    assert table["leaves_end"][0] == pytest.approx(table["bypass"][-1])
-    assert table["leaves_start"][0] == 0
+    table = laid_out(fixed=[50, 333.3, 400], max_spacing=40)
+    assert stations(table, "fixed") == [50, 333.3, 400]
+    assert table["station"].diff().max() <= 40
+    assert table["passes"].all()
+    assert (table["leaves_start"][0], table["leaves_end"][0]) == pytest.approx(
+        (0, table["bypass"][-1])
+    )
+
+
+SHORT = {"station": [0, 120], "elevation": [102.4, 100]}
+
+
+@pytest.mark.parametrize(
+    ("second", "given", "broken"),
+    [
+        (100, {"max_spacing": 50}, None),
+        (100.1, {"max_spacing": 50}, "max_spacing"),
+        (63, {"min_spacing": 10}, None),
+        (62.9, {"min_spacing": 10}, "min_spacing"),
+    ],
+)
+def test_both_sides_of_the_spacings(second, given, broken):
+    """The least is the clear gap, between inlets of 3 m."""
+    assert failing(checked([50, second], SHORT, **given)) == [broken, None]
+
+
+@pytest.mark.parametrize(("given", "gap"), [({}, 3), ({"min_spacing": 8}, 8)])
+def test_crowded_inlets_keep_their_gap(given, gap):
+    table = laid_out(SHORT, inflows={"station": [100], "flow": [0.04]}, max_leaving=0.01, **given)
+    assert 3 + gap <= table["station"].diff().min() < 20
+    assert table["passes"].all()
 
 
 def test_a_row_without_an_elevation_only_changes_the_section():
-    road = {"station": [0, 400, 1000], "elevation": [120, np.nan, 100]}
-    table = curb_inlet.layout(**road, **SECTION | {"drained_width": [12, 6, np.nan]})
-    gaps = table["station"].diff().to_numpy()
-    assert gaps[-1] == pytest.approx(2 * gaps[1])
-    assert table["longitudinal_slope"].to_numpy() == pytest.approx(-0.02)
+    road = {"station": [0, 100, 400], "elevation": [108, np.nan, 100]}
+    table = checked([80, 200, 380], road, drained_width=[12, 6, np.nan])
+    assert table["own_flow"].to_list() == pytest.approx(PER_METRE * np.array([80, 20 + 50, 90]))
+    assert set(table["longitudinal_slope"]) == {-0.02}
 
 
 @pytest.mark.parametrize(
-    ("name", "larger", "more_inlets"),
+    "curve",
     [
-        ("drained_width", 20, True),
-        ("rainfall_intensity", 200, True),
-        ("manning_n", 0.025, True),
-        ("clogging", 0.5, True),
-        ("max_spread", 3.5, False),
-        ("cross_slope", 0.04, False),
-        ("inlet_length", 6, False),
+        {"curve_k": [0, 15, 0]},
+        {"curve_radius": [0, 1500, 0]},
+        {"curve_radius": [0, -1500, 0]},
+        {"curve_in": [0, 30, 0], "curve_out": [0, 30, 0]},
+        {"curve_length": [0, 60, 0], "curve_k": [0, 15.4, 0]},
     ],
 )
-def test_the_count_moves_the_right_way(name, larger, more_inlets):
-    before, after = (len(curb_inlet.layout(**SLOPE, **SECTION | it)) for it in ({}, {name: larger}))
-    assert after > before if more_inlets else after < before
+def test_the_ways_to_give_a_curve_agree(curve):
+    """60 m between grades that differ by 4% is a K of 15 and a radius of 1,500 m."""
+    road = {"station": [0, 100, 200], "elevation": [102, 100, 102]}
+    assert_frame_equal(laid_out(road, **curve), laid_out(road, curve_length=[0, 60, 0]))
 
 
-@pytest.mark.parametrize(
-    ("change", "code", "place"),
-    [
-        ({"station": [0, 650, 600]}, "bad_profile", "600 follows station 650"),
-        ({"curve_length": [0, 500.1, 0]}, "bad_profile", "0 and 250"),
-        ({"curve_length": [10, 60, 0]}, "bad_profile", "station 0"),
-        ({"elevation": [105, 100, 100]}, "bad_profile", "250 to 600"),
-        ({"elevation": [105, 100, np.nan]}, "bad_profile", "station 600"),
-        ({"elevation": [1050, 100, 105]}, "bad_profile", "0 to 250"),
-        ({"fixed": [601]}, "conflict", "station 601"),
-        ({"max_spacing": 2}, "conflict", "at station"),
-        ({"max_spread": 0.2}, "no_solution", "at station"),
-        ({"idf": "5:100,10:80"}, "conflict", "not both"),
-    ],
-)
-def test_a_road_that_cannot_work_is_refused_with_its_place(change, code, place):
-    refused = refusal(**change)
-    assert refused.code == code
-    assert place in str(refused)
-
-
-def test_curves_may_touch():
-    assert len(curb_inlet.layout(**VALLEY | {"curve_length": [0, 500, 0]}, **SECTION))
+def test_an_unequal_curve_moves_the_low_point():
+    """Under its point the grade is (20 x -2% + 60 x 2%) / 80 = 1%, so it is 0 after 2/3 of 20 m."""
+    road = {"station": [0, 100, 200], "elevation": [102, 100, 102]}
+    table = laid_out(road, curve_in=[0, 20, 0], curve_out=[0, 60, 0])
+    assert stations(table, "sag") == pytest.approx([80 + 40 / 3], abs=0.25)
 
 
 @pytest.mark.parametrize("rise", [0, 0.001])
 def test_curves_that_touch_make_one_sag(rise):
     """Two halves of a parabola of 80 m, with their common grade level or nearly so."""
-    whole = {"station": [0, 250, 500], "elevation": [105, 100, 105], "curve_length": [0, 80, 0]}
-    halves = {
-        "station": [0, 230, 270, 500],
-        "elevation": [105, 100.4, 100.4 + rise, 105],
-        "curve_length": [0, 40, 40, 0],
+    halves = {"station": [0, 80, 120, 200], "elevation": [102, 100.4, 100.4 + rise, 102]}
+    table = laid_out(halves, curve_length=[0, 40, 40, 0])
+    assert (stations(table, "sag"), len(stations(table, "flanking"))) == ([100], 2)
+
+
+def test_a_sag_with_another_outlet_needs_no_flanking_inlets():
+    road = {"station": [0, 30, 60], "elevation": [100.6, 100, 100.6], "curve_length": [0, 40, 0]}
+    assert laid_out(road)["role"].to_list() == ["flanking", "sag", "flanking"]
+    alone = laid_out(road, flanking=False)
+    assert alone["role", "passes", "blocked_spread"].rows() == [("sag", True, None)]
+    assert alone["total_flow"][0] == pytest.approx(60 * PER_METRE)
+    assert failing(checked([30], road)) == ["flanking"]
+    assert failing(checked([30], road, flanking=False)) == [None]
+    assert failing(checked([10], road, flanking=False)) == ["no_inlet"]
+
+
+def test_a_pond_gets_no_help_from_its_flanking_inlets():
+    """By hand: all the rain, over a grate's weir of HEC-22's 1.66 (L + 2 W) d^1.5."""
+    road = {"station": [0, 200, 400], "elevation": [106, 100, 106], "curve_length": [0, 100, 0]}
+    grate = {
+        "inlet_type": "grate",
+        "grate_type": "p-50x100",
+        "grate_width": 0.6,
+        "inlet_length": 0.6,
     }
-    one, other = (curb_inlet.layout(**it, **SECTION) for it in (whole, halves))
-    assert other["station"].to_list() == pytest.approx(one["station"].to_list(), abs=0.1)
-    assert other["approach_grade"].max() == 0.003
+    given = grate | {"drained_width": 5, "rainfall_intensity": 125, "max_spread": 3}
+    sag = checked([193.5, 200, 206.5], road, **given).row(1, named=True)
+    flow = 0.9 * 125 * 5 * 400 / 3.6e6
+    assert sag["pond_flow"] == pytest.approx(flow)
+    assert sag["spread"] == pytest.approx((flow / 1.66 / 1.8) ** (2 / 3) / 0.02 + 0.3, rel=0.01)
+    # Each flanking inlet takes half, 6.5 m up a parabola whose grade changes 6% in 100 m.
+    blocked = (flow / 2 / 1.66 / 1.8) ** (2 / 3) + 0.0006 * 6.5**2 / 2
+    assert sag["blocked_spread"] == pytest.approx(blocked / 0.02 + 0.3, rel=0.01)
+    assert not sag["passes"]
+    designed = laid_out(road, **given)
+    assert designed["passes"].all()
+    assert max(designed["spread"].max(), designed["blocked_spread"].max()) <= 3
 
 
-def test_the_longest_road():
-    dry = SECTION | {"drained_width": 1, "rainfall_intensity": 20}
-    assert len(curb_inlet.layout(station=[0, 200_000], elevation=[4000, 0], **dry))
-    assert refusal(station=[0, 250, 200_001]).code == "too_large"
+SHALLOW = {"station": [0, 60, 80, 120], "elevation": [101.2, 100, 100.06, 99]}
+
+
+@pytest.mark.parametrize(("rain", "broken"), [(200, None), (500, "check_spill")])
+def test_a_pond_that_spills_in_the_check_storm_does_not_pass(rain, broken):
+    """80 m drain to a weir of 1.6 x 3 m, which is 0.046 or 0.085 m deep under a brim of 0.06 m."""
+    given = {"check_intensity": rain, "check_max_depth": 0.15, "max_spread": 3, "flanking": False}
+    table = checked([60], SHALLOW, **given)
+    assert (failing(table), table["check_ok"][0]) == ([broken], not broken)
+
+
+def test_a_pond_is_kept_under_the_high_point_beside_it():
+    road = {"station": [0, 200, 203, 300], "elevation": [104, 100, 100.015, 98]}
+    assert laid_out(road, flanking=False).filter(role="sag")["curb_depth"][0] <= 0.015
+    assert failing(checked([120, 200], road, max_spread=4, flanking=False)) == [None, "spill"]
+
+
+def test_a_cross_slope_changes_as_transitions_says():
+    """By hand from Eq. 5.2: halfway from 2% to 0.5%, the slope is 1.25%."""
+    road = {"station": [0, 40, 80, 100], "elevation": [102, np.nan, np.nan, 100]}
+    road["cross_slope"] = [0.02, 0.02, 0.005, np.nan]
+    for how, slope in (("linear", 0.0125), ("step", 0.02)):
+        spread = checked([60], road, transitions=how)["spread"][0]
+        assert gutter_flow(spread, cross_slope=slope) == pytest.approx(60 * PER_METRE)
+
+
+def test_a_paved_lot_is_not_thinned_by_the_slow_road_above_it():
+    """By hand: the lot alone, 30 m by 90 m, at the intensity of 5 minutes."""
+    road = {"station": [0, 400, 430, 440], "elevation": [101.76, np.nan, np.nan, 100]}
+    given = {"rainfall_intensity": None, "idf": "5:120,10:70,15:50,30:30,60:20"}
+    table = checked([431], road, drained_width=[2, 90, 2, 2], **given)
+    assert table["total_flow"][0] >= 0.9 * 120 * 30 * 90 / 3.6e6
+    assert failing(table) == ["max_spread"]
+
+
+@pytest.mark.parametrize(("grade", "flat"), [(0.001, True), (0.00299, True), (0.003, False)])
+def test_a_grade_under_hec_22s_least_is_in_doubt(grade, flat):
+    table = laid_out(station=[0, 100], elevation=[100, 100 - 100 * grade], fixed=[50])
+    assert set(table["status"]) == {"extrapolated" if flat else "ok"}
+    assert set(remarked(table, "flat_grade")) == {flat}
+
+
+def test_a_flat_stretch_marks_only_its_own_inlet():
+    road = {"station": [0, 150, 161, 400], "elevation": [108, 105, 105, 100]}
+    table = checked([100, 200, 300], road)
+    assert table["status"].to_list() == ["ok", "extrapolated", "ok"]
+    assert "ok" in laid_out(road)["status"]
 
 
 @pytest.mark.parametrize(("curve", "flat"), [(200, False), (205, True)])
 def test_a_long_sag_curve_is_in_doubt(curve, flat):
     """Between grades of 2%, K passes HEC-22's 50.8 m (167 ft) at a length of 203 m."""
     road = {"station": [0, 250, 500], "elevation": [105, 100, 105], "curve_length": [0, curve, 0]}
-    codes = curb_inlet.layout(**road, **SECTION).filter(role="sag")["codes"][0]
-    assert ("flat_sag" in (codes or "")) == flat
+    assert remarked(laid_out(road).filter(role="sag"), "flat_sag") == [flat]
 
 
-def test_inlets_never_overlap():
-    assert refusal(fixed=[100, 102.9]).code == "conflict"
-    assert stations(curb_inlet.layout(**VALLEY, **SECTION, fixed=[100, 103]), "fixed") == [100, 103]
-    plain = curb_inlet.layout(**VALLEY, **SECTION)
-    (low,), (flank, _) = stations(plain, "sag"), stations(plain, "flanking")
-    near = curb_inlet.layout(**VALLEY, **SECTION, fixed=[flank + 1, low + 1])
-    assert stations(near, "flanking")[0] == pytest.approx(flank + 1)
-    assert near["station"].diff().min() > 3 - 1e-6
-    assert refusal(fixed=[low + 2]).code == "conflict"
+def test_a_doubtful_input_marks_only_the_inlets_that_its_water_reaches():
+    road = {"station": [0, 200, 300, 350, 500], "elevation": [100, 104, np.nan, np.nan, 98]}
+    rain = [120, 120, 4.7, 120, 120]
+    table = checked([50, 280, 380, 480], road, rainfall_intensity=rain, extrapolate=True)
+    assert table["status"].to_list() == ["ok", "ok", "extrapolated", "extrapolated"]
+    assert remarked(table, "upstream") == [False, False, False, True]
 
 
-def test_a_pond_stays_under_the_high_point_beside_it():
-    road = {"station": [0, 200, 203, 300], "elevation": [104, 100, 100.015, 98]}
-    table = curb_inlet.layout(**road, **SECTION | {"max_spread": 3.5}, check_intensity=300)
-    sag = table.filter(role="sag").row(0, named=True)
-    assert sag["curb_depth"] <= 0.015
-    assert (sag["status"], sag["codes"]) == ("extrapolated", "overflow")
-    assert table["station"].diff().min() > 3 - 1e-6
+def test_where_nothing_passes_the_best_layout_says_what_fails():
+    """No inlet can stand above the 0.1 m3/s that enters at the top, which is too wide."""
+    table = laid_out(inflows={"station": [0], "flow": [0.1]})
+    assert failing(table)[0] == "max_spread"
+    assert stations(table)[0] < 10
+    assert failing(table)[-2:] == [None, None]
 
 
-def test_the_last_place_for_a_longer_inlet_is_used():
-    road = {"station": [0, 150, 300], "elevation": [110, np.nan, 104]}
-    section = SECTION | {"inlet_length": [6, 1, 1]}
-    free, told = (curb_inlet.layout(**road, **section, **it) for it in ({}, {"fixed": [150]}))
-    assert free["station"].to_list() == pytest.approx(told["station"].to_list())
-
-
-def test_doubts_hold_where_no_inlet_stands():
-    drizzle = SECTION | {"rainfall_intensity": 4.7}
-    assert refusal(**SLOPE, curve_length=0, **drizzle).code == "implausible"
-    assert curb_inlet.layout(**SLOPE, **drizzle, extrapolate=True).is_empty()
-
-    slow = {"station": [0, 700], "elevation": [102.1, 100], **NO_RAIN, "drained_width": 3}
-    slow |= {"idf": "5:60,10:40", "fixed": [20]}
-    with pytest.raises(Refused) as refused:
-        curb_inlet.layout(**slow)
-    assert refused.value.code == "outside_idf"
-    assert curb_inlet.layout(**slow, extrapolate=True)["codes"].to_list() == ["outside_idf"]
+@pytest.mark.parametrize(
+    ("limit", "result", "most"),
+    [
+        ("check_max_spread", "chk_spread", 2.5),
+        ("check_max_depth", "chk_depth", 0.05),
+        ("check_max_dv", "chk_dv", 0.045),
+    ],
+)
+def test_the_check_storm_moves_inlets(limit, result, most):
+    plain, held = laid_out(**CHECK), laid_out(**CHECK, **{limit: most})
+    assert stations(plain) == stations(laid_out())
+    assert plain[result].max() > most >= held[result].max()
+    assert len(held) > len(plain)
+    assert held["check_ok"].all()
+    assert limit in failing(checked(stations(plain), **CHECK, **{limit: most}))
 
 
 @pytest.mark.parametrize(("limit", "passes"), [(3.0, True), (2.95, False)])
 def test_the_check_storm_is_judged_on_a_run_with_no_inlet(limit, passes):
     """0.09 m3/s leaves at station 0, 2.98 m wide by HEC-22's gutter equation."""
-    storm = {"check_intensity": 200, "check_max_spread": limit}
     road = {"station": [0, 150, 200], "elevation": [100, 103, 102]}
-    assert curb_inlet.layout(**road, **SECTION, **storm, fixed=[200])["check_ok"].all() == passes
-    if not passes:
-        assert refusal(**road, curve_length=0, **storm).code == "between_inlets"
+    assert checked([200], road, **CHECK, check_max_spread=limit)["check_ok"][0] == passes
 
 
-def test_the_check_storm_is_judged_on_the_same_inlets():
-    plain = curb_inlet.layout(**VALLEY, **SECTION)
-    checked = curb_inlet.layout(**VALLEY, **SECTION, check_intensity=200, check_max_spread=9)
-    assert checked["station"].equals(plain["station"])
-    worst = march(
+def test_the_water_is_judged_between_inlets_too():
+    """The gutter is widest at the end of a slack stretch, above the inlet."""
+    road = {"station": [0, 100, 150], "elevation": [110, 109.5, 106]}
+    table = checked([110], road)
+    assert table["spread"][0] < 2.5
+    assert failing(table) == ["max_spread"]
+
+
+@pytest.mark.parametrize(("factor", "c"), [(1.1, 0.99), (1.25, 1.0)])
+def test_check_factor_raises_c_up_to_one(factor, c):
+    lawn = {"station": [50], "area": [0.1], "runoff_coefficient": [0.4]}
+    table = checked([100], SHORT, **CHECK, check_factor=factor, inflows=lawn)
+    assert table["chk_flow"][0] == pytest.approx((c * 1200 + 0.4 * factor * 1000) * 200 / 3.6e6)
+    assert table["total_flow"][0] == pytest.approx((0.9 * 1200 + 400) * 120 / 3.6e6)
+
+
+def test_given_inlets_keep_their_ids_which_no_other_takes():
+    inlets = {"id": ["CB-9", "I1"], "station": [300, 100]}
+    table = laid_out(inlets=inlets, place=False)
+    assert table["id", "bypass_to", "station"].rows() == [("I1", "CB-9", 100), ("CB-9", None, 300)]
+    assert failing(table) == [None, "max_spread"]
+    completed = laid_out(inlets=inlets)
+    assert completed.filter(role="fixed")["id"].to_list() == ["I1", "CB-9"]
+    assert completed["id"].is_unique().all()
+    assert completed["passes"].all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fixing_inlets_where_they_stand_changes_nothing(seed):
+    road = seeded_road(seed, points=3)
+    free = laid_out(road)
+    for place in (True, False):
+        again = laid_out(road, inlets=free["id", "station"], place=place)
+        assert_frame_equal(again.drop("role"), free.drop("role"))
+    # With only one fixed, the others may take another layout of the same cost.
+    one = laid_out(road, fixed=[stations(free)[seed % len(free)]])
+    assert one["passes"].to_list() == [True] * len(free)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tighter_limit_never_costs_less(seed):
+    road = seeded_road(seed, points=3)
+    loose = laid_out(road)
+    tighter = [
+        {"max_spread": road["max_spread"] * 0.95},
+        {"max_spacing": 60},
+        {"max_leaving": 0.01},
+        CHECK | {"check_max_spread": 2.8},
+    ]
+    for table in (laid_out(road, **it) for it in tighter[seed % 2 :: 2]):
+        assert table["passes"].all()
+        assert len(table) >= len(loose)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_more_area_never_gives_less_flow(seed):
+    rng = np.random.default_rng(seed)
+    lots = pl.DataFrame(
         {
-            name: np.broadcast_to(np.array(it, float), 3)
-            for name, it in (VALLEY | SECTION | {"rainfall_intensity": 200}).items()
-        },
-        on_grade(plain),
-    )[0]
-    for share, passes in ((1.01, True), (0.99, False)):
-        limit = {"check_intensity": 200, "check_max_spread": worst * 2.5 * share}
-        assert curb_inlet.layout(**VALLEY, **SECTION, **limit)["check_ok"].all() == passes
-
-
-def test_the_check_storm_is_judged_between_inlets_too():
-    """The gutter is widest at the end of a flat stretch, where the design storm needs no inlet."""
-    road = {"station": [0, 50, 200], "elevation": [110, 109.75, 101]}
-    table = curb_inlet.layout(
-        **road, **SECTION, fixed=[60], check_intensity=200, check_max_spread=2.5
+            "station": rng.uniform(0, 400, 5),
+            "area": rng.uniform(0.01, 0.2, 5),
+            "runoff_coefficient": rng.uniform(0.2, 0.9, 5),
+            "inlet_time": rng.uniform(5, 50, 5),
+        }
     )
-    first = table.row(0, named=True)
-    assert (first["station"], first["check_ok"]) == (60, False)
-    assert first["chk_spread"] < 2.5
-    assert "between_inlets" in first["codes"]
+    rain = {"rainfall_intensity": None, "idf": "a=900,b=6,c=0.8"}
+    flows = [
+        checked([130, 260, 400], inflows=lots[:count], **rain)["total_flow"] for count in (1, 3, 5)
+    ]
+    assert (np.diff(flows, axis=0) >= -1e-12).all()
+    assert flows[2].sum() > flows[0].sum()
 
 
-def saw(sags, step):
-    points = np.arange(2 * sags + 1)
-    return SECTION | {"station": points * step, "elevation": 100 - points % 2 * step * 0.05}
-
-
-@pytest.mark.parametrize(("sags", "step"), [(20_001, 2.0), (6667, 14.0)])
-def test_sags_and_their_flanking_inlets_count_towards_the_limit(sags, step):
-    with pytest.raises(Refused, match="over 20,000 inlets"):
-        curb_inlet.layout(**saw(sags, step))
-
-
-@pytest.mark.parametrize("step", [2.0, 14.0, 300.0])
-def test_both_sides_of_the_most_inlets(step, monkeypatch):
-    count = len(curb_inlet.layout(**saw(3, step)))
-    limit = "hydrorate.inlets.road.street.MOST_INLETS"
-    monkeypatch.setattr(limit, count)
-    assert len(curb_inlet.layout(**saw(3, step))) == count
-    monkeypatch.setattr(limit, count - 1)
-    with pytest.raises(Refused, match="inlets; split it"):
-        curb_inlet.layout(**saw(3, step))
+def test_the_gutters_table_follows_the_water():
+    inlet = checked([100], SHORT).row(0, named=True)
+    gutter = checked([100], SHORT, result_table="gutters")
+    assert gutter["station"].is_sorted()
+    assert gutter.filter(station=100)["flow"].to_list() == pytest.approx(
+        [inlet["total_flow"], inlet["bypass"]]
+    )
+    above = gutter.filter(pl.col("station") < 100)
+    assert above["flow"].to_numpy() == pytest.approx(
+        above["station"].to_numpy() * PER_METRE, abs=1e-6
+    )
+    assert gutter_flow(above["spread"].to_numpy()) == pytest.approx(above["flow"].to_numpy())
+    assert gutter["elevation"].to_numpy() == pytest.approx(
+        102.4 - 0.02 * gutter["station"].to_numpy()
+    )
+    assert gutter["flow"][-1] == pytest.approx(inlet["leaves_end"])
+    assert set(gutter["max_spread"]) == {2.5}

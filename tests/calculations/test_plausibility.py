@@ -19,7 +19,8 @@ INPUTS = [
 def test_only_inputs_judged_another_way_have_no_plausible_range():
     """A tailwater by its distance from the sill, and a signed grade by its size.
 
-    A record's readings are judged as `discharge`'s are, once they have been cleaned.
+    A record's readings are judged as `discharge`'s are, once they have been cleaned. What
+    `layout` works out for `route` may truly be as small or as large as is possible.
     """
     numbers = {
         (path, name)
@@ -28,7 +29,8 @@ def test_only_inputs_judged_another_way_have_no_plausible_range():
         if isinstance(item, Quantity)
     }
     others = {name for path, name in numbers - set(INPUTS) if path != "/radial-gate/record"}
-    assert others == {"tailwater_level", "longitudinal_slope"}
+    from_layout = {"area_share", "check_share", "flank_rise", "spill_depth"}
+    assert others == {"tailwater_level", "longitudinal_slope"} | from_layout
 
 
 @pytest.mark.parametrize(("path", "name"), INPUTS)

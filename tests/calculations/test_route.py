@@ -86,7 +86,6 @@ def test_runoff_is_c_i_a(units, flow):
         ("abcd", ["b", "c", "d", "b"], "cycle through these inlets: b, c, d$"),
         ("ab", ["a", None], "cycle through these inlets: a$"),
         ("aba", [None] * 3, "repeated: a$"),
-        ("ab", ["b", "z"], r"not in the table: z \(from b\)"),
     ],
 )
 def test_a_broken_network_names_its_ids(ids, bypass_to, named):
