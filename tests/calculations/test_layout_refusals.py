@@ -79,6 +79,12 @@ def test_a_road_just_inside_those_limits_passes(change):
     assert laid_out(VALLEY, **change)["passes"].all()
 
 
+def test_a_further_tables_refusal_offers_only_what_that_table_takes():
+    assert "zones_terms=WORD" in str(refusal(zones=b"start,end,side\n1,2,north\n"))
+    lacking = str(refusal(zones=b"name,end\nDrive,2\n"))
+    assert ("zones_columns=start:" in lacking, "for all rows" in lacking) == (True, False)
+
+
 def test_a_doubtful_road_that_needs_no_inlet_can_be_accepted():
     assert laid_out(rainfall_intensity=4.7, extrapolate=True).is_empty()
 

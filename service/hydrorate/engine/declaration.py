@@ -1,6 +1,7 @@
 """What a calculation declares. Every door (HTTP, CLI, Python, tables) is derived from this."""
 
 import pkgutil
+import re
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -71,6 +72,10 @@ class NamedTable(Label):
             for it in TABLE_OPTIONS
             if has_choices or it is not TERMS
         }
+
+    def with_own_options(self, message: str) -> str:
+        """A reader knows its options by their plain names, and the caller by the table's."""
+        return re.sub(rf"\b(?=({'|'.join(self.told)})=|header_row\b)", f"{self.name}_", message)
 
 
 @dataclass(frozen=True)

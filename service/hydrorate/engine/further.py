@@ -26,4 +26,5 @@ def rows_of(table: NamedTable, options: Options, registry: Registry) -> Cases:
 def check_none_refused(table: NamedTable, rows: Cases) -> None:
     for row in np.flatnonzero(rows.verdicts.refused).tolist():
         refusal, number = rows.verdicts.refusal(row), rows.options[table].row_numbers[row]
-        raise Refused(f"{table.name}, row {number}: {refusal}", table.name, refusal.code)
+        message = table.with_own_options(str(refusal))
+        raise Refused(f"{table.name}, row {number}: {message}", table.name, refusal.code)

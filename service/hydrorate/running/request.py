@@ -2,7 +2,6 @@
 
 import os
 import pkgutil
-import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -105,7 +104,7 @@ def with_further_tables(request: Request) -> tuple[BatchRequest, dict[str, Accou
 
 
 def _read(table: NamedTable, path: Path, told: Mapping[str, Any], limits: Limits) -> object:
-    request = BatchRequest.told(told, limits)
+    request = replace(BatchRequest.told(told, limits), takes_constants=False)
     if table.rows is None:
         return pkgutil.resolve_name(table.reader)(path, request)
     # Imported here so that a single case never waits for polars.
@@ -116,12 +115,10 @@ def _read(table: NamedTable, path: Path, told: Mapping[str, Any], limits: Limits
 
 @contextmanager
 def _said_of(table: NamedTable) -> Iterator[None]:
-    """A reader knows its options by their plain names, and the caller by the table's."""
     own = {plain: it.name for plain, it in table.told.items()}
 
     def reworded(error: Exception) -> str:
-        options = rf"\b(?=({'|'.join(own)})=|header_row\b)"
-        return f"{table.name}: {re.sub(options, f'{table.name}_', str(error))}"
+        return f"{table.name}: {table.with_own_options(str(error))}"
 
     try:
         yield

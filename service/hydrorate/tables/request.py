@@ -88,6 +88,7 @@ class BatchRequest:
     ignore: str | None = None
     terms: str | None = None
     header_row: int | None = None
+    takes_constants: bool = True
 
     @classmethod
     def of(cls, declared: Declaration, given: Mapping[str, Any], limits: Limits) -> "BatchRequest":

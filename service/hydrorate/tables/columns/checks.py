@@ -48,7 +48,9 @@ def check_columns(
     given = {*sources, *listed_in_columns, *request.constants}
     if lacking := declared.lacking(given, request.options):
         free = unused.headers.values()
-        raise missing_columns(lacking, wanted, table.headers, free, or_constant=True)
+        raise missing_columns(
+            lacking, wanted, table.headers, free, or_constant=request.takes_constants
+        )
     if declared.closed:
         unused.check_none_has_numbers(
             [it for it in declared.inputs.values() if it.name not in sources]
