@@ -14,6 +14,7 @@ from roads import (
     failing,
     gutter_flow,
     laid_out,
+    refusal,
     remarked,
     seeded_road,
     stations,
@@ -288,9 +289,9 @@ def test_a_flat_stretch_marks_only_its_own_inlet():
     assert "ok" in laid_out(road)["status"]
 
 
-@pytest.mark.parametrize(("curve", "flat"), [(200, False), (205, True)])
+@pytest.mark.parametrize(("curve", "flat"), [(203, False), (203.4, True)])
 def test_a_long_sag_curve_is_in_doubt(curve, flat):
-    """Between grades of 2%, K passes HEC-22's 50.8 m (167 ft) at a length of 203 m."""
+    """Between grades of 2%, K passes HEC-22's 50.8 m (167 ft) at a length of 203.2 m."""
     road = {"station": [0, 250, 500], "elevation": [105, 100, 105], "curve_length": [0, curve, 0]}
     assert remarked(laid_out(road).filter(role="sag"), "flat_sag") == [flat]
 
@@ -301,6 +302,14 @@ def test_a_doubtful_input_marks_only_the_inlets_that_its_water_reaches():
     table = checked([50, 280, 380, 480], road, rainfall_intensity=rain, extrapolate=True)
     assert table["status"].to_list() == ["ok", "ok", "extrapolated", "extrapolated"]
     assert remarked(table, "upstream") == [False, False, False, True]
+
+
+def test_a_time_outside_the_idf_is_in_doubt_where_no_inlet_stands():
+    slow = {"station": [0, 700], "elevation": [102.1, 100], "drained_width": 1}
+    slow |= {"rainfall_intensity": None, "idf": "5:60,10:40"}
+    assert refusal(slow).code == "outside_idf"
+    assert laid_out(slow, fixed=[20])["status", "codes"].rows() == [("extrapolated", "outside_idf")]
+    assert laid_out(slow, idf="5:60,10:40,120:10").is_empty()
 
 
 def test_where_nothing_passes_the_best_layout_says_what_fails():

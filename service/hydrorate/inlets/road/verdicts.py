@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.engine.cases import above
+from hydrorate.engine.cases import above, outside
 from hydrorate.engine.units import FOOT
 from hydrorate.engine.verdicts import Remark
 from hydrorate.hydraulics.profile import LEAST_GRADE
@@ -137,6 +137,13 @@ def doubts(placed: Placed) -> dict[Remark, Rows]:
         found[replace(remark, message=f"an inflow's {remark.message}")] = street.runoff.inflows[
             rows
         ]
+    # `route` judges the time of an inlet's water, but not that below a run's last inlet.
+    seconds = placed.catchments.seconds[len(placed.layout.places) :]
+    for storm in street.road.storms:
+        if storm.idf:
+            message = f"the water at the gutter's lower end peaks at a time outside {storm.source}"
+            doubt = Remark("outside_idf", message, "extrapolated", storm.source)
+            found[doubt] = street.gutters.last[outside(seconds, storm.idf.span)]
     return found
 
 

@@ -123,7 +123,9 @@ def _with_equations(
     return columns | {
         "station": stations,
         t.STATION_AHEAD.name: aheads,
-        t.STATIONING.name: t.STATIONING.column(np.where(ways < 0, "decreasing", "increasing")),
+        t.STATIONING.name: t.STATIONING.column(
+            ["decreasing" if it < 0 else "increasing" for it in ways]
+        ),
     }
 
 
