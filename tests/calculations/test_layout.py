@@ -10,6 +10,7 @@ from hydrorate.hydraulics.rainfall import travel_times
 from roads import (
     PER_METRE,
     SECTION,
+    VALLEY,
     checked,
     failing,
     gutter_flow,
@@ -204,6 +205,14 @@ def test_curves_that_touch_make_one_sag(rise):
     halves = {"station": [0, 80, 120, 200], "elevation": [102, 100.4, 100.4 + rise, 102]}
     table = laid_out(halves, curve_length=[0, 40, 40, 0])
     assert (stations(table, "sag"), len(stations(table, "flanking"))) == ([100], 2)
+
+
+@pytest.mark.parametrize("at", [253.5, 255, 255.9])
+def test_flanking_inlets_keep_clear_of_a_given_inlet_beside_the_low_point(at):
+    table = laid_out(VALLEY, fixed=[at])
+    assert stations(table, "sag") == [at]
+    assert table["station"].diff().min() > 3
+    assert table["passes"].all()
 
 
 def test_a_sag_with_another_outlet_needs_no_flanking_inlets():

@@ -47,9 +47,14 @@ class _Ends:
         is_inlet = last.entries != NO_ENTRY
         flanks = is_inlet & street.catalog.in_sag[last.entries] & (distances < sags.ponds[on])
         loads = found.flows + flanks * (last.arriving - last.bypass)
-        room = np.where(
-            flanks, 2 * (distances - CLEAR) - lengths + SLACK, street.room(distances, lengths)
+        # A given inlet may cover the low point without being centred on it.
+        given, centres = street.given, np.append(sags.stations, 0.0)
+        centres[sags.of_run[given.runs[given.in_sag]]] = given.stations[given.in_sag]
+        apart = (
+            distances
+            + (centres[sags.of_run[on]] - street.runs.feet[on]) * street.runs.directions[on]
         )
+        room = np.where(flanks, 2 * (apart - CLEAR) - lengths + SLACK, street.room(apart, lengths))
         room[~is_inlet | (sags.of_run[on] < 0)] = np.inf
         sizes = np.searchsorted(street.catalog.all_lengths, room, "right")
         usual = flanks & (np.abs(distances - sags.flanks[on]) <= street.road.step / 2 + SLACK)
