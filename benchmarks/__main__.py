@@ -7,13 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import doors, jobs, load, peers_compared, records, scaling
+from benchmarks import doors, jobs, load, peers_compared, records, scaling, streets
 from benchmarks.harness import CLIENT_CORE
 
 SUITES = {
     "peers": peers_compared.run,
     "scaling": scaling.run,
-    "streets": jobs.streets,
+    "streets": streets.run,
     "busy": load.while_busy,
     "doors": doors.run,
     "jobs": jobs.run,

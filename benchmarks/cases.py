@@ -121,18 +121,6 @@ def one_by_one(frame: pl.DataFrame) -> list[bytes]:
     return [json.dumps(row).encode() for row in frame.to_dicts()]
 
 
-def rolling_road(kilometres: int) -> pl.DataFrame:
-    """A point of intersection every 250 m, with grades of 0.5 to 5% either way."""
-    rng, count = np.random.default_rng(1000 * kilometres), 4 * kilometres
-    rises = 250 * rng.uniform(0.005, 0.05, count) * rng.choice([-1, 1], count)
-    road = {
-        "station": 250.0 * np.arange(count + 1),
-        "elevation": 1000 + np.append(0, rises.cumsum()).round(3),
-        "curve_length": [0, *rng.integers(40, 140, count - 1), 0],
-    }
-    return pl.DataFrame(road)
-
-
 def swmm_model(inlets: int) -> bytes:
     """Streets whose inlets each have a grade of their own, and so need a curve of their own."""
     streets = table("/curb-inlet/route", inlets)

@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
 
+import httpx
 import polars as pl
 from tests.support import CALCULATIONS, is_job
 
@@ -18,6 +19,7 @@ from benchmarks import cases
 from benchmarks.harness import (
     CLIENT_CORE,
     HYDRORATE,
+    JSON,
     PINNED,
     SERVER_CORE,
     Server,
@@ -42,6 +44,7 @@ class Work:
     given: Mapping[str, object]
     table: pl.DataFrame | bytes | None = None
     file_format: str = "csv"
+    further: Mapping[str, pl.DataFrame] = field(default_factory=dict)
 
 
 def run(scratch: Path) -> None:
@@ -82,18 +85,11 @@ def single_cases(path: str, calculation: str) -> list[Work]:
 
 def times(server: Server, works: Sequence[Work], scratch: Path, doors: int = 3) -> list[float]:
     """Seconds by door. Of several `works`, each is another case, and so is each run."""
-    first, source = works[0], None
-    if first.table is not None:
-        source = scratch / f"in.{first.file_format}"
-        is_file = isinstance(first.table, bytes)
-        source.write_bytes(
-            first.table if is_file else cases.encoded(first.table, first.file_format)
-        )
-    found = []
+    source, found = written(works[0], scratch), []
     for door, core in (
-        (partial(_over_http, server), CLIENT_CORE),
-        (partial(_by_cli, scratch), CLIENT_CORE),
-        (_in_python, SERVER_CORE),
+        (partial(over_http, server), CLIENT_CORE),
+        (partial(by_cli, scratch), CLIENT_CORE),
+        (in_python, SERVER_CORE),
     )[:doors]:
         calls = cycle([door(work, source) for work in works])
         os.sched_setaffinity(0, {core})
@@ -102,18 +98,44 @@ def times(server: Server, works: Sequence[Work], scratch: Path, doors: int = 3) 
     return found
 
 
-def _over_http(server: Server, work: Work, source: Path | None) -> Callable[[], object]:
+def written(work: Work, folder: Path) -> Path | None:
+    """The main table's file, with the further ones beside it."""
+    if work.table is None:
+        return None
+    source, is_file = folder / f"in.{work.file_format}", isinstance(work.table, bytes)
+    source.write_bytes(work.table if is_file else cases.encoded(work.table, work.file_format))
+    for name, path in further_files(work, source).items():
+        work.further[name].write_csv(path)
+    return source
+
+
+def further_files(work: Work, source: Path) -> dict[str, Path]:
+    return {name: source.with_name(f"{name}.csv") for name in work.further}
+
+
+def over_http(server: Server, work: Work, source: Path | None) -> Callable[[], object]:
     if source is None:
         return partial(server.post, work.path, json.dumps(work.given).encode())
     path = cases.batch_path(work.path) if work.path in CALCULATIONS else work.path
-    return partial(server.drain, f"{path}?{urlencode(work.given)}", source.read_bytes())
+    path, body, media_type = f"{path}?{urlencode(work.given)}", source.read_bytes(), JSON
+    if work.further:
+        parts = {name: it.read_bytes() for name, it in further_files(work, source).items()}
+        form = httpx.Request("POST", path, files={**parts, "file": body})
+        body, media_type = form.read(), form.headers["Content-Type"]
+    return partial(server.drain, path, body, media_type)
 
 
-def _by_cli(scratch: Path, work: Work, source: Path | None) -> Callable[[], object]:
+def command_for(scratch: Path, work: Work, source: Path | None) -> list[str]:
     command = [*PINNED, *HYDRORATE, *work.path.split("/")[1:]]
     command += [f"--{name}" + f"={it}" * (it is not True) for name, it in work.given.items()]
     if source:
         command += [str(source), "-o", str(scratch / f"out{source.suffix}")]
+        command += [f"--{name}={it}" for name, it in further_files(work, source).items()]
+    return command
+
+
+def by_cli(scratch: Path, work: Work, source: Path | None) -> Callable[[], object]:
+    command = command_for(scratch, work, source)
 
     def call() -> None:
         done = subprocess.run(command, capture_output=True)
@@ -123,9 +145,9 @@ def _by_cli(scratch: Path, work: Work, source: Path | None) -> Callable[[], obje
     return call
 
 
-def _in_python(work: Work, source: Path | None) -> Callable[[], object]:
+def in_python(work: Work, source: Path | None) -> Callable[[], object]:
     """Python answers with a table or a result, unless it is asked for a document."""
-    given, declared = dict(work.given), declared_at(work.path)
+    given, declared = {**work.given, **work.further}, declared_at(work.path)
     if (
         "format" in given
         and given["format"] not in getattr(declared, "report", declared).own_formats

@@ -21,6 +21,7 @@ SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[0], sorted(os.sched_g
 PINNED = ["taskset", "--cpu-list", str(SERVER_CORE)]
 HYDRORATE = [str(Path(sys.executable).with_name("hydrorate"))]
 MIB = 2**20
+JSON = "application/json"
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ class Server:
     def post(self, path: str, body: bytes) -> httpx.Response:
         return self.client.post(path, content=body).raise_for_status()
 
-    def drain(self, path: str, body: bytes) -> None:
+    def drain(self, path: str, body: bytes, media_type: str = JSON) -> None:
         """Post, and read the whole answer without keeping it."""
         # httpx copies what is left of one large body after every send, which is quadratic.
         pieces = (body[piece] for piece in blocks_of(len(body), MIB))
-        length = {"Content-Length": str(len(body))}
-        with self.client.stream("POST", path, content=pieces, headers=length) as response:
+        headers = {"Content-Length": str(len(body)), "Content-Type": media_type}
+        with self.client.stream("POST", path, content=pieces, headers=headers) as response:
             response.raise_for_status()
             for _ in response.iter_raw():
                 pass
@@ -66,6 +67,11 @@ class Server:
             with suppress(psutil.NoSuchProcess):
                 total += process.memory_info().rss
         return total / MIB
+
+    def cpu_seconds(self) -> float:
+        """Of the server and all its children, so far."""
+        processes = (self.process, *self.process.children(recursive=True))
+        return sum(sum(it.cpu_times()[:4]) for it in processes)
 
     def wrk(self, call: Call, connections: int, seconds: int, scratch: Path) -> Load:
         bodies = scratch / f"bodies-{threading.get_ident()}"
@@ -81,7 +87,7 @@ class Server:
 @contextmanager
 def serving(command: Sequence[str], first: Call) -> Iterator[Server]:
     """Run `command PORT` on the server's core, timing it from launch to its first answer."""
-    headers = {"Content-Type": "application/json"}
+    headers = {"Content-Type": JSON}
     client = httpx.Client(headers=headers, timeout=600, trust_env=False)
 
     def answers(url: str) -> bool:

@@ -1,34 +1,16 @@
-"""Each job through the three doors, and `layout` beside a `capture` batch."""
+"""Each job through the three doors."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import cases
+from benchmarks.arterial import arterial
 from benchmarks.doors import HEADS, LENGTH, Work, shown, single_cases, times
 from benchmarks.harness import hydrorate, print_row
 
-CAPTURE, ROUTE, RECORD = "/curb-inlet/capture", "/curb-inlet/route", "/radial-gate/record"
-_SECTION = {
-    "cross_slope": 0.02,
-    "manning_n": 0.016,
-    "drained_width": 12,
-    "runoff_coefficient": 0.9,
-    "max_spread": 2.5,
-    "inlet_length": 3,
-    "opening_height": 0.15,
-}
-_STORMS = {"idf": "1500,8,0.8", "check_idf": "2200,8,0.8", "check_max_depth": 0.1}
-_STREETS = {
-    "one intensity": {"rainfall_intensity": 120},
-    "IDF and check storm": _STORMS,
-    "the same, depressed gutter": {**_STORMS, "gutter_depression": 0.05, "gutter_width": 0.6},
-}
+ROUTE, RECORD = "/curb-inlet/route", "/radial-gate/record"
 _DOCUMENTS = ("sheet", "html", "inp")
-
-
-def _layout(kilometres: int, **given: object) -> Work:
-    return Work("/curb-inlet/layout", _SECTION | given, cases.rolling_road(kilometres))
 
 
 def _rating(cells: int, **given: object) -> Work:
@@ -56,10 +38,8 @@ def _jobs() -> Iterator[tuple[str, int, str, Callable[[int], Work]]]:
     yield "`rating`, by flow with mars", 10_000, "cells", sampled
     for model in ("gp", "hec22"):
         yield f"`swmm`, {model}", 200, "inlets", partial(_swmm, model=model)
-    for label, given in _STREETS.items():
-        yield f"`layout`, {label}", 10, "km", partial(_layout, **given)
     for name in _DOCUMENTS:
-        yield f"`layout`, {name}", 10, "km", partial(_layout, **_STORMS, format=name)
+        yield f"`layout`, {name}", 1, "mile", partial(arterial, format=name)
     for name in _DOCUMENTS:
         yield f"`route`, {name}", 200, "inlets", partial(_on_table, ROUTE, format=name)
     yield "`record`, daily", 35_000, "rows", partial(_on_table, RECORD, period="day")
@@ -80,16 +60,3 @@ def run(scratch: Path) -> None:
             )
             cells = [cell for small, big in by_door for cell in (shown(small, big), big / small)]
             print_row(label, f"{size:,} {things}", *cells)
-
-
-def streets(scratch: Path) -> None:
-    with hydrorate() as server:
-
-        def over_http(work: Work) -> float:
-            return times(server, [work], scratch, doors=1)[0]
-
-        batch = over_http(_on_table(CAPTURE, 1000))
-        print_row("Street", "10 km (ms)", "Times the batch", "100 km over 10 km", header=True)
-        for label, given in _STREETS.items():
-            short, long = (over_http(_layout(it, **given)) for it in (10, 100))
-            print_row(label, 1000 * short, short / batch, long / short)
