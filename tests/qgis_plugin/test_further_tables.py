@@ -32,9 +32,7 @@ def costs(made):
 
 
 def test_a_table_has_its_boxes_and_they_start_empty(qgis, deliveries):
-    told = [
-        f"prices_{it}" for it in ("columns", "ignore", "terms", "header_row", "sheet", "encoding")
-    ]
+    told = [f"prices_{it}" for it in ("columns", "ignore", "header_row", "sheet", "encoding")]
     boxes = {name: it for name, it in qgis.dialog(LEDGER).items() if name.startswith("prices")}
     assert list(boxes) == ["prices_layer", "prices_file", *told]
     assert not any(boxes.values())

@@ -201,7 +201,7 @@ def test_a_failed_spread_is_drawn(qgis):
     layer = qgis.layer(fields, [[1, 2, 0.05, 1], [2, 3, 0.01, 5], [3, None, 0.01, None]])
     given = {"INPUT": layer, "id": "name", "bypass_to": "next", "inlet_length": 3, **STREET}
     made = qgis.answer("curb_inlet_route", given)
-    assert made["drawn"] == [["fails spread_ok", "ok"], ["ok"], ["ok"]]
+    assert made["drawn"] == [["spread_ok is false", "passes is false", "ok"], ["ok"], ["ok"]]
     assert "no field named nmae" in qgis.refusal("curb_inlet_route", given | {"id": "nmae"})
 
 

@@ -31,6 +31,8 @@ from .table import Table, features_in, keys_among
 
 _PREFIX = "hydrorate result "
 _STATION, _ELEVATION, _CURVES = "station", "elevation", "curve_length"
+# These belong to one vertex, and a box or a field would give them to all.
+_OF_A_VERTEX = ("curve_k", "curve_radius", "curve_in", "curve_out", "station_ahead", "stationing")
 _Z_UNIT = "z_unit"
 # Where reading ends and writing starts, in percent.
 _READ, _ANSWERED = 30, 60
@@ -179,7 +181,7 @@ class Calculation(Algorithm):
 
         if published["kind"] == "job" or filled.query.keys() & published["report_options"]:
             rows = self.ask(filled, table, further, feedback)
-            fields = fields_of_rows(rows, listing)
+            fields = fields_of_rows(rows, published, listing)
             shape = fields, QgsWkbTypes.NoGeometry, source.sourceCrs()
             made = [(QgsGeometry(), list(row.values())) for row in rows]
             return self.write(parameters, context, feedback, shape, made, Styler("status", ()))
@@ -200,7 +202,7 @@ class Calculation(Algorithm):
 
 class Layout(Algorithm):
     def form(self) -> Form:
-        return Form(self.published, (_STATION, _ELEVATION, _CURVES))
+        return Form(self.published, (_STATION, _ELEVATION, _CURVES, *_OF_A_VERTEX))
 
     def declared(self, name: str) -> Published:
         return dict(next(it for it in self.published["inputs"] if it["name"] == name))
@@ -210,7 +212,7 @@ class Layout(Algorithm):
         units = list(self.declared(_ELEVATION)["accepted_units"])
         for parameter in (
             QgsProcessingParameterFeatureSource(
-                INPUT, "Gutter, as one line with Z values", [lines]
+                INPUT, "Gutter or centre line, as one line with Z values", [lines]
             ),
             choice(_Z_UNIT, "Unit of the Z values", units, "A layer does not say it", "choose"),
             QgsProcessingParameterString(
@@ -247,13 +249,15 @@ class Layout(Algorithm):
         table.give(_ELEVATION, [point.z() for point in profile.points], z_unit)
         curves = self.parameterAsString(parameters, _CURVES, context)
         table.give(_CURVES, _curve_lengths(curves, len(profile.points)))
+        for name in _OF_A_VERTEX:
+            table.decline(name)
         rows = self.ask(filled, table, self.further_tables(parameters, context, feedback), feedback)
 
         def point(row: Mapping[str, Any]) -> Any:
             metres = length["accepted_units"][length["units"][row["units"]]]
             return QgsGeometry(profile.point_at(row[_STATION] * metres, row[_ELEVATION] * metres))
 
-        fields = fields_of_rows(rows, listing)
+        fields = fields_of_rows(rows, self.published, listing)
         shape = fields, QgsWkbTypes.PointZ, source.sourceCrs()
         made = [(point(row), list(row.values())) for row in rows]
         styler = Styler("status", _checks(fields))

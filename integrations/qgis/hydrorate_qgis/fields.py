@@ -54,9 +54,10 @@ def declared_field(name: str, result: Published) -> Any:
     return QgsField(name, QVariant.Bool if is_flag else QVariant.String)
 
 
-def fields_of_rows(rows: Sequence[Row], listing: Sequence[Published]) -> list[Any]:
+def fields_of_rows(rows: Sequence[Row], own: Published, listing: Sequence[Published]) -> list[Any]:
     """For an answer that is a table of its own. A name declared nowhere has its values' type."""
-    known = {it["name"]: it for each in listing for it in (*each["inputs"], *each["results"])}
+    known = {it["name"]: it for table in own["further_tables"] for it in table["columns"]}
+    known |= {it["name"]: it for each in listing for it in (*each["inputs"], *each["results"])}
 
     def field(name: str) -> Any:
         if name in known:
@@ -64,9 +65,7 @@ def fields_of_rows(rows: Sequence[Row], listing: Sequence[Published]) -> list[An
         is_text = not rows or any(isinstance(row[name], str) for row in rows)
         return QgsField(name, QVariant.String if is_text else QVariant.Double)
 
-    return list(
-        map(field, rows[0] if rows else [it["name"] for it in listing[0]["common_results"]])
-    )
+    return list(map(field, rows[0] if rows else [it["name"] for it in own["common_results"]]))
 
 
 def collected(fields: Sequence[Any]) -> Any:

@@ -97,7 +97,8 @@ class Form:
         if choices:
             yield choice(name, _label(item), choices, item["description"])
         elif item["kind"] == "switch":
-            yield _helped(QgsProcessingParameterBoolean(name, name, False), item["description"])
+            tick = QgsProcessingParameterBoolean(name, name, item.get("default", False))
+            yield _helped(tick, item["description"])
         else:
             text = QgsProcessingParameterString(name, _label(item), optional=True)
             yield _helped(text, item["description"])
@@ -120,7 +121,8 @@ class Form:
             if definition is None:
                 return ""
             if definition.type() == "boolean":
-                return "true" if algorithm.parameterAsBool(parameters, name, context) else ""
+                is_on = algorithm.parameterAsBool(parameters, name, context)
+                return "" if is_on == definition.defaultValue() else str(is_on).lower()
             given = str(algorithm.parameterAsString(parameters, name, context)).strip()
             return "" if definition.type() == "enum" and given == UNSET else given
 

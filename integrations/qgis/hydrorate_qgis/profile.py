@@ -63,6 +63,11 @@ def profile_of(geometry: Any, crs: Any, metres_per_z: float, transform_context: 
             elif abs(point.z() - points[-1].z()) * metres_per_z > _SAME_PLACE:
                 raise QgsProcessingException(f"The line has two heights {station:.2f} m along.")
     elevations = [point.z() * metres_per_z for point in points]
+    # A line drawn in plan and saved with Z has this, and the service would answer a level road.
+    if len(set(elevations)) == 1:
+        raise QgsProcessingException(
+            f"The whole line is at one height, {points[0].z():g}. Give it the road's Z values."
+        )
     _check_smooth(stations, elevations)
     return Profile(points, stations, elevations, metres_per_z)
 

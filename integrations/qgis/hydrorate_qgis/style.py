@@ -53,7 +53,7 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
                 halo.setWidth(2)
             else:
                 halo.setSize(5)
-            root.appendChild(rule(halo, 0, 0, failed, f"fails {check}"))
+            root.appendChild(rule(halo, 0, 0, failed, f"{check} is false"))
         for status, colour in _STATUS_COLOURS.items():
             matches = QgsExpression.createFieldEqualityExpression(self._status, status)
             root.appendChild(rule(_symbol(geometry_type, colour), 0, 0, matches, status))
