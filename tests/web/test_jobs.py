@@ -48,16 +48,16 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
     enter(page, return_period="")
     page.get_by_role("button", name="Use return_period=10", exact=True).click()
 
-    # The figures are those of docs/streets.md.
+    # The figures are those of docs/start.md.
     sheet = page.frame_locator("iframe")
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 12 (12 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
     page.get_by_role("button", name="These numbers are mine too").click()
     settle()
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 12 (12 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
     expect(page.locator("#outcome .notice, main img")).to_have_count(0)
     expect(sheet.locator(".strip .spread").first).to_have_css("stroke", "rgb(11, 92, 173)")
     rows = list(csv.DictReader(io.StringIO(downloaded(page, "Table (CSV)").decode("utf-8-sig"))))
-    assert [round(float(row["station"]), 1) for row in rows[:2]] == [371.6, 563.7]
+    assert [round(float(row["station"]), 1) for row in rows[:2]] == [371, 563]
     assert "CFS" in downloaded(page, "SWMM model").decode()
     assert openpyxl.load_workbook(io.BytesIO(downloaded(page, "Sheet (xlsx)"))).sheetnames
 
@@ -68,11 +68,47 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
     expect(page.locator("#return_period-hint")).to_contain_text("a column of the rainfall")
 
     page.reload()
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 12 (12 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
     expect(page.get_by_role("radio", name="SI (metres)")).to_be_disabled()
     page.get_by_role("button", name="My tables are in SI (metres)").click()
     # 1950 ft, at 0.3048 m each.
     expect(page.locator("#fixed")).to_have_value("594.36")
+
+
+def test_a_changing_cross_slope_is_asked_about(page):
+    page.goto("/web/jobs/index.html#street")
+    page.locator("#table-text").fill("station,elevation,cross_slope\n0,105,0.02\n300,100,0.03\n")
+    page.get_by_role("button", name="Use transitions=linear").click()
+    expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
+    expect(page.locator("#transitions")).to_have_value("linear")
+
+
+def test_both_gutters_take_the_place_of_the_examples_one(page):
+    page.goto("/web/jobs/index.html#street")
+    header = "station,elevation,left_slope,right_slope,left_width,right_width"
+    page.locator("#table-text").fill(f"{header}\n0,105,0.02,0.02,9,12\n300,100,,,,\n")
+    expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
+    rows = csv.DictReader(io.StringIO(downloaded(page, "Table (CSV)").decode("utf-8-sig")))
+    assert {row["side"] for row in rows} == {"left", "right"}
+
+
+def test_an_inlet_that_does_not_pass_is_shown(page):
+    page.goto("/web/jobs/index.html#street")
+    findings = page.frame_locator("iframe").locator("#findings")
+    expect(findings).to_contain_text("PASSES")
+    page.locator("#more summary").click()
+    enter(page, min_spacing="200")
+    expect(findings).to_contain_text("DOES NOT PASS")
+
+
+def test_flanking_inlets_can_be_turned_off(page, settle):
+    page.goto("/web/jobs/index.html#street")
+    expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
+    assert b",flanking," in downloaded(page, "Table (CSV)")
+    page.locator("#more summary").click()
+    page.locator("#flanking").select_option(label="No")
+    settle()
+    assert b",flanking," not in downloaded(page, "Table (CSV)")
 
 
 def test_a_typed_value_gives_way_to_a_column_only_when_asked(page):

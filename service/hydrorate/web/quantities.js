@@ -47,6 +47,7 @@ const HINTS = {
 };
 const CAPTIONS = {
   [KIND]: Object.fromEntries(Object.entries(KINDS).map(([kind, { caption }]) => [kind, caption])),
+  flanking: { true: "Yes", false: "No" },
   grate_type: {
     "p-50": "P-50 (P-1-7/8)",
     "p-50x100": "P-50x100 (P-1-7/8-4)",

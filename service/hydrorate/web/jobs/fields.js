@@ -71,15 +71,25 @@ const briefly = (steps) =>
     .replace(/\d+\.\d{7,}/g, (number) => tidy(Number(number), 6))
     .replaceAll(",", "; ");
 
+/** A switch, as a choice. */
+const yesOrNo = (declared) =>
+  quantityOf({ ...declared, choices: ["true", "false"], default: String(declared.default) });
+
 /** The job's calculation, whose fields are its options and what its table need not give. */
-export function calculationFor(catalog, { path, view, example, listHints }) {
+export function calculationFor(catalog, { path, view, example, listHints, sources }) {
   function inputOf(declared) {
+    if (declared.kind === "switch") return yesOrNo(declared);
     const Kind = { list: Steps, text: Words }[declared.kind];
     return Kind ? new Kind(declared, listHints?.[declared.name]) : quantityOf(declared);
   }
+  const isTaken = (table) => sources.some(({ part }) => part === table.name);
+  const optionsOf = ({ options, further_tables: tables }) => [
+    ...options,
+    ...tables.filter(isTaken).flatMap((table) => table.options),
+  ];
   return catalog.describe(path, { ...view, inputOf }, (declared) => ({
     ...declared,
-    inputs: fieldsOf(declared),
+    inputs: fieldsOf(declared, optionsOf(declared)),
     reading: [...TABLE_OPTIONS, ...optionsOf(declared).filter(({ name }) => READING.test(name))].map(
       ({ name }) => name,
     ),
@@ -88,17 +98,9 @@ export function calculationFor(catalog, { path, view, example, listHints }) {
   }));
 }
 
-const optionsOf = ({ options, further_tables: tables }) => [
-  ...options,
-  ...tables.flatMap((table) => table.options),
-];
-
-function fieldsOf(declared) {
-  const { inputs, table_path: takesTable } = declared;
-  // The page takes no second file of rainfall.
-  const own = optionsOf(declared).filter(
-    ({ name, kind }) => !NOT_FIELDS.includes(name) && kind !== "document" && !/^check_idf/.test(name),
-  );
+function fieldsOf({ inputs, table_path: takesTable, further_tables: tables }, options) {
+  const notFields = [...NOT_FIELDS, ...tables.map(({ name }) => name)];
+  const own = options.filter(({ name }) => !notFields.includes(name));
   if (!takesTable) return [...inputs, ...own];
   // A column may give any of them, so only the service knows which is missing.
   return [...inputs.map((each) => ({ ...each, required: false })), ...TABLE_OPTIONS, ...own];

@@ -61,10 +61,10 @@ function start(catalog) {
       // A column of the user's takes the place of the example's value.
       const { code, field, waysOn } = problem;
       const isTwice = code === "conflict" && waysOn?.some((way) => "columns" in way);
-      if (isTwice && question.examples.some(({ name }) => name === field)) {
-        desk.draft.enter(field, (byId(field).value = ""));
-        return update();
-      }
+      const rivals = isTwice ? [field] : code === "conflict" && question.job.displaces?.[field];
+      const displaced = question.examples.filter(({ name }) => rivals && rivals.includes(name));
+      for (const { name } of displaced) desk.draft.enter(name, (byId(name).value = ""));
+      if (displaced.length) return update();
       form.clearRefusal();
       form.showRefusal(question, { ...problem, message: problem.message, waysOn: [] });
       showOutcome(question, html("h3", {}, "No answer"), refusal(question, problem, take));

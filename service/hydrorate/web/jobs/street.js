@@ -6,6 +6,9 @@ import { actions } from "./parts.js";
 import { ask } from "./request.js";
 
 const IN_PROFILE = ["station", "elevation", "curve_length"];
+const CURVES = ["curve_k", "curve_radius", "curve_in", "curve_out"];
+const OF_ONE_POINT = [...CURVES, "station_ahead", "stationing"];
+const ONE_GUTTER = ["cross_slope", "drained_width"];
 // The examples name their units, so that they hold in either system.
 const PROFILE = `station (m),elevation (m),curve_length (m)
 0,105,
@@ -24,15 +27,23 @@ export const STREET = {
   tab: "Street",
   path: "/curb-inlet/layout",
   view: {
-    without: [...IN_PROFILE, "prefix"],
+    // `place` is for a table of given inlets, which the page does not take.
+    without: [...IN_PROFILE, ...OF_ONE_POINT, "prefix", "place"],
     inView: ["rainfall_intensity", "fixed"],
-    terms: { fixed: "fixed inlets" },
+    terms: { fixed: "fixed inlets", flanking: "flanking inlets" },
     hints: {
       return_period: "In years. It picks a column of the rainfall",
       check_return_period: "In years, of a second storm on the same inlets",
       rainfall_intensity: "One for all durations, in place of the rainfall above",
+      flanking: "Beside each sag. No, if the sags have another outlet",
+      cross_slope: "Slope across the pavement; negative where it falls away from the curb",
+      left_slope: "Of the left pavement; positive towards its own curb",
+      right_slope: "Of the right pavement; positive towards its own curb",
     },
   },
+  displaces: Object.fromEntries(
+    ["left_slope", "right_slope", "left_width", "right_width"].map((name) => [name, ONE_GUTTER]),
+  ),
   listHints: { fixed: "As in 250; 19+50" },
   sources: [
     {
