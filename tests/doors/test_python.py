@@ -1,3 +1,4 @@
+import inspect
 import os
 import subprocess
 import sys
@@ -97,8 +98,16 @@ def test_a_placeholder_ends_a_run_unless_an_inlet_has_that_id(end):
     assert list(ended.total_flow) == [0.05, 0.05]
     linked = curb_inlet.route(**street, id=["A", end], bypass_to=[end, None])
     assert linked.total_flow[1] == 0.05 + linked.bypass[0] > 0.05
-    with pytest.raises(Refused, match="not in the table"):
-        curb_inlet.route(**street, id=["A", "B"], bypass_to=[f"{end}1", None])
+    stray = curb_inlet.route(**street, id=["A", "B"], bypass_to=[f"{end}1", None])
+    assert (list(stray.status), stray.codes[0]) == (["error", "ok"], "broken_link")
+
+
+def test_only_the_usual_options_go_by_position():
+    """In the order that they were released in."""
+    wanted = "table model units extrapolate idf return_period check_idf check_return_period"
+    parameters = inspect.signature(curb_inlet.layout).parameters.values()
+    by_position = [it.name for it in parameters if it.kind != it.KEYWORD_ONLY]
+    assert by_position == [*wanted.split(), "columns", "sheet", "encoding", "format"]
 
 
 def test_pandas_columns_in_another_order_are_refused():

@@ -14,6 +14,12 @@ _ROWS = (
     "in `status` and `message`."
 )
 
+# Callers count on this order, so any other option is a keyword.
+_BY_POSITION = (
+    *("model", "units", "extrapolate", "idf", "return_period", "check_idf", "check_return_period"),
+    *("columns", "sheet", "encoding", FORMAT),
+)
+
 
 def file_parameter(declared: Declared) -> tuple[str, str] | None:
     """The name and the meaning of the parameter that takes a job's main table."""
@@ -38,7 +44,7 @@ def keyword_options(declared: Declared) -> tuple[Option, ...]:
 
 
 def signature_of(declared: Declared) -> Signature:
-    """Inputs are keywords. A job's file comes first, and its options may follow by position."""
+    """Inputs are keywords. A job's file comes first, and its usual options may follow it."""
     file, has_rows = file_parameter(declared), isinstance(declared, Job) and bool(declared.rows)
 
     def default(item: Input) -> object:
@@ -51,16 +57,19 @@ def signature_of(declared: Declared) -> Signature:
         Parameter(name, Parameter.KEYWORD_ONLY, default=default(item))
         for name, item in declared.inputs.items()
     ]
-    kind = Parameter.POSITIONAL_OR_KEYWORD if file else Parameter.KEYWORD_ONLY
     named = None if declared.stand_in else declared.default_model
-    options = [
-        Parameter(it.name, kind, default=named if it is MODEL else it.default)
+    options = {
+        it.name: Parameter(
+            it.name, Parameter.KEYWORD_ONLY, default=named if it is MODEL else it.default
+        )
         for it in keyword_options(declared)
-    ]
+    }
     if file is None:
-        return Signature(inputs + options)
+        return Signature([*inputs, *options.values()])
+    kind = Parameter.POSITIONAL_OR_KEYWORD
     first = Parameter(file[0], kind, default=None if has_rows else Parameter.empty)
-    return Signature([first, *options, *inputs])
+    usual = [options.pop(it).replace(kind=kind) for it in _BY_POSITION if it in options]
+    return Signature([first, *usual, *options.values(), *inputs])
 
 
 def documentation(declared: Declared) -> str:
