@@ -114,7 +114,7 @@ def test_rows_that_fail_a_check_are_counted(client):
     def route(content, **more):
         return client.post("/curb-inlet/route", params=query | more, content=content)
 
-    assert route(table).headers["X-Hydrorate-Failing"] == "spread_ok:1"
+    assert route(table).headers["X-Hydrorate-Failing"] == "spread_ok:1,passes:1"
     assert "X-Hydrorate-Failing" not in route(table.replace("1.3", "1.5")).headers
     sheet = route(table, format="html", result_units="us")
     assert sheet.json()["detail"][0]["field"] == "result_units"

@@ -31,9 +31,12 @@ def answers(client, given):
     file = File(io.BytesIO(json.dumps([case]).encode()))
     length = m.CurbInletLengthValueValue.LENGTH
     profile, rain = (File(io.BytesIO(given[it].encode())) for it in ("profile", "rain"))
-    both = m.CurbInletLayoutFileFilesBody(file=profile, idf=rain)
+    inlets_file = File(io.BytesIO(given["standing"].encode()))
+    both = m.CurbInletLayoutFileFilesBody(file=profile, idf=rain, inlets=inlets_file)
     as_json = m.CurbInletLayoutFileFormat.JSON
-    laid = curb_inlet_layout_file.sync(client=client, body=both, format_=as_json, **given["storm"])
+    laid = curb_inlet_layout_file.sync(
+        client=client, body=both, format_=as_json, place=False, **given["storm"]
+    )
     return {
         "further": json.load(laid.payload)[0]["station"],
         "project": run.sync(client=client, body=m.Project.from_dict(given["project"]))[0][
@@ -44,6 +47,7 @@ def answers(client, given):
         "batch": curb_inlet_length_batch.sync(client=client, body=rows)[0].length,
         "route": curb_inlet_route.sync(client=client, body=inlets)[-1].total_flow,
         "layout": curb_inlet_layout.sync(client=client, body=road)[0].station,
+        "passes": curb_inlet_layout.sync(client=client, body=road)[0].passes,
         "record": radial_gate_record.sync(client=client, body=log)[0].discharge,
         "volume": radial_gate_record.sync(client=client, body=log, period=day)[0].volume,
         "file": json.load(curb_inlet_length_batch_file.sync(client=client, body=file).payload)[0][

@@ -11,8 +11,8 @@ const record = await client.POST("/radial-gate/record", { body: given.log });
 const daily = { body: given.log, params: { query: { period: "day" as const } } };
 const volumes = await client.POST("/radial-gate/record", daily);
 const further = await client.POST("/curb-inlet/layout/file", {
-  params: { query: { ...given.storm, format: "json" } },
-  body: { file: given.profile, idf: given.rain },
+  params: { query: { ...given.storm, format: "json", place: false } },
+  body: { file: given.profile, idf: given.rain, inlets: given.standing },
   bodySerializer(parts) {
     const form = new FormData();
     for (const [name, text] of Object.entries(parts)) form.append(name, new Blob([text as string]));
@@ -32,4 +32,5 @@ const numbers: Record<string, number | null | undefined> = {
   volume: volumes.data?.[0].volume,
   layout: layout.data?.[0].station,
 };
-console.log(JSON.stringify({ ...numbers, refusal: refusal.error?.detail[0].code }));
+const passes: boolean | null | undefined = layout.data?.[0].passes;
+console.log(JSON.stringify({ ...numbers, passes, refusal: refusal.error?.detail[0].code }));

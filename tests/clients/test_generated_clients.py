@@ -36,6 +36,7 @@ PROJECT = {
 GIVEN = json.dumps(
     {"case": CASE, "inlets": INLETS, "road": ROAD.to_dicts(), "log": LOG}
     | {"profile": DRY_ROAD.write_csv(), "rain": RAIN, "storm": STORM, "project": PROJECT}
+    | {"standing": "id,station\nCB-1,240\n"}
 )
 
 
@@ -45,7 +46,9 @@ def expected():
         pytest.skip("the generators are not installed; `make clients` does that")
     in_storm = curb_inlet.layout(**DRY_ROAD.to_dict(), idf=RAIN, **STORM)["station"][0]
     return {
-        **dict.fromkeys(("further", "project"), in_storm),
+        "project": in_storm,
+        "further": 240,  # The given inlet's, since none is placed above it.
+        "passes": True,
         "us": curb_inlet.length(**CASE, units="us", model="hec22").length,
         "refusal": "out_of_range",
         "batch": curb_inlet.length(**CASE).length,

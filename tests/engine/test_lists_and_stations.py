@@ -4,7 +4,7 @@ import pytest
 
 from hydrorate import Refused, radial_gate
 from hydrorate.inlets.glossary import STATION
-from hydrorate.inlets.layout import FIXED
+from hydrorate.inlets.road.table import FIXED
 from support import as_flags, run_cli
 
 PATH = "/radial-gate/discharge"

@@ -21,7 +21,7 @@ def profile(header, *cells):
 
 @pytest.mark.parametrize(
     ("header", "cell"),
-    [("Rv", "2857"), ("offsite", "3 cfs"), ("", "1"), ("next PVI", "6+00"), ("Notes", "L=200")],
+    [("Offset", "2857"), ("offsite", "3 cfs"), ("", "1"), ("next PVI", "6+00"), ("Notes", "L=200")],
 )
 def test_a_profile_has_no_numbers_that_go_unused(header, cell):
     with pytest.raises(Refused) as raised:

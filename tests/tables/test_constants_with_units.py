@@ -75,9 +75,10 @@ def test_a_jobs_own_inputs_count_too(client):
         query = SECTION | {"rainfall_intensity": "6 in/h", "format": "json"} | more
         return client.post("/curb-inlet/layout/file", params=query, content=ROAD)
 
-    in_feet = [row["station"] * FOOT for row in stations(max_spacing=100, units="us").json()]
-    assert [row["station"] for row in stations(max_spacing="100ft").json()] == pytest.approx(
-        in_feet, abs=0.1
+    in_feet = stations(max_spacing=100, units="us").json()
+    in_metres = stations(max_spacing="100ft", station_step="1ft").json()
+    assert [row["station"] for row in in_metres] == pytest.approx(
+        [row["station"] * FOOT for row in in_feet]
     )
     assert "no unit is given for 'max_spacing';" in doubt(stations(max_spacing=100))
 

@@ -149,6 +149,10 @@ def test_a_street_as_an_engineer_heads_it_and_its_answer_run_again(answer):
 
 def test_a_shifted_row_is_named_when_it_breaks_a_route(answer):
     table = "name,id,bypass_to,SL,Sx,n,L,Q\nMain, north,1,,.01,.02,.016,3,.05\n"
+    (message,) = answer(table, "json", path="/curb-inlet/route").column("message")
+    assert "the row has 9 cells" in message
+    # Two such rows seem to share an id, which no row can answer for.
+    table += "Elm, north,2,,.01,.02,.016,3,.05\n"
     with pytest.raises(Refused, match=r"row 2: the row has 9 cells.*surplus is '\.05'"):
         answer(table, path="/curb-inlet/route")
 

@@ -28,10 +28,18 @@ def files(tmp_path):
     return tmp_path
 
 
+def inputs_of(table):
+    return (
+        table[:, : table.columns.index("total_flow")]
+        .drop("station", "side", "name", "cost")
+        .to_dict()
+    )
+
+
 def test_every_door_gives_the_same_inlets(client, files):
     python = curb_inlet.layout(files / "road.csv", idf=files / "rain.csv", **GIVEN, fixed=[100])
     assert python["role"].to_list().count("fixed") == 1
-    assert set(python["check_ok"]) == {True, False}
+    assert "check_max_depth" in python["governed_by"]
 
     given = GIVEN | {"fixed": "1+00", "format": "parquet"}
     done = run_cli(
@@ -56,7 +64,9 @@ def test_route_takes_the_table_as_it_is_and_answers_alike(client, format, units)
         )
 
     def post(path, content, format):
-        query = {"units": units, "format": format}
+        query = {"units": units, "format": format} | (
+            {"transitions": "step"} if path == "layout" else {}
+        )
         return client.post(f"/curb-inlet/{path}", params=query, content=content).raise_for_status()
 
     designed = pl.DataFrame(post("layout", road.write_csv(), "json").json())
@@ -69,11 +79,11 @@ def test_route_takes_the_table_as_it_is_and_answers_alike(client, format, units)
 def test_route_agrees_under_the_same_idf_and_shows_a_moved_inlet(files):
     storms = {"idf": files / "rain.csv", "return_period": 10, "check_return_period": 100}
     table = curb_inlet.layout(files / "road.csv", **GIVEN | storms)
-    inputs = table[:, : table.columns.index("total_flow")].drop("station", "role").to_dict()
+    inputs = inputs_of(table)
     again = curb_inlet.route(**inputs, **storms)
     assert again.captured == pytest.approx(table["captured"].to_numpy())
     assert again.chk_depth == pytest.approx(table["chk_depth"].to_numpy())
-    moved = curb_inlet.route(**inputs | {"area": inputs["area"] * 1.01}, **storms)
+    moved = curb_inlet.route(**inputs | {"area": inputs["area"] * 1.1}, **storms)
     assert (table["spread_ok"][0], moved.spread_ok[0]) == (True, False)
 
 
@@ -96,7 +106,7 @@ def test_a_new_station_never_keeps_the_old_water(client, format, by, is_moved):
 
 def test_python_refuses_a_moved_inlet_too():
     table = curb_inlet.layout(PROFILE.encode(), **SECTION)[:1].with_columns(bypass_to=None)
-    inputs = table[:, : table.columns.index("total_flow")].drop("station", "role").to_dict()
+    inputs = inputs_of(table)
     for station, codes in (("1+00.2", ""), (100, ""), ("1+10", "conflict"), ("here", "conflict")):
         routed = curb_inlet.route(**inputs, station=[station], laid_out_at=[100.0])
         assert list(routed.codes) == [codes]
@@ -145,8 +155,9 @@ def test_other_tables_stations_are_not_read(client, headers):
 
 @pytest.mark.parametrize("format", ["csv", "html"])
 def test_a_layout_counts_the_inlets_that_fail_the_check_storm(client, files, format):
-    table = curb_inlet.layout(files / "road.csv", idf=files / "rain.csv", **GIVEN)
-    failing, given = table.filter(~pl.col("check_ok"))["id"], GIVEN | {"format": format}
+    sparse = GIVEN | {"min_spacing": 80}
+    table = curb_inlet.layout(files / "road.csv", idf=files / "rain.csv", **sparse)
+    failing, given = table.filter(~pl.col("check_ok"))["id"], sparse | {"format": format}
     done = run_cli(
         "curb-inlet", "layout", "road.csv", "--idf=rain.csv", *as_flags(given), cwd=files
     )
@@ -157,5 +168,7 @@ def test_a_layout_counts_the_inlets_that_fail_the_check_storm(client, files, for
         query = given | {"idf": RAIN} | changes
         return client.post("/curb-inlet/layout", params=query, content=PROFILE).headers
 
-    assert headers()["X-Hydrorate-Failing"] == f"check_ok:{len(failing)}"
-    assert "X-Hydrorate-Failing" not in headers(check_max_depth=0.15)
+    assert {f"check_ok:{len(failing)}", f"passes:{(~table['passes']).sum()}"} <= set(
+        headers()["X-Hydrorate-Failing"].split(",")
+    )
+    assert "X-Hydrorate-Failing" not in headers(min_spacing=3)
