@@ -280,8 +280,10 @@ def test_the_manuals_street_is_routed_and_its_wide_spreads_marked(page, upload, 
     # C i A, where an inch an hour on an acre is 43560 / 43200 cfs.
     assert column(page, "total_flow (cfs)")[0] == f"{0.9 * 6 * 0.25 * 43560 / 43200:.4g}"
     # As in the design guide.
-    expect(page.locator("#file-status")).to_contain_text("5 rows: 2 over the allowed spread;")
-    assert column(page, "Status")[:3] == ["ok", "ok", "over the allowed spread"]
+    expect(page.locator("#file-status")).to_contain_text(
+        "2 over the allowed spread, 2 not passing;"
+    )
+    assert column(page, "Status")[:3] == ["ok", "ok", "over the allowed spread\nnot passing"]
     expect(page.locator("#file-rows th").first).to_have_text("id")
     page.get_by_role("radio", name="Over the allowed spread").check()
     assert column(page, "id") == ["N3", "LOW"]
