@@ -28,7 +28,7 @@ JUMP = 0.001
 FEW_STATIONS = 200
 # A level gutter would carry nothing, so it is followed at this grade, and its inlet is in doubt.
 FLATTEST = 0.001
-_CELL, _CELL_OF_A_TRANSITION = 6.0, 2.0
+_CELL, _CELL_OF_A_TRANSITION, _CELL_NEAR_LEVEL = 6.0, 2.0, 0.5
 _IN_A_ROW = 4
 _MOST_LENGTHS = 8
 
@@ -120,6 +120,7 @@ def _side(
     grades = np.maximum(
         np.abs(profile.grade_at(here, pieces)), profile.least_grades(middles, pieces)
     )
+    grades[np.searchsorted(runs.dips[side], middles) % 2 == 1] = 0.0
     return on, here, rows, road.slope_at(side, here, rows), grades
 
 
@@ -142,6 +143,12 @@ def _stations(
     turning = np.flatnonzero(road.rates[side])
     parts = [jumps, jumps - JUMP, jumps + JUMP, fixed, grid(changes[0], changes[-1], _CELL)]
     parts += [grid(changes[row], changes[row + 1], _CELL_OF_A_TRANSITION) for row in turning]
+    breaks = runs.breaks[side]
+    middles = (breaks[:-1] + breaks[1:]) / 2
+    rows = road.rows_at(middles)
+    slopes = road.slope_at(side, middles, rows)
+    level = np.flatnonzero((slopes > 0) & (slopes < LEAST_CROSS_SLOPE) & np.isin(rows, turning))
+    parts += [grid(breaks[it], breaks[it + 1], _CELL_NEAR_LEVEL) for it in level]
     if road.sections.options[t.PLACE]:
         lengths = catalog.all_lengths[:_MOST_LENGTHS, None]
         pitches = lengths + road.parameter(t.MIN_SPACING, lengths)
@@ -152,7 +159,6 @@ def _stations(
             return np.ravel(way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)]))
 
         limited, upstream = ~np.isnan(zones[t.MAX_BYPASS]), -runs.directions
-        breaks = runs.breaks[side]
         narrow = breaks[
             np.isclose(road.slope_at(side, breaks, road.rows_at(breaks)), LEAST_CROSS_SLOPE)
         ]

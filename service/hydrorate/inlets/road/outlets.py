@@ -97,15 +97,10 @@ def choose(street: Street, found: Found, runs: Rows) -> Choice:
             chosen[pair] = _at_an_end(street, ends, [ends.of_run[it] for it in pair])
             costs[pair] = ends.costs[chosen[pair]].sum()
     lows = street.gutters.last[sags.runs[:, 0]]
-    every, zoned = np.arange(len(street.catalog)), street.room_between_zones(lows)
-    lengths = street.catalog.lengths(every, sags.sections[:, None])
-    named = np.full(len(sags), NO_ENTRY)
-    named[sags.of_run[street.given.runs[street.given.in_sag]]] = street.given.entries[
-        street.given.in_sag
-    ]
+    zoned, lengths = street.room_between_zones(lows), street.sag_lengths
     for sag in np.unique(sags.of_run[runs[endings[runs] == Foot.SAG]]):
-        suits = street.catalog.in_sag if named[sag] == NO_ENTRY else every == named[sag]
-        entries = every[suits][_where_any(lengths[sag, suits] <= zoned[sag])]
+        entries = np.flatnonzero(street.sag_choices[sag])
+        entries = entries[_where_any(lengths[sag, entries] <= zoned[sag])]
         pair = sags.runs[sag]
         *chosen[pair], sag_entries[sag] = _in_a_sag(
             street, ends, sag, entries, lengths[sag, entries]
@@ -142,7 +137,9 @@ def _in_a_sag(
         sides.append(own[_where_any(ends.flanks[own])] if sags.need_flanking[run] else own)
     one, other, which = np.ix_(*sides, np.arange(len(entries)))
     loads = ends.loads[:, one] + ends.loads[:, other]
-    open_to = _where_any(np.minimum(ends.room[one], ends.room[other]) >= lengths[which])
+    room = np.minimum(ends.room[one], ends.room[other])
+    # Where none has its full clearance, the shortest at least overlaps no other.
+    open_to = lengths[which] <= (room if room.max() >= lengths.min() else room.clip(lengths.min()))
     capacities = np.maximum(sags.capacities[:, sag, entries[which]], 1e-12)
     open_to = _nearest_to_passing(open_to, (loads / capacities).max(axis=0))
     if street.road.sections.options[t.FLANKING]:

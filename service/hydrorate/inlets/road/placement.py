@@ -58,6 +58,8 @@ def _solved(street: Street, runs: Rows) -> tuple[Found, Choice]:
     most = street.capacity.flows.copy()
     spacing = np.full(len(street.gutters), street.road.parameter(t.MAX_SPACING))
     found = Search(street, most, spacing).run(runs)
+    if len(stuck := _without_layout(street, found, runs)):
+        found = _together(found, Search(street, most, spacing, by_length=True).run(stuck))
     easings = _eased(street, most, spacing, _without_layout(street, found, runs))
     while len(stuck := _without_layout(street, found, runs)):
         next(easings)

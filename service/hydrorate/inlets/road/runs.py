@@ -15,6 +15,8 @@ LEAST_CROSS_SLOPE = 0.005
 # To a round station, a low point's inlet moves this far, or to a place no higher than this.
 _ROUNDING, _AS_LOW = 0.25, 0.0005
 _LEVEL = 1e-9
+# A hollow less deep is within what pavement is built to, and its water runs on.
+_DIP = 0.006
 
 
 class Foot(IntEnum):
@@ -25,8 +27,9 @@ class Foot(IntEnum):
 class Runs:
     """By side and then by station, so that a sag's two runs are neighbours.
 
-    `directions` are 1 with the stations and -1 against them. `profiles` and `breaks`, the stations
-    at which a section or a grade may jump, are by side.
+    `directions` are 1 with the stations and -1 against them. By side are `profiles`, `breaks`, at
+    which a section or a grade may jump, and `dips`, at which water starts and stops climbing out
+    of one.
     """
 
     sides: Rows
@@ -36,6 +39,7 @@ class Runs:
     endings: Rows
     profiles: list[Profile]
     breaks: list[Column]
+    dips: list[Column]
 
     def __len__(self) -> int:
         return len(self.sides)
@@ -54,8 +58,9 @@ def runs_of(road: Road) -> Runs:
     changes = np.concatenate([_slope_changes(road, side) for side in range(road.sides)])
     breaks = [distinct(np.concatenate([it.knots(), changes])) for it in profiles]
     found = [_runs(road, side, *it) for side, it in enumerate(zip(profiles, breaks, strict=True))]
-    sides, tops, feet, directions, endings = map(np.concatenate, zip(*found, strict=True))
-    return Runs(sides, tops, feet, directions, endings, profiles, breaks)
+    *columns, dips = zip(*found, strict=True)
+    sides, tops, feet, directions, endings = map(np.concatenate, columns)
+    return Runs(sides, tops, feet, directions, endings, profiles, breaks, list(dips))
 
 
 def distinct(stations: Column) -> Column:
@@ -87,7 +92,7 @@ def _slope_changes(road: Road, side: int) -> Column:
 
 def _runs(
     road: Road, side: int, profile: Profile, breaks: Column
-) -> tuple[Rows, Column, Column, Rows, Rows]:
+) -> tuple[Rows, Column, Column, Rows, Rows, Column]:
     breaks = breaks[np.diff(breaks, prepend=-np.inf) > 1e-5]
     ends = distinct(np.concatenate([breaks, (breaks[:-1] + breaks[1:]) / 2]))
     middles = (ends[:-1] + ends[1:]) / 2
@@ -98,6 +103,8 @@ def _runs(
         nearest = np.interp(middles, middles[sloping], np.arange(sloping.sum())).round()
         ways = np.where(grades[sloping][nearest.astype(np.intp)] < 0, 1, -1)
     ways[road.slope_at(side, middles, road.rows_at(middles)) < -_LEVEL] = 0
+    falls, ways = ways, _through_dips(ways, grades * np.diff(ends))
+    dips = ends[np.diff(ways != falls, prepend=False, append=False)]
     turns = np.flatnonzero(np.diff(ways, prepend=2, append=2))
     bounds, ways = ends[turns], np.pad(ways[turns[:-1]], 1, constant_values=2)
     room = np.minimum(np.diff(bounds, prepend=-np.inf), np.diff(bounds, append=np.inf))
@@ -116,4 +123,18 @@ def _runs(
     )
     tops, feet = np.where(own > 0, [bounds[:-1], bounds[1:]], [bounds[1:], bounds[:-1]])
     wet = own != 0
-    return np.full(wet.sum(), side), tops[wet], feet[wet], own[wet], endings[wet]
+    return np.full(wet.sum(), side), tops[wet], feet[wet], own[wet], endings[wet], dips
+
+
+def _through_dips(ways: Rows, rises: Column) -> Rows:
+    """The way that water goes along each stretch, once it has filled the dips."""
+    while True:
+        starts = np.flatnonzero(np.diff(ways, prepend=2))
+        own, heights = ways[starts], np.abs(np.add.reduceat(rises, starts))
+        lows = np.flatnonzero((own[:-1] == 1) & (own[1:] == -1))
+        rims = lows + (heights[lows + 1] <= heights[lows])
+        if not len(rims := rims[heights[rims] < _DIP]):
+            return ways
+        # Two dips may spill over one high point, and then they are one hollow.
+        own[rims[np.diff(rims, prepend=-2) > 1]] *= -1
+        ways = own.repeat(np.diff(starts, append=len(ways)))

@@ -99,14 +99,22 @@ def unbeaten(groups: Rows, costs: Column, values: Column) -> Rows:
 class Search:
     """`most` are the flows allowed, by storm and node, and `spacing` the distance, by node.
 
-    With `budgets`, by run, it leaves out only what costs more.
+    With `budgets`, by run, it leaves out only what costs more. With `by_length`, which is slower,
+    it keeps a short inlet beside a better long one, since the next may stand closer to it.
     """
 
     def __init__(
-        self, street: Street, most: Column, spacing: Column, budgets: Column | None = None
+        self,
+        street: Street,
+        most: Column,
+        spacing: Column,
+        budgets: Column | None = None,
+        *,
+        by_length: bool = False,
     ) -> None:
         self._street, self._gutters, self._catalog = street, street.gutters, street.catalog
         self._most, self._spacing, self._budgets = most * MARGIN, spacing, budgets
+        self._by_length = by_length or budgets is not None
         gutters, given, step = street.gutters, street.given, street.road.step
         self._log_most = np.log(self._most)
         self._is_station = (
@@ -292,9 +300,9 @@ class Search:
     def room_at(self, places: NDArray[Any]) -> Column:
         """The longest inlet that the place itself has room for."""
         street, gutters = self._street, self._gutters
-        to_foot = street.to_foot(places)
-        in_sag = street.runs.endings[gutters.runs[cells_of(places)]] == Foot.SAG
-        room = 2 * to_foot + SLACK - in_sag * (street.catalog.all_lengths[0] + 2 * CLEAR)
+        sags = street.sags.of_run[gutters.runs[cells_of(places)]]
+        taken = np.where(street.sag_choices, street.sag_lengths, np.inf).min(axis=1) + 2 * CLEAR
+        room = 2 * street.to_foot(places) + SLACK - np.append(taken, 0.0)[sags]
         return np.where(
             street.holds_water(places), np.minimum(room, street.room_between_zones(places)), 0.0
         )
@@ -312,7 +320,7 @@ class Search:
         between = np.flatnonzero(cells != both.places)
         flows[:, between] += self._street.runoff.flows(both.places[between], cells[between])
         groups = cells
-        if self._budgets is not None:
+        if self._by_length:
             lengths = self._catalog.all_lengths
             sizes = np.searchsorted(lengths, self._street.lengths(both.places, both.entries))
             groups = cells * len(lengths) + sizes

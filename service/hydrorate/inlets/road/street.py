@@ -59,6 +59,18 @@ class Street:
     def lengths(self, places: Places, entries: Rows) -> Column:
         return self.catalog.lengths(entries, self.gutters.sections[cells_of(places)])
 
+    @cached_property
+    def sag_lengths(self) -> Column:
+        """By sag and entry."""
+        return self.catalog.lengths(np.arange(len(self.catalog)), self.sags.sections[:, None])
+
+    @cached_property
+    def sag_choices(self) -> Mask:
+        """By sag, the entries that may stand there: the one given, or all that are for sags."""
+        given, named = self.given, np.full((len(self.sags), 1), -1)
+        named[self.sags.of_run[given.runs[given.in_sag]], 0] = given.entries[given.in_sag]
+        return np.where(named < 0, self.catalog.in_sag, named == np.arange(len(self.catalog)))
+
     def to_foot(self, places: Places) -> Column:
         gutters = self.gutters
         return gutters.along[gutters.last[gutters.runs[cells_of(places)]]] - at(
