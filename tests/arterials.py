@@ -7,6 +7,9 @@ import polars as pl
 
 CROWN = 0.02
 TEN_YEARS = {5: 7.1, 10: 5.9, 15: 5.1, 30: 3.5, 60: 2.4}
+# A short road's two grades, and the rows of the catalogue that it has.
+_SHAPES = [(-1, 1), (-1, 1), (-1, -1), (1, 1), (1, -1)]
+_CHOICES = [(0, 1), (0, 2), (0, 3), (1, 3), (0, 4), (0, 1, 3)]
 
 
 def arterial(seed, *, depressed=True):
@@ -167,3 +170,53 @@ def _catalog(draw, depressed):
         | {"cost": round(box + foot * 10 + 1500, -1), "grate_length": 3.0, **grate, **throat},
     ]
     return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def short_road(seed):
+    """A road of about ten stations, with so much water that most of them might need an inlet."""
+    draw = random.Random(seed)
+    both, step = draw.random() < 0.3, draw.choice([10, 20, 30, 40])
+    length = step * (draw.randint(6, 7) if both else draw.randint(8, 11))
+    middle = round(length * draw.uniform(0.35, 0.65))
+    before, after = (draw.uniform(0.006, 0.03) * way for way in draw.choice(_SHAPES))
+    curve = draw.choice([0, 1, 1, 1]) * 2 * (0.9 * min(middle, length - middle) // 1)
+    points = [(0, 100, 0), (middle, 100 + before * middle, curve)]
+    points.append((length, points[1][1] + after * (length - middle), 0))
+    slopes = {0: (0.03, 0.03), length: (draw.choice([0.03, 0.02, -0.02 if both else 0.04]), 0.03)}
+    profile, width = _profile(points, slopes), draw.uniform(3000, 9000) / length / (1 + both) + 12
+    sides = ["left", "right"] if both else [None]
+    arguments = {
+        "table": profile
+        if both
+        else profile.drop("right_slope").rename({"left_slope": "cross_slope"}),
+        **dict.fromkeys(["left_width", "right_width"] if both else ["drained_width"], width),
+        "catalog": _catalog(draw, draw.random() < 0.5)[sorted(draw.choice(_CHOICES))],
+        "units": "us",
+        "transitions": "linear",
+        "manning_n": 0.016,
+        "runoff_coefficient": 0.9,
+        "curb_height": 0.5,
+        "max_spread": draw.uniform(4.5, 8),
+        "idf": _idf(draw.uniform(0.8, 1.6)),
+        "station_step": step,
+        "flanking": draw.random() < 0.8,
+    }
+    if draw.random() < 0.7:
+        arguments["max_leaving"] = draw.uniform(0.05, 0.6)
+    if draw.random() < 0.3:
+        arguments["min_spacing"] = draw.choice([1.0, 15.0])
+    if draw.random() < 0.6:
+        start = draw.randrange(step, length - step)
+        zone = {"start": start, "end": start + draw.randint(5, step), "side": draw.choice(sides)}
+        arguments["zones"] = pl.DataFrame([zone | {"max_bypass": draw.choice([None, 0.1, 0.3])}])
+    lawn = {"area": draw.uniform(0.05, 0.4), "runoff_coefficient": 0.3, "inlet_time": 15.0}
+    roof = {"flow": draw.uniform(0.05, 0.3)}
+    if draw.random() < 0.4:
+        arguments |= {"check_idf": _idf(2.0), "check_max_spread": arguments["max_spread"] + 1}
+        roof["check_flow"] = roof["flow"] * draw.uniform(1, 2.5)
+    if inflows := draw.sample([lawn, roof], draw.randint(0, 2)):
+        places = (
+            {"station": draw.randrange(1, length), "side": draw.choice(sides)} for _ in inflows
+        )
+        arguments["inflows"] = pl.DataFrame([a | b for a, b in zip(inflows, places, strict=True)])
+    return arguments
