@@ -724,10 +724,15 @@ class _RouteArrays(Result):
     chk_spread: NDArray[np.float64]
     chk_depth: NDArray[np.float64]
     chk_dv: NDArray[np.float64]
+    chk_rain: NDArray[np.float64]
     check_ok: NDArray[np.object_]
     tc: NDArray[np.float64]
     rain_rate: NDArray[np.float64]
     ca_captured: NDArray[np.float64]
+    pond_flow: NDArray[np.float64]
+    blocked_spread: NDArray[np.float64]
+    passes: NDArray[np.object_]
+    governed_by: NDArray[np.object_]
     model: NDArray[np.object_]
     units: NDArray[np.object_]
     status: NDArray[np.object_]
@@ -744,13 +749,15 @@ def route(
     return_period: float | None = None,
     check_idf: object = None,
     check_return_period: float | None = None,
-    long_openings: Literal["capped", "as_printed"] = "capped",
     columns: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    *,
+    inflows: object = None,
+    long_openings: Literal["capped", "as_printed"] = "capped",
     ignore: str | None = None,
     terms: str | None = None,
     header_row: float | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
     idf_columns: str | None = None,
     idf_ignore: str | None = None,
     idf_header_row: float | None = None,
@@ -761,7 +768,11 @@ def route(
     check_idf_header_row: float | None = None,
     check_idf_sheet: str | None = None,
     check_idf_encoding: str | None = None,
-    *,
+    inflows_columns: str | None = None,
+    inflows_ignore: str | None = None,
+    inflows_header_row: float | None = None,
+    inflows_sheet: str | None = None,
+    inflows_encoding: str | None = None,
     id: object = ...,
     bypass_to: object = ...,
     longitudinal_slope: ArrayLike = ...,
@@ -795,9 +806,16 @@ def route(
     approach_share: ArrayLike = ...,
     inlet_time: ArrayLike = ...,
     check_intensity: ArrayLike = ...,
+    check_factor: ArrayLike = ...,
     check_max_spread: ArrayLike = ...,
     check_max_depth: ArrayLike = ...,
     check_max_dv: ArrayLike = ...,
+    known_flow: ArrayLike = ...,
+    check_flow: ArrayLike = ...,
+    area_share: ArrayLike = ...,
+    check_share: ArrayLike = ...,
+    flank_rise: ArrayLike = ...,
+    spill_depth: ArrayLike = ...,
     laid_out_at: object = ...,
     station: object = ...,
 ) -> _RouteArrays:
@@ -851,9 +869,17 @@ def route(
         inlet_time: Time of concentration, at which an IDF is read; in `layout`, the least
             (min). Default: 5
         check_intensity: Rainfall of a second, larger storm (mm/h or in/h)
+        check_factor: On C in the check storm, with the product at most 1. Default: 1
         check_max_spread: Widest spread allowed in the check storm (m or ft)
         check_max_depth: Greatest depth allowed in the check storm (m or ft)
         check_max_dv: Greatest depth times velocity allowed in the check storm (m2/s or ft2/s)
+        known_flow: A flow that enters besides the area's runoff (m3/s or cfs)
+        check_flow: `known_flow` in the check storm (m3/s or cfs)
+        area_share: On C times area, where part of the area gives the peak at `inlet_time`.
+            Default: 1
+        check_share: The same in the check storm. Default: 1
+        flank_rise: Of a `flanking` inlet's gutter above its sag's (m or ft)
+        spill_depth: In a sag, the depth at which the pond spills over a high point (m or ft)
         laid_out_at: The station for which `layout` gave this row's `area` and
             `longitudinal_slope`
         station: Where the inlet is, for the sheet; it changes no flow
@@ -867,6 +893,7 @@ def route(
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
+        inflows: Off-site areas and known flows, each at its `id`
         long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
             m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
@@ -886,6 +913,11 @@ def route(
         check_idf_header_row: As `header_row`, for `check_idf`
         check_idf_sheet: As `sheet`, for `check_idf`
         check_idf_encoding: As `encoding`, for `check_idf`
+        inflows_columns: As `columns`, for `inflows`
+        inflows_ignore: As `ignore`, for `inflows`
+        inflows_header_row: As `header_row`, for `inflows`
+        inflows_sheet: As `sheet`, for `inflows`
+        inflows_encoding: As `encoding`, for `inflows`
 
     Returns:
         total_flow: The inlet's own runoff plus the bypass that reaches it (m3/s or cfs)
@@ -910,6 +942,7 @@ def route(
             one (m or ft)
         chk_dv: Depth times velocity of the approaching flow in the check storm; null without
             one (m2/s or ft2/s)
+        chk_rain: `rain_rate` in the check storm; null without one (mm/h or in/h)
         check_ok: Whether the check storm keeps within its limits; null without any
         tc: Time of concentration at which an IDF is read; null without an IDF or an `area`
             (min)
@@ -918,6 +951,14 @@ def route(
         ca_captured: C times area that enters the inlet: its own and the arriving bypass's,
             times `efficiency`; null where it or an inlet above has only a `flow` (ha or
             acres)
+        pond_flow: In a sag, `total_flow` and what its `flanking` inlets catch, for which the
+            pond is computed (m3/s or cfs)
+        blocked_spread: In a sag, the spread with its own inlet blocked; null without a
+            `flank_rise` beside it (m or ft)
+        passes: Whether the design meets all its limits here; null without any
+        governed_by: The limit that is nearest to breaking, or most broken. `spill` is a pond
+            over the high point beside it, `blocked` the pond with its own inlet blocked,
+            and `flanking` a lack of those
         model: The model that answered
         units: The unit system of the results
         status: `ok` near tested conditions, `extrapolated` away from them, `error` if refused
@@ -973,6 +1014,7 @@ def compare(
 def swmm(
     inp: bytes | str | PathLike[str],
     model: str = "gp",
+    *,
     long_openings: Literal["capped", "as_printed"] = "capped",
 ) -> hydrorate.inlets.swmm.patch.Patched:
     """Give the on-grade inlets of an EPA SWMM model our capture curves.
@@ -995,17 +1037,26 @@ def layout(
     model: str = "hec22",
     units: Literal["si", "us"] = "si",
     extrapolate: bool = False,
-    long_openings: Literal["capped", "as_printed"] = "capped",
     idf: object = None,
     return_period: float | None = None,
     check_idf: object = None,
     check_return_period: float | None = None,
     columns: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    *,
+    zones: object = None,
+    inflows: object = None,
+    catalog: object = None,
+    inlets: object = None,
+    transitions: Literal["linear", "step"] | None = None,
+    flanking: bool = True,
+    place: bool = True,
+    long_openings: Literal["capped", "as_printed"] = "capped",
     ignore: str | None = None,
     terms: str | None = None,
     header_row: float | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
+    result_table: Literal["inlets", "gutters"] = "inlets",
     idf_columns: str | None = None,
     idf_ignore: str | None = None,
     idf_header_row: float | None = None,
@@ -1016,15 +1067,42 @@ def layout(
     check_idf_header_row: float | None = None,
     check_idf_sheet: str | None = None,
     check_idf_encoding: str | None = None,
-    *,
+    zones_columns: str | None = None,
+    zones_ignore: str | None = None,
+    zones_terms: str | None = None,
+    zones_header_row: float | None = None,
+    zones_sheet: str | None = None,
+    zones_encoding: str | None = None,
+    inflows_columns: str | None = None,
+    inflows_ignore: str | None = None,
+    inflows_terms: str | None = None,
+    inflows_header_row: float | None = None,
+    inflows_sheet: str | None = None,
+    inflows_encoding: str | None = None,
+    catalog_columns: str | None = None,
+    catalog_ignore: str | None = None,
+    catalog_terms: str | None = None,
+    catalog_header_row: float | None = None,
+    catalog_sheet: str | None = None,
+    catalog_encoding: str | None = None,
+    inlets_columns: str | None = None,
+    inlets_ignore: str | None = None,
+    inlets_terms: str | None = None,
+    inlets_header_row: float | None = None,
+    inlets_sheet: str | None = None,
+    inlets_encoding: str | None = None,
     station: ArrayLike = ...,
     elevation: ArrayLike = ...,
     manning_n: ArrayLike = ...,
-    drained_width: ArrayLike = ...,
     runoff_coefficient: ArrayLike = ...,
     max_spread: ArrayLike = ...,
-    inlet_length: ArrayLike = ...,
+    drained_width: ArrayLike = ...,
+    left_width: ArrayLike = ...,
+    right_width: ArrayLike = ...,
     cross_slope: ArrayLike = ...,
+    left_slope: ArrayLike = ...,
+    right_slope: ArrayLike = ...,
+    inlet_length: ArrayLike = ...,
     rainfall_intensity: ArrayLike = ...,
     clogging: ArrayLike = ...,
     inlet_type: object = ...,
@@ -1044,36 +1122,53 @@ def layout(
     side_slope: ArrayLike = ...,
     slot_width: ArrayLike = ...,
     curve_length: ArrayLike = ...,
+    curve_k: ArrayLike = ...,
+    curve_radius: ArrayLike = ...,
+    curve_in: ArrayLike = ...,
+    curve_out: ArrayLike = ...,
+    station_ahead: ArrayLike = ...,
+    numbering: object = ...,
     inlet_time: ArrayLike = ...,
     check_intensity: ArrayLike = ...,
+    check_factor: ArrayLike = ...,
     check_max_spread: ArrayLike = ...,
     check_max_depth: ArrayLike = ...,
     check_max_dv: ArrayLike = ...,
     max_spacing: ArrayLike = ...,
     fixed: object = ...,
+    min_spacing: ArrayLike = ...,
+    station_step: ArrayLike = ...,
+    max_leaving: ArrayLike = ...,
+    max_crossing: ArrayLike = ...,
 ) -> polars.DataFrame:
-    """Place the fewest inlets that keep a road's spread within its limit at every station.
+    """Place the cheapest inlets that keep a road within its limits, or check given ones.
 
     Takes a table of the profile's points of intersection, or LandXML. A row's section holds
     up to the next row, and a blank cell keeps the value above it. The answer has a row
     per inlet, which `route` takes as it is. The formats `sheet` and `html` are HEC-22's
     computation sheet, as a workbook and as a page, and `inp` is a SWMM model. Give
-    cross_slope. Give rainfall_intensity (or idf).
+    drained_width, or left_width and right_width. Give cross_slope, or left_slope and
+    right_slope. Give inlet_length (or catalog). Give rainfall_intensity (or idf).
 
     Args:
         table: The road's points of intersection and sections, as a table or as LandXML, in
             place of columns as keywords, as its path or its bytes
         station: Distance along the road; 12+50.00 is 1250 (m or ft)
-        elevation: Of the gutter's point of intersection; blank in a row that only changes the
-            section (m or ft)
+        elevation: Of the point of intersection; blank in a row that only changes the section
+            (m or ft)
         manning_n: Manning's roughness; pavement has 0.012 to 0.016. Only a ditch may have
             over 0.05
-        drained_width: Width that drains to the gutter (m or ft)
         runoff_coefficient: C of the rational method
         max_spread: Widest spread of water allowed (m or ft)
+        drained_width: Width that drains to the gutter (m or ft)
+        left_width: From the profile to the left curb (m or ft)
+        right_width: From the profile to the right curb (m or ft)
+        cross_slope: Slope across the pavement, as a ratio; negative where it falls away from
+            the curb
+        left_slope: Of the left pavement, as a ratio; positive towards its own curb
+        right_slope: Of the right pavement, as a ratio; positive towards its own curb
         inlet_length: Length along the road of the opening, grate or slot; for a combination,
             of its curb opening (m or ft)
-        cross_slope: Slope across the pavement, as a ratio
         rainfall_intensity: Design rainfall (mm/h or in/h)
         clogging: Share of the inlet that debris blocks. Default: 0
         inlet_type: The kind of inlet. Default: curb
@@ -1097,34 +1192,60 @@ def layout(
         ditch_width: Width of the ditch's bottom; 0 for a V (m or ft)
         side_slope: The ditch's sides, as horizontal over vertical: 4 for 4H:1V
         slot_width: Width of a slotted drain's slot (m or ft)
-        curve_length: Of the parabolic vertical curve centred there (m or ft). Default: 0
+        curve_length: Of the parabolic vertical curve centred there (m or ft)
+        curve_k: The curve's length for each 1% of change in grade (m or ft)
+        curve_radius: The vertical curve's radius (m or ft)
+        curve_in: Of an unequal curve, the length before the point (m or ft)
+        curve_out: Of an unequal curve, the length after the point (m or ft)
+        station_ahead: At a station equation, the station with which the plans go on (m or ft)
+        numbering: Which way the plans' stations go from `station_ahead`; by default they
+            increase
         inlet_time: Time of concentration, at which an IDF is read; in `layout`, the least
             (min). Default: 5
         check_intensity: Rainfall of a second, larger storm (mm/h or in/h)
+        check_factor: On C in the check storm, with the product at most 1. Default: 1
         check_max_spread: Widest spread allowed in the check storm (m or ft)
         check_max_depth: Greatest depth allowed in the check storm (m or ft)
         check_max_dv: Greatest depth times velocity allowed in the check storm (m2/s or ft2/s)
         max_spacing: Greatest distance from an inlet to the next below it (m or ft)
-        fixed: Stations that must have an inlet (m or ft): one value, a list such as 1,1.5,2,
-            or START:STOP:STEP
+        fixed: Stations that must have an inlet in each gutter; `inlets` can say more of them
+            (m or ft): one value, a list such as 1,1.5,2, or START:STOP:STEP
+        min_spacing: Least clear gap between inlets, but for a sag's own three; by default the
+            longer one's length (m or ft)
+        station_step: Stations are multiples of this; by default 1 ft or 0.5 m (m or ft)
+        max_leaving: The most that may leave each end of the road (m3/s or cfs)
+        max_crossing: The most that may cross where a cross slope reverses; by default 0.1 cfs
+            (m3/s or cfs)
         model: The model that answers; `/models` describes each. Default: hec22
         units: `si` (m, m3/s, mm/h, ha) or `us` (ft, cfs, in/h, acres), for inputs and
             results. Default: si
         extrapolate: Answer outside the model's tested ranges, with status `extrapolated`
-        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
-            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         idf: Intensity by duration, in place of `rainfall_intensity`: MINUTES:INTENSITY pairs
             such as 5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c or B=,D=,E= of B / (t +
             D)^E, with t in minutes; or a table such as NOAA's Atlas 14
         return_period: Years; picks a column of the `idf` file
         check_idf: As `idf`, for the check storm
         check_return_period: Years of the check storm, in `check_idf` or else in `idf`
+        zones: Stretches in which no inlet may stand, such as driveways; with no `side`, on
+            both
+        inflows: Off-site areas and known flows, each at its `station`
+        catalog: The inlets to choose from, with their costs. A blank takes the road's own
+            value
+        inlets: Inlets that must stand where they are
+        transitions: How a cross slope changes from one row to the next
+        flanking: `false` for sags that have another outlet. Default: 1
+        place: `false` checks the given `inlets`, and adds none. Default: 1
+        long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
+            m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
         ignore: Columns to set aside, such as Point,Northing
         terms: The table's own words for choices, such as CI:curb,GI:grate
         header_row: The header's row, from 1
         sheet: The worksheet or layer to read
         encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
+        result_table: The table to give. `inlets`: A row for each inlet; `gutters`: The water
+            along each gutter, without the ponds; an inlet's station comes twice. Default:
+            inlets
         format: Give this document, as bytes
         idf_columns: As `columns`, for `idf`
         idf_ignore: As `ignore`, for `idf`
@@ -1136,6 +1257,30 @@ def layout(
         check_idf_header_row: As `header_row`, for `check_idf`
         check_idf_sheet: As `sheet`, for `check_idf`
         check_idf_encoding: As `encoding`, for `check_idf`
+        zones_columns: As `columns`, for `zones`
+        zones_ignore: As `ignore`, for `zones`
+        zones_terms: As `terms`, for `zones`
+        zones_header_row: As `header_row`, for `zones`
+        zones_sheet: As `sheet`, for `zones`
+        zones_encoding: As `encoding`, for `zones`
+        inflows_columns: As `columns`, for `inflows`
+        inflows_ignore: As `ignore`, for `inflows`
+        inflows_terms: As `terms`, for `inflows`
+        inflows_header_row: As `header_row`, for `inflows`
+        inflows_sheet: As `sheet`, for `inflows`
+        inflows_encoding: As `encoding`, for `inflows`
+        catalog_columns: As `columns`, for `catalog`
+        catalog_ignore: As `ignore`, for `catalog`
+        catalog_terms: As `terms`, for `catalog`
+        catalog_header_row: As `header_row`, for `catalog`
+        catalog_sheet: As `sheet`, for `catalog`
+        catalog_encoding: As `encoding`, for `catalog`
+        inlets_columns: As `columns`, for `inlets`
+        inlets_ignore: As `ignore`, for `inlets`
+        inlets_terms: As `terms`, for `inlets`
+        inlets_header_row: As `header_row`, for `inlets`
+        inlets_sheet: As `sheet`, for `inlets`
+        inlets_encoding: As `encoding`, for `inlets`
     """
 
 @overload

@@ -32,7 +32,7 @@ from .table import Table, features_in, keys_among
 _PREFIX = "hydrorate result "
 _STATION, _ELEVATION, _CURVES = "station", "elevation", "curve_length"
 # These belong to one vertex, and a box or a field would give them to all.
-_OF_A_VERTEX = ("curve_k", "curve_radius", "curve_in", "curve_out", "station_ahead", "stationing")
+_OF_A_VERTEX = ("curve_k", "curve_radius", "curve_in", "curve_out", "station_ahead", "numbering")
 _Z_UNIT = "z_unit"
 # Where reading ends and writing starts, in percent.
 _READ, _ANSWERED = 30, 60

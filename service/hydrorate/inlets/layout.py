@@ -23,6 +23,10 @@ from hydrorate.inlets.road.street import Street
 
 # These say that an inlet is flooded, which is an answer. Any other refusal is of an input.
 _FLOODED = ("too_deep", "upstream")
+_UNFLANKED = (
+    "this sag lacks a flanking inlet within its allowed pond; lengthen its curve, offer a shorter "
+    "inlet, or if the water has another outlet give flanking=false"
+)
 
 
 @np.errstate(all="ignore")
@@ -39,7 +43,9 @@ def lay_out(task: Task) -> Design:
                 cases.verdicts.remark(np.unique(verdicts.owners(placed, nodes)), remark)
 
         say(doubts)
-        results = route.compute(cases, verdicts.ratios(placed))
+        ratios = verdicts.ratios(placed)
+        results = route.compute(cases, ratios)
+        cases.note(ratios[t.FLANKING.name] > 1, "unflanked", _UNFLANKED, t.FLANKING.name)
         say(flat)
         cases.verdicts.remark(verdicts.renumbered(placed), verdicts.PAST_EQUATION)
         return results

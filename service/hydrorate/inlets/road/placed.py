@@ -71,7 +71,11 @@ class Placed:
     @cached_property
     def stations(self) -> Column:
         stated = np.append(self.street.given.stations, np.nan)[self.given]
-        return np.where(self.given < 0, at(self.street.gutters.stations, self.places), stated)
+        found, step = at(self.street.gutters.stations, self.places), self.street.road.step
+        rounded = (found / step).round() * step
+        return np.where(
+            self.given < 0, np.where(abs(found - rounded) < 1e-5, rounded, found), stated
+        )
 
     @cached_property
     def in_sag(self) -> Mask:

@@ -89,7 +89,7 @@ class Road:
         """The profile's stations run on unbroken, where the plans' jump at each equation."""
         changes, ahead = self.sections[g.STATION], self.sections[t.STATION_AHEAD]
         jumps = ~np.isnan(ahead)
-        ways = np.where(self.sections.chose(t.STATIONING, "decreasing"), -1.0, 1.0)
+        ways = np.where(self.sections.chose(t.NUMBERING, "decreasing"), -1.0, 1.0)
         past = np.searchsorted(changes[jumps], stations + 1e-6)
         shifts = np.append(0.0, (ahead - ways * changes)[jumps])
         found: Column = np.append(1.0, ways[jumps])[past] * stations + shifts[past]

@@ -53,13 +53,13 @@ STATION_AHEAD = replace(
     description="At a station equation, the station with which the plans go on",
     symbols=(),
 )
-STATIONING = Choice(
-    "stationing",
+NUMBERING = Choice(
+    "numbering",
     "Which way the plans' stations go from `station_ahead`; by default they increase",
     ("increasing", "decreasing"),
 )
 CURVES = (CURVE_LENGTH, CURVE_K, CURVE_RADIUS, CURVE_IN, CURVE_OUT)
-PROFILE = (g.STATION, ELEVATION, *CURVES, STATION_AHEAD, STATIONING)
+PROFILE = (g.STATION, ELEVATION, *CURVES, STATION_AHEAD, NUMBERING)
 
 CROSS_SLOPE = replace(
     g.CROSS_SLOPE,
@@ -216,7 +216,7 @@ _ROAD = any_inlet.declare(
     equations=(RUNOFF, GUTTER),
     summary="A road's profile and sections",
     required=(g.STATION, ELEVATION, g.ANY_MANNING_N, g.RUNOFF_COEFFICIENT, g.MAX_SPREAD),
-    optional=(*CURVES, STATION_AHEAD, STATIONING, g.INLET_TIME, *check_storm.INPUTS),
+    optional=(*CURVES, STATION_AHEAD, NUMBERING, g.INLET_TIME, *check_storm.INPUTS),
     options=(*storms.OPTIONS, ZONES, INFLOWS, CATALOG, GIVEN, TRANSITIONS, FLANKING, PLACE),
     example={
         "station": [0.0, 250.0, 600.0],

@@ -7,7 +7,7 @@ import { ask } from "./request.js";
 
 const IN_PROFILE = ["station", "elevation", "curve_length"];
 const CURVES = ["curve_k", "curve_radius", "curve_in", "curve_out"];
-const OF_ONE_POINT = [...CURVES, "station_ahead", "stationing"];
+const OF_ONE_POINT = [...CURVES, "station_ahead", "numbering"];
 const ONE_GUTTER = ["cross_slope", "drained_width"];
 // The examples name their units, so that they hold in either system.
 const PROFILE = `station (m),elevation (m),curve_length (m)

@@ -123,7 +123,7 @@ def _with_equations(
     return columns | {
         "station": stations,
         t.STATION_AHEAD.name: aheads,
-        t.STATIONING.name: t.STATIONING.column(
+        t.NUMBERING.name: t.NUMBERING.column(
             ["decreasing" if it < 0 else "increasing" for it in ways]
         ),
     }
@@ -134,7 +134,7 @@ def _equation(equation: Attributes, scale: float) -> tuple[float, float, int]:
         _number(equation.get(it), f"a StaEquation's {it}") for it in ("staInternal", "staAhead")
     )
     increment = equation.get("staIncrement", "increasing").strip().lower()
-    if increment not in t.STATIONING.values:
+    if increment not in t.NUMBERING.values:
         raise Unreadable(f"a StaEquation's staIncrement {increment[:40]!r} is not known")
     return internal * scale, ahead * scale, -1 if increment == "decreasing" else 1
 
