@@ -7,6 +7,8 @@ import numpy as np
 from hydrorate.arrays import Column, Mask
 from hydrorate.engine.cases import Amount, Cases, Span, above, all_within, outside
 from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.units import NUMBER
+from hydrorate.engine.wording import range_text
 from hydrorate.gates import glossary as g
 from hydrorate.gates.doubts import regression_doubts
 from hydrorate.gates.regime import (
@@ -94,6 +96,25 @@ def check_gauged(cases: Cases, regime: str, where: Mask) -> None:
     if scored and regime not in scored and calibration_of(cases):
         why = f"the flow is {regime}, which no gauging has checked"
         cases.extrapolated(where, "ungauged", why, "model")
+
+
+def contradictions(cases: Cases) -> None:
+    """Refuse the rows whose dimensions are not those that a calibration was fitted with."""
+    if not calibration_of(cases):
+        return
+    manifest = cases.model.manifest
+    advice = "correct the dimensions, or calibrate this gate"
+    for name, length in (("b_r", g.WIDTH), ("h_r", g.TRUNNION_HEIGHT)):
+        if bounds := manifest.tested.get(name):
+            ratio = cases[length] / cases[g.RADIUS]
+            cases.refuse(
+                outside(ratio, bounds),
+                "conflict",
+                length.name,
+                f"{length.name} is %s times radius, but {manifest.id} was calibrated on a gate "
+                f"with {range_text(bounds, NUMBER.si)}; {advice}",
+                Amount(ratio, digits=4),
+            )
 
 
 def check_reach(
