@@ -14,7 +14,8 @@ from hydrorate.errors import Refused
 
 def _compare(compared: tuple[Calculation, ...], task: Task) -> Outcome:
     """A row per model, with its refusal if it has one. A case that is itself impossible raises."""
-    matching = [each for each in compared if not each.inputs.keys().isdisjoint(task.inputs)]
+    telling = {name for name in task.inputs if not all(name in it.inputs for it in compared)}
+    matching = [each for each in compared if not telling.isdisjoint(each.inputs)]
     if len(matching) > 1:
         names = " or those of ".join(each.name for each in matching)
         raise Refused(f"give the inputs of {names}, not a mixture", None, "conflict")
@@ -47,7 +48,7 @@ def comparison(*compared: Calculation) -> Job:
         details=f"Takes the inputs of {names}. A model that refuses gets an `error` row.",
         required=required,
         optional=tuple(
-            it for each in compared for it in each.inputs.values() if it not in required
+            {it: None for each in compared for it in each.inputs.values() if it not in required}
         ),
         options=tuple(option for option in first.options if option is not MODEL),
         default_model=first.default_model,

@@ -49,6 +49,7 @@ class NamedTable(Label):
     `rows` declares its columns. `reader` is the MODULE:NAME of a function of its path and its
     `BatchRequest`; where there are `rows` too, that gives their columns, or None for a plain
     table. With neither, the file is the job's to read. A `typed` one may be a line of text instead.
+    One with a `key` supplies inputs to the cases that name its rows; `compute` looks them up.
     """
 
     kind: ClassVar[str] = "document"
@@ -58,6 +59,7 @@ class NamedTable(Label):
     reader: str = ""
     typed: bool = False
     example: Callable[[], str] | None = None
+    key: Label | None = None
 
     @cached_property
     def told(self) -> Mapping[str, Option]:
@@ -190,7 +192,25 @@ class Declaration:
     @cached_property
     def constants(self) -> Mapping[str, Input]:
         """The inputs that one value can give for all rows, which a row's name cannot."""
-        return {name: item for name, item in self.inputs.items() if not isinstance(item, Label)}
+        items = self.inputs.items()
+        return {name: it for name, it in items if not isinstance(it, Label) or it.shared}
+
+    @cached_property
+    def lookup(self) -> NamedTable | None:
+        return next((it for it in self.further_tables if it.key), None)
+
+    @cached_property
+    def suppliable(self) -> frozenset[str]:
+        """The inputs that `lookup` can stand for."""
+        if not (self.lookup and self.lookup.rows and self.lookup.key):
+            return frozenset()
+        return frozenset(self.lookup.rows.inputs.keys() & self.inputs) - {self.lookup.key.name}
+
+    def supplied(self, options: Options) -> frozenset[str]:
+        return self.suppliable if self.lookup and options[self.lookup] else frozenset()
+
+    def always_requires(self, item: Input) -> bool:
+        return item in self.required and item.name not in self.suppliable
 
     @cached_property
     def option_names(self) -> tuple[str, ...]:
@@ -248,7 +268,10 @@ class Declaration:
 
     def lacking(self, given: Collection[str], options: Options) -> list[Either]:
         """What is needed beyond the inputs named in `given`."""
-        return [Either(((item,),)) for item in self.required if item.name not in given] + [
+        required = self.required
+        if self.lookup and self.lookup.key and options[self.lookup]:
+            given, required = {*given, *self.suppliable}, (self.lookup.key, *required)
+        return [Either(((item,),)) for item in required if item.name not in given] + [
             need
             for need in self.either
             if need.applies(given, options)

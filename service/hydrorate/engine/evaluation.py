@@ -19,7 +19,7 @@ from hydrorate.engine.input_checks import (
     impossible,
     is_plainly_plausible,
 )
-from hydrorate.engine.options import Options
+from hydrorate.engine.options import MODEL, Options
 from hydrorate.engine.quantities import Category, Quantity, Result
 from hydrorate.engine.verdicts import Coded, Fault, Remark, Verdicts
 from hydrorate.errors import Refused
@@ -40,6 +40,11 @@ def choose_model(declaration: Declaration, options: Options, registry: Registry)
     return model
 
 
+def numbered_models(registry: Registry, structure: str) -> tuple[Model | None, ...]:
+    """A `compute` that picks each row's model returns its place among these, under `model`."""
+    return None, *registry.of(structure)
+
+
 def evaluate(
     calculation: Calculation,
     columns: Mapping[str, NDArray[Any]],
@@ -54,13 +59,15 @@ def evaluate(
     `faults` were found in reading the rows, and `notices` are said of every answered one.
     """
     cases = checked_cases(calculation, columns, options, registry, faults)
-    model, verdicts, count = cases.chosen, cases.verdicts, len(cases)
+    verdicts, count = cases.verdicts, len(cases)
     with np.errstate(all="ignore"):
         computed, models = _compute(calculation, cases)
         results = _finish(cases, calculation.results, computed)
 
-    if model and model.manifest.notice:
-        verdicts.remark(cases.rows, Remark("model_notice", model.manifest.notice, field="model"))
+    for number, model in enumerate(models.values):
+        if model and model.manifest.notice:
+            remark = Remark("model_notice", model.manifest.notice, field="model")
+            verdicts.remark(np.flatnonzero(models.codes == number), remark)
     for notice in (*notices, *options.notices):
         verdicts.remark(cases.rows, notice)
     results["model"] = Coded(models.codes, [each.id if each else "" for each in models.values])
@@ -112,6 +119,7 @@ def checked_cases(
 def _prepare(calculation: Declaration, cases: Cases, columns: dict[str, NDArray[Any]]) -> None:
     """Convert the `columns` behind `cases` to SI, check them, and fill their blanks."""
     blanks: dict[str, Mask] = {}
+    supplied = calculation.supplied(cases.options)
     for name, item in calculation.inputs.items():
         if name not in columns:
             continue
@@ -128,7 +136,7 @@ def _prepare(calculation: Declaration, cases: Cases, columns: dict[str, NDArray[
                     values = np.where(unused, np.nan, values)
                 for each in values.T if values.ndim > 1 else [values]:
                     check_limits(cases, item, each)
-        if np.count_nonzero(blank := blanks_of(cases, item)):
+        if name not in supplied and np.count_nonzero(blank := blanks_of(cases, item)):
             blanks[name] = blank
     if blanks:
         check_blanks(cases, calculation, blanks)
@@ -157,7 +165,11 @@ def _compute(
                 if (rows := np.flatnonzero(taken == code)).size
             )
             return merged(len(cases), parts), Coded(taken, models)
-    return calculation.compute(cases), Coded(taken, (cases.chosen,))
+    computed = calculation.compute(cases)
+    if MODEL.name in computed:
+        offered = numbered_models(cases.registry, calculation.structure)
+        return computed, Coded(computed[MODEL.name], offered)
+    return computed, Coded(taken, (cases.chosen,))
 
 
 def _finish(

@@ -83,9 +83,11 @@ def check_blanks(cases: Cases, calculation: Declaration, blanks: Mapping[str, Ma
         if item.name in blanks and not item.nullable:
             message = f"{item.name} is blank, but is required"
             cases.refuse(blanks[item.name], "missing", item.name, message)
+    supplied = calculation.supplied(cases.options)
     for need in calculation.either:
         if need.applies(cases.columns, cases.options):
-            unmet = [np.any([blanks_of(cases, it) for it in way], axis=0) for way in need.ways]
+            ways = ([it for it in way if it.name not in supplied] for way in need.ways)
+            unmet = [np.any([blanks_of(cases, it) for it in way], axis=0) for way in ways]
             message = f"{need} is blank, but is required"
             cases.refuse(
                 np.all(unmet, axis=0), "missing", need.field, message, ways_on=need.ways_on

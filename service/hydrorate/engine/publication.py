@@ -200,7 +200,7 @@ def _table(table: NamedTable, options: Iterable[Option]) -> PublishedTable:
 
 def _input(declared: Declaration, item: Input) -> Name:
     name = _name(item)
-    name["required"] = item in declared.required
+    name["required"] = declared.always_requires(item)
     rows = declared.rows if isinstance(declared, Job) else declared
     name["per_row"] = rows is not None and item.name in rows.inputs
     if isinstance(item, Quantity) and item.dimension != NUMBER:

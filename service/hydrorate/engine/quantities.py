@@ -227,10 +227,12 @@ class Label(_Unitless):
     """Any text. Its column holds `str`, and None for a blank.
 
     One that is only `shown` changes no number, so no column is asked about on its account.
+    Rows may have a `shared` one in common, so it may be given once for all.
     """
 
     kind: ClassVar[str] = "text"
     shown: bool = field(default=False, kw_only=True)
+    shared: bool = field(default=False, kw_only=True)
     often_a_number: bool = field(default=False, kw_only=True)
 
     def read(self, text: str) -> str:

@@ -110,7 +110,7 @@ def input_fields(declaration: Declaration, registry: Registry, *, all_optional: 
         sentences = [f"{describe_parameter(declaration, item)}."]
         if isinstance(item, Quantity):
             sentences += [describe_limits(item), *describe_ranges(declaration, item, registry)]
-        declare = required if item in declaration.required and not all_optional else optional
+        declare = required if declaration.always_requires(item) and not all_optional else optional
         fields[name] = declare(type_of(item), " ".join(filter(None, sentences)))
     return fields
 

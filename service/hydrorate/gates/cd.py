@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Calculation, PublishedRanges
-from hydrorate.gates import GATES
+from hydrorate.gates import GATES, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.flow import EQUATIONS, OPTIONS, gate_flow
 from hydrorate.gates.regime import DEFAULT_MODEL, RATIOS
 
 
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+def _coefficients(cases: Cases) -> dict[str, NDArray[Any]]:
     regime = cases.options[g.FORCED_REGIME]
     if regime == "submerged" or (regime == "auto" and cases.has(g.YT_Y0)):
         cases.refuse(
@@ -28,14 +28,18 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     return {"cd": cd.value, "cd_lo": cd.low, "cd_hi": cd.high, "regime": regime}
 
 
+def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+    return sites.by_model(sites.completed(cases), _coefficients)
+
+
 CD = Calculation(
     domain=GATES,
     name="cd",
     summary="The discharge coefficient of a radial gate, from ratios to the upstream depth",
     required=(g.B_Y0, g.W_Y0, g.R_Y0, g.H_Y0),
-    optional=(g.YT_Y0,),
+    optional=(g.YT_Y0, sites.SITE_OF_CASE),
     results=(g.CD, g.CD_LO, g.CD_HI, g.GATE_REGIME),
-    options=OPTIONS,
+    options=(*OPTIONS, sites.SITES),
     equations=EQUATIONS,
     default_model=DEFAULT_MODEL,
     compute=_compute,

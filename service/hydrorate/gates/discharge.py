@@ -6,22 +6,28 @@ from numpy.typing import NDArray
 
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Calculation, Either
-from hydrorate.gates import GATES, site
+from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.flow import EQUATIONS, OPTIONS
 from hydrorate.gates.regime import DEFAULT_MODEL
 from hydrorate.gates.structure import (
     any_open,
+    check_travel,
     given_groups,
     structure_flow,
     width_share,
 )
 
 
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+def _flows(cases: Cases) -> dict[str, NDArray[Any]]:
     groups = given_groups(cases)
+    check_travel(cases, groups)
     place = site.site_of(cases, any_open(groups))
     return structure_flow(cases, place, groups, width_share(cases, groups))
+
+
+def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+    return sites.by_model(sites.completed(cases), _flows)
 
 
 DISCHARGE = Calculation(
@@ -30,9 +36,9 @@ DISCHARGE = Calculation(
     summary="The flow through one radial gate or several, at given openings",
     required=site.DIMENSIONS,
     either=(Either(((g.OPENING,), (g.OPENINGS,))), *site.WATER),
-    optional=(g.GATES, g.CANAL_WIDTH),
+    optional=(g.GATES, g.CANAL_WIDTH, *site.FITTINGS, sites.SITE_OF_CASE),
     results=(g.DISCHARGE, g.Q_LO, g.Q_HI, g.CD, g.GATE_REGIME),
-    options=OPTIONS,
+    options=(*OPTIONS, sites.SITES),
     equations=EQUATIONS,
     default_model=DEFAULT_MODEL,
     compute=_compute,

@@ -43,6 +43,21 @@ SILL_ELEVATION = Quantity("sill_elevation", LENGTH, "Elevation of the gate's sil
 UPSTREAM_LEVEL = Quantity("upstream_level", LENGTH, "Upstream water elevation", _ELEVATION)
 # Judged by its distance from the sill, and not at all where free flow is forced.
 TAILWATER_LEVEL = Quantity("tailwater_level", LENGTH, "Tailwater elevation", Limits(low=-math.inf))
+UPSTREAM_DATUM, TAILWATER_DATUM = (
+    Quantity(
+        f"{side}_datum",
+        LENGTH,
+        f"Elevation of the {side} gauge's zero, which is added to `{side}_level`",
+        _ELEVATION,
+    )
+    for side in ("upstream", "tailwater")
+)
+FULL_OPENING = Quantity(
+    "full_opening",
+    LENGTH,
+    "The widest vertical opening that the hoist gives",
+    replace(_GATE_SIZE, plausible=(0.05, 40.0)),
+)
 OPENING = Quantity(
     "opening", LENGTH, "Vertical opening, from the sill to the lip", _WATER_DEPTH, ("W",)
 )

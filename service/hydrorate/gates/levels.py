@@ -25,6 +25,8 @@ _SUSPICIOUS_DROP = 3.0
 # Depths and levels are read to about a centimetre, so a table that has both may differ by that.
 _READING_ERROR = 0.011
 
+DATUMS = {g.UPSTREAM_LEVEL.name: g.UPSTREAM_DATUM, g.TAILWATER_LEVEL.name: g.TAILWATER_DATUM}
+
 _NINES = np.array([whole + part for whole in (99, 999, 9999) for part in (0, 0.9, 0.99, 0.999)])
 _SHORT_CODES = (-1, -9, -9.9, -9.99, -99, -99.9, -99.99)
 _CODE = "looks like a code for no data"
@@ -37,14 +39,14 @@ def depths(cases: Cases, flowing: Mask) -> tuple[Column, Column]:
     What cannot be a reading is refused even at a closed gate, as a blank is. What only may be
     a code is refused where it would change the flow.
     """
-    if cases.has(g.SILL_ELEVATION):
-        _refuse_nowhere(cases, g.SILL_ELEVATION)
+    for elevation in filter(cases.has, (g.SILL_ELEVATION, *DATUMS.values())):
+        _refuse_nowhere(cases, elevation)
     upstream, tailwater = cases[g.UPSTREAM_DEPTH], cases[g.TAILWATER_DEPTH]
     if cases.has(g.UPSTREAM_LEVEL):
         head = _upstream_above_sill(cases, flowing)
         upstream = _agreed(cases, g.UPSTREAM_DEPTH, g.UPSTREAM_LEVEL, head)
         cases.check_plausible(g.UPSTREAM_DEPTH, np.maximum(upstream, 0.0))
-        _check_below_sill(cases, flowing & (upstream < -_READING_ERROR), -upstream)
+        _check_below_sill(cases, flowing, -upstream)
     if cases.has(g.TAILWATER_LEVEL):
         head = _tailwater_above_sill(cases, flowing, upstream)
         tailwater = _agreed(cases, g.TAILWATER_DEPTH, g.TAILWATER_LEVEL, head)
@@ -56,19 +58,31 @@ def depths(cases: Cases, flowing: Mask) -> tuple[Column, Column]:
     return np.maximum(upstream, 0.0), np.maximum(tailwater, 0.0)
 
 
-def _check_below_sill(cases: Cases, low: Mask, gap: Column) -> None:
-    """A pool can be drawn down below the sill, but a depth given as a level looks the same."""
-    if np.count_nonzero(low):
+def above_sill(cases: Cases, level: Quantity) -> Column:
+    """The height over the sill of a level, which stays as it was read so that codes show."""
+    height, datum = cases[level] - cases[g.SILL_ELEVATION], DATUMS[level.name]
+    return height + cases.filled(datum, 0.0) if cases.has(datum) else height
+
+
+def _check_below_sill(cases: Cases, flowing: Mask, gap: Column) -> None:
+    """A pool can be drawn down below the sill, but an outage or a depth as a level looks the same.
+
+    An outage zeroes the gate's position too, so a closed gate excuses only a slight fall.
+    """
+    if np.count_nonzero(low := gap > _READING_ERROR):
         name = g.UPSTREAM_LEVEL.name
-        template = f"{name} is %s below sill_elevation; for a dry canal give upstream_depth=0"
-        far = low & above(gap, _DRAWN_DOWN)
-        cases.refuse(far, "below_sill", name, template, Amount(gap, LENGTH))
-        cases.extrapolated(low, "below_sill", f"{name} is below sill_elevation, so check it", name)
+        template = (
+            f"{name} is %s below sill_elevation, as in an outage; for a gauge's reading give "
+            "upstream_datum, and for a dry canal upstream_depth=0"
+        )
+        cases.refuse(above(gap, _DRAWN_DOWN), "below_sill", name, template, Amount(gap, LENGTH))
+        why = f"{name} is below sill_elevation, so check it"
+        cases.extrapolated(low & flowing, "below_sill", why, name)
 
 
 def _upstream_above_sill(cases: Cases, flowing: Mask) -> Column:
     level, sill = g.UPSTREAM_LEVEL, g.SILL_ELEVATION
-    head = cases[level] - cases[sill]
+    head = above_sill(cases, level)
     _refuse_nowhere(cases, level)
     _refuse_apart(cases, above(np.abs(head), _FURTHEST_FROM_SILL), level)
     high = flowing & above(head, _HIGH_HEAD * cases[g.RADIUS]) & np.isnan(cases[g.UPSTREAM_DEPTH])
@@ -80,14 +94,14 @@ def _upstream_above_sill(cases: Cases, flowing: Mask) -> Column:
             )
             _refuse(cases, high & (_is_nines(cases, each) | (cases[each] == 0)), each, complaint)
     if np.count_nonzero(head == 0):
-        twice = (head == 0) & _is_nines(cases, level)
+        twice = (cases[level] == cases[sill]) & _is_nines(cases, level)
         _refuse(cases, twice, level, f"as is sill_elevation, which {_CODE}")
     return head
 
 
 def _tailwater_above_sill(cases: Cases, flowing: Mask, upstream: Column) -> Column:
     level, sill = g.TAILWATER_LEVEL, g.SILL_ELEVATION
-    reading, drop = cases[level], cases[sill] - cases[level]
+    reading, drop = cases[level], -above_sill(cases, level)
     too_far = above(np.abs(drop), _FURTHEST_FROM_SILL)
     unconfirmed = flowing & (drop > 0) & np.isnan(cases[g.TAILWATER_DEPTH])
     if cases.options[g.FORCED_REGIME] == "free":
@@ -109,8 +123,10 @@ def _tailwater_above_sill(cases: Cases, flowing: Mask, upstream: Column) -> Colu
         cases, zero | (suspicious & short_code) | (long & _is_nines(cases, level)), level, complaint
     )
     _refuse(cases, long & _is_nines(cases, sill), sill, complaint)
+    # A gauge with a datum of its own does read like a depth.
+    is_elevation = cases.filled(g.TAILWATER_DATUM, 0.0) == 0
     cases.refuse(
-        suspicious & (reading > 0) & (reading <= upstream),
+        suspicious & is_elevation & (reading > 0) & (reading <= upstream),
         "conflict",
         level.name,
         "tailwater_level is %s below sill_elevation, and looks like "

@@ -10,7 +10,7 @@ from hydrorate.engine.cases import Amount, Cases, Span, above, below
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.units import FLOW
 from hydrorate.engine.wording import rounded_inwards
-from hydrorate.gates import GATES, site
+from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.checks import check_direction, check_dry_upstream, check_flume
 from hydrorate.gates.flow import EQUATIONS, OPTIONS
@@ -24,6 +24,7 @@ from hydrorate.gates.regime import (
 from hydrorate.gates.structure import (
     Group,
     any_open,
+    check_travel,
     listed_groups,
     placed,
     structure_flow,
@@ -36,6 +37,10 @@ _SAMPLES = np.linspace(0.0, 1.0, 40)[:, None]
 
 
 def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
+    return sites.by_model(sites.completed(cases, openings_are_held=True), _openings)
+
+
+def _openings(cases: Cases) -> dict[str, NDArray[Any]]:
     wanted, held = cases[g.DISCHARGE], listed_groups(cases)
     groups = [Group(np.zeros_like(wanted), cases[g.GATES], g.DISCHARGE), *held]
     held_open = any_open(groups)
@@ -44,6 +49,7 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     fixed, physics = place.fixed_ratios, physics_of(cases.model)
     check_dry_upstream(cases, fixed, flowing)
     check_direction(cases, fixed, flowing, place.sources["yt_y0"])
+    check_travel(cases, held)
     dry = place.upstream_depth == 0
     message = "the canal is dry upstream, so no opening passes this discharge"
     cases.refuse(dry & (wanted > 0), "no_solution", g.DISCHARGE.name, message)
@@ -56,6 +62,8 @@ def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     low = np.maximum(fixed["h_y0"] - fixed["r_y0"], 0.0) + _HAIR**2
     surface = physics.clear_from(fixed["r_y0"]) if physics else 1 - _HAIR
     high = np.minimum(fixed["h_y0"] + fixed["r_y0"], surface)
+    if cases.has(g.FULL_OPENING):
+        high = np.fmin(high, cases[g.FULL_OPENING] / place.upstream_depth)
     cases.refuse(
         flowing & ~(low < high),
         "out_of_reach",
@@ -173,9 +181,9 @@ OPENING = Calculation(
     summary="The opening at which equal radial gates pass a wanted discharge, beside any held ones",
     required=(g.DISCHARGE, *site.DIMENSIONS),
     either=site.WATER,
-    optional=(g.GATES, g.OPENINGS, g.CANAL_WIDTH),
+    optional=(g.GATES, g.OPENINGS, g.CANAL_WIDTH, *site.FITTINGS, sites.SITE_OF_CASE),
     results=(g.OPENING, g.CD, g.GATE_REGIME),
-    options=OPTIONS,
+    options=(*OPTIONS, sites.SITES),
     equations=EQUATIONS,
     default_model=DEFAULT_MODEL,
     compute=_compute,

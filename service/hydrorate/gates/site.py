@@ -11,6 +11,7 @@ from hydrorate.gates.levels import depths
 from hydrorate.hydraulics import gate
 
 DIMENSIONS = (g.WIDTH, g.RADIUS, g.TRUNNION_HEIGHT)
+FITTINGS = (g.UPSTREAM_DATUM, g.TAILWATER_DATUM, g.FULL_OPENING)
 WATER = (
     Either(((g.UPSTREAM_DEPTH,), (g.UPSTREAM_LEVEL, g.SILL_ELEVATION))),
     Either(

@@ -28,6 +28,8 @@ _WIDEST_ASSUMED = 0.5
 _MOST_LEFT_OPEN = 0.35
 # Allows for a width or a radius that was rounded another way.
 _AS_GAUGED = 1.02
+# A position sensor at the top of its travel reads a little either side of it.
+_OVERTRAVEL = 1.02
 
 
 class Group(NamedTuple):
@@ -68,6 +70,20 @@ def given_groups(cases: Cases) -> list[Group]:
         Amount(count),
     )
     return [Group(np.fmax(opening, 0.0), gates * single, g.OPENING)] * cases.has(g.OPENING) + listed
+
+
+def check_travel(cases: Cases, groups: Sequence[Group]) -> None:
+    for group in groups if cases.has(g.FULL_OPENING) else ():
+        full, name = cases[g.FULL_OPENING], group.source.name
+        cases.refuse(
+            above(group.opening, _OVERTRAVEL * full),
+            "out_of_reach",
+            name,
+            f"{name} is %s, over the full_opening of %s; check it and its unit",
+            Amount(group.opening, LENGTH),
+            Amount(full, LENGTH),
+            span=Span(0.0, full, LENGTH),
+        )
 
 
 def any_open(groups: Sequence[Group]) -> Mask:

@@ -42,7 +42,7 @@ def signature_of(declared: Declared) -> Signature:
     file, has_rows = file_parameter(declared), isinstance(declared, Job) and bool(declared.rows)
 
     def default(item: Input) -> object:
-        if item in declared.required and not has_rows:
+        if declared.always_requires(item) and not has_rows:
             return Parameter.empty
         value = item.shown_default
         return ... if value is None else value

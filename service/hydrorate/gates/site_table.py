@@ -1,0 +1,186 @@
+"""The table `sites`: its columns, and each site's state from each of its dates on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hydrorate.arrays import Column, Rows
+from hydrorate.engine.cases import Cases
+from hydrorate.engine.declaration import Declaration, NamedTable
+from hydrorate.engine.evaluation import numbered_models
+from hydrorate.engine.further import check_none_refused, rows_of
+from hydrorate.engine.jobs import InputTable
+from hydrorate.engine.options import MODEL, Options
+from hydrorate.engine.quantities import Label, Timestamp
+from hydrorate.engine.units import DAY
+from hydrorate.engine.verdicts import Coded, Fault
+from hydrorate.errors import Refused
+from hydrorate.gates import GATES, site
+from hydrorate.gates import glossary as g
+from hydrorate.models.registry import Registry
+
+_MOST_LISTED = 8
+_SHOWN = 30
+
+SITE = Label(
+    "site",
+    "The structure's name. With `sites` it stands for all that is stated there",
+    symbols=("site no", "site id", "site number", "site code"),
+    suggested_by=r"^(site|station|structure|location|monitoring location)( (name|id|no|code))?$",
+    shared=True,
+    often_a_number=True,
+)
+VALID_FROM = Timestamp(
+    "valid_from",
+    "The date from which a row holds; its blanks keep the site's earlier values",
+    suggested_by=r"\b(date|from|since|effective|start)\b",
+)
+_MODEL = Label(MODEL.name, "The model that answers for the site")
+_OPTIONAL = (g.GATES, g.CANAL_WIDTH, g.SILL_ELEVATION, *site.FITTINGS)
+FIXTURES = (*site.DIMENSIONS, *_OPTIONAL)
+
+_ROWS = Declaration(
+    domain=GATES,
+    name="sites",
+    summary="A district's structures, with a dated row for each change",
+    required=(SITE, *(replace(it, nullable=True) for it in site.DIMENSIONS)),
+    optional=(VALID_FROM, _MODEL, *(replace(it, default=None) for it in _OPTIONAL)),
+    closed=True,
+    example={"site": ["Check 1"], "width": [4.0], "radius": [4.0], "trunnion_height": [2.7]},
+)
+SITES = NamedTable(
+    "sites",
+    "A table of each `site`'s dimensions, gauge datums and model, with a dated row for each change",
+    rows=_ROWS,
+    key=SITE,
+)
+
+
+def key_of_site(name: str | None) -> str:
+    """Punctuation and zeros count: laterals 1.2 and 12 are two places."""
+    return " ".join((name or "").split()).casefold()
+
+
+def factorised(names: NDArray[np.object_]) -> Coded[str | None]:
+    """The distinct sites in order of appearance, each as first spelt. A blank is None."""
+    cells, sites = names.tolist(), dict[str, tuple[int, str | None]]()
+    numbers = {
+        name: sites.setdefault(key_of_site(name), (len(sites), (name or "").strip() or None))[0]
+        for name in dict.fromkeys(cells)
+    }
+    codes = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
+    return Coded(codes, [name for _, name in sites.values()])
+
+
+@dataclass(frozen=True)
+class SiteTable:
+    """Rows by site and then by day, with blanks filled from earlier ones, in SI.
+
+    `numbers` are the sites' by their keys. `values` and `models` end with a blank row.
+    """
+
+    names: list[str]
+    numbers: Mapping[str, int]
+    sites: Rows
+    days: Column
+    values: Mapping[str, Column]
+    models: Rows
+
+    def rows_on(self, sites: Rows, days: Column) -> Rows:
+        """The row in force at each site on each day, or -1."""
+        dates = np.unique(self.days)
+
+        def order(sites: Rows, days: Column) -> Rows:
+            return sites * (len(dates) + 1) + np.searchsorted(dates, days, "right")
+
+        rows = np.searchsorted(order(self.sites, self.days), order(sites, days), "right") - 1
+        return np.where(self.sites[rows] == sites, rows, -1)
+
+    def listed(self) -> str:
+        shown = [repr(it[:_SHOWN]) for it in self.names[:_MOST_LISTED]]
+        more = len(self.names) - len(shown)
+        return f"the sites {', '.join(shown)}" + f" and {more} more" * (more > 0)
+
+
+# A batch asks again for each block of its rows.
+_CHECKED = WeakKeyDictionary[InputTable, SiteTable]()
+
+
+def site_table(options: Options, registry: Registry) -> SiteTable:
+    """Raises `Refused` for a bad row, since any site's may be the one it was meant for."""
+    if options[SITES] not in _CHECKED:
+        _CHECKED[options[SITES]] = _checked(rows_of(SITES, options, registry))
+    return _CHECKED[options[SITES]]
+
+
+def _checked(rows: Cases) -> SiteTable:
+    if not len(rows):
+        raise Refused("sites has no rows", SITES.name, "missing")
+    names, days, models = factorised(rows.labels(SITE)), _days(rows), _models(rows)
+    check_none_refused(SITES, rows)
+    order = np.lexsort((days, names.codes))
+    rows, sites, days = rows.subset(order), names.codes[order], days[order]
+    first = np.diff(sites, prepend=-1) > 0
+    again = ~first & (days == np.roll(days, 1))
+    message = "its site has another row of the same date, or of none; give a change its valid_from"
+    _refuse(rows, order[again], "conflict", VALID_FROM.name, message)
+    for item in site.DIMENSIONS:
+        message = f"{item.name} is blank, but is required in a site's earliest row"
+        _refuse(rows, order[first & np.isnan(rows[item])], "missing", item.name, message)
+    check_none_refused(SITES, rows)
+
+    def carried(values: Column) -> Column:
+        stated = np.where(first | ~np.isnan(values), np.arange(len(values)), 0)
+        return np.append(values[np.maximum.accumulate(stated)], np.nan)
+
+    return SiteTable(
+        [it or "" for it in names.values],
+        {key_of_site(name): number for number, name in enumerate(names.values)},
+        sites,
+        days,
+        {it.name: carried(rows[it]) for it in filter(rows.has, FIXTURES)},
+        np.nan_to_num(carried(models[order])).astype(np.intp),
+    )
+
+
+def _refuse(rows: Cases, places: Rows, code: str, field: str, message: str) -> None:
+    rows.verdicts.refuse(Fault(np.sort(places), code, field, [message]))
+
+
+def _models(rows: Cases) -> Column:
+    """Each row's place among `numbered_models`, or NaN."""
+    offered = numbered_models(rows.registry, GATES.name)
+    places = {model.id: place for place, model in enumerate(offered) if model}
+    ids, numbers = rows.labels(_MODEL), np.full(len(rows), np.nan)
+    for row in np.flatnonzero(ids).tolist():
+        try:
+            numbers[row] = places[rows.registry.get(GATES.name, ids[row].strip()).id]
+        except Refused as refusal:
+            _refuse(rows, np.array([row]), refusal.code, MODEL.name, str(refusal))
+            break
+    return numbers
+
+
+def _days(rows: Cases) -> Column:
+    """As `DAY` counts them. A row without a date has always held."""
+    texts, days = rows.labels(VALID_FROM), np.full(len(rows), -np.inf)
+    if not (dated := np.flatnonzero(texts)).size:
+        return days
+    # Imported here so that a case without sites never waits for polars.
+    from hydrorate.tables.times.names import TIME
+    from hydrorate.tables.times.timeline import timeline_of
+
+    advice = "write it as 2021-03-25, or as 2021-03-25 14:30"
+    try:
+        timeline = timeline_of({TIME.name: texts[dated]}, Options())
+    except Refused as refusal:
+        message = f"sites: the dates of valid_from can be read in more than one way; {advice}"
+        raise Refused(message, SITES.name, refusal.code) from None
+    days[dated] = timeline.shown / DAY
+    for row in dated[np.isnan(timeline.shown)][:1]:
+        message = f"valid_from is {texts[row][:_SHOWN]!r}, which is no date; {advice}"
+        _refuse(rows, np.array([row]), "invalid", VALID_FROM.name, message)
+    return days
