@@ -1,6 +1,6 @@
 """A district's structures by name: what each case takes from its site, and the site's model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from hydrorate.engine.units import NUMBER
 from hydrorate.engine.verdicts import Coded, Fault
 from hydrorate.gates import GATES
 from hydrorate.gates import glossary as g
+from hydrorate.gates.checks import contradictions
 from hydrorate.gates.site_table import (
     FIXTURES,
     SITE,
@@ -58,6 +59,8 @@ def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
             columns[item.name] = _agreed(cases, item, stated)
     cases = replace(cases, columns=columns)
     _check_sill(cases, names)
+    for _, some in _of_each_model(cases):
+        contradictions(some)
     return cases.with_column(g.GATES, cases.filled(g.GATES, 1.0))
 
 
@@ -67,14 +70,17 @@ def by_model(
     """`compute` of completed cases, each by its site's model, whose number is under `model`."""
     if not (cases.has(_MODEL_NUMBER) and len(cases)):
         return compute(cases)
-    numbers = cases[_MODEL_NUMBER].astype(np.intp)
+    parts = ((rows, compute(some)) for rows, some in _of_each_model(cases))
+    return merged(len(cases), parts) | {MODEL.name: cases[_MODEL_NUMBER]}
+
+
+def _of_each_model(cases: Cases) -> Iterator[tuple[Rows, Cases]]:
+    numbers = cases.columns[_MODEL_NUMBER.name]
     models = numbered_models(cases.registry, GATES.name)
-    parts = []
     for number in np.flatnonzero(np.bincount(numbers)).tolist():
         rows = np.flatnonzero(numbers == number)
         some = cases if len(rows) == len(cases) else cases.subset(rows)
-        parts.append((rows, compute(replace(some, chosen=models[number] or cases.model))))
-    return merged(len(cases), parts) | {MODEL.name: numbers}
+        yield rows, replace(some, chosen=models[number] or cases.model)
 
 
 def _rows_in(table: SiteTable, cases: Cases, names: Coded[str | None]) -> Rows:
