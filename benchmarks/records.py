@@ -1,7 +1,9 @@
-"""Ten years of five gates at 15 minutes, against a `discharge` batch of as many gate-rows."""
+"""Records at 15 minutes, against `discharge` batches of as many gate-rows."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
+import numpy as np
 import polars as pl
 
 from benchmarks import cases
@@ -22,7 +24,49 @@ def _measured(path: str, frame: pl.DataFrame) -> tuple[float, float]:
         return seconds_for(server.drain, path, body, runs=3), max(memory)
 
 
+def _district(lag: int) -> tuple[pl.DataFrame, str, int]:
+    """A year of tags for 12 sites of one to four gates, its query, and its number of gate-rows.
+
+    Each sensor of a site reports `lag` seconds after the one before.
+    """
+    random, steps, parts = np.random.default_rng(0), np.arange(365 * 96), []
+    sites = pl.DataFrame({"site": [f"CK{it:02}" for it in range(12)], "gates": [1, 2, 3, 4] * 3})
+    for site, gates in sites.iter_rows():
+        season = 0.2 * np.sin(steps / 3000 + random.uniform(0, 6))
+        tags = {"US": 103 + season, "DS": 102.2 + season}
+        tags = {tag: it + random.normal(0, 0.005, len(steps)) for tag, it in tags.items()}
+        for gate in range(gates):
+            tags[f"G{gate + 1}"] = random.uniform(0.3, 1.2, 365 * 4).repeat(24)
+        for order, (tag, values) in enumerate(tags.items()):
+            times = np.datetime64("2025-10-01", "ms") + (steps * 900 + order * lag) * 1000
+            parts.append(
+                pl.DataFrame({"site": site, "time": times, "tag": tag, "value": values.round(3)})
+            )
+    export = pl.concat(parts).sort("time").with_columns(pl.col("time").dt.strftime("%F %T"))
+    columns = ",".join(f"opening_{it}:G{it}" for it in range(1, 5))
+    query = {
+        "sites": sites.with_columns(**_GATE, sill_elevation=100).write_csv(),
+        "columns": f"upstream_level:US,tailwater_level:DS,{columns}",
+        "period": "day",
+        "timezone": "-07:00",
+    }
+    return export, urlencode(query), len(steps) * int(sites["gates"].sum())
+
+
 def run(scratch: Path) -> None:
+    _one_site()
+    for lag, label in ((0, "together"), (7, "each at its own time")):
+        export, query, count = _district(lag)
+        base, memory = _measured(f"{DISCHARGE}/batch?{_QUERY}", cases.table(DISCHARGE, count))
+        print_row(f"`discharge`, {count:,} rows", base, 1.0, memory)
+        seconds, memory = _measured(f"{RECORD}?{query}", export)
+        print_row(
+            f"`record`, {len(export):,} tags of 12 sites, {label}", seconds, seconds / base, memory
+        )
+
+
+def _one_site() -> None:
+    """Ten years of five gates."""
     gate_rows = cases.table(DISCHARGE, ROWS * GATES)
     base, memory = _measured(f"{DISCHARGE}/batch?{_QUERY}", gate_rows)
     print_row("CSV over HTTP", "Time (s)", "Ratio", "Peak memory (MiB)", header=True)

@@ -51,7 +51,7 @@ def test_toa5_is_answered_as_toa5_and_keeps_its_units_when_converted(client, flo
 
 @pytest.mark.parametrize(
     ("names", "units"),
-    [(NAMES, UNITS.replace("cm", unit)) for unit in ("mV", "%", "psi")]
+    [(NAMES, UNITS.replace("cm", unit)) for unit in ("mV", "psi")]
     + [(NAMES.replace("opening", "opening_ft"), UNITS)],
 )
 def test_toa5_in_a_unit_that_does_not_fit_is_refused(client, names, units):

@@ -36,10 +36,15 @@ def test_acre_feet(record, every, flow):
     assert days["volume"][0] == pytest.approx(flow / CFS * 1.983471, rel=1e-6)
 
 
-def test_an_interval_is_split_at_midnight(record, flow):
-    days = record(["2024-12-31 23:30", "2025-01-01 01:30"], opening=[0, 0.9], period="year")
-    # A triangle of base 2 h. Its first half hour holds (1/4)^2 of it.
-    assert days["volume"].to_list() == pytest.approx([flow * HOUR / 16, flow * HOUR * 15 / 16])
+def test_an_interval_is_split_at_midnight(record, discharge):
+    days = record(
+        ["2024-12-31 23:30", "2025-01-01 01:30"], tailwater_depth=[2.4, 2.45], period="year"
+    )
+    first, last = discharge(tailwater_depth=[2.4, 2.45]).discharge
+    # Two trapezoids, of half an hour and of an hour and a half.
+    midnight = first + (last - first) / 4
+    expected = [(first + midnight) * HOUR / 4, (midnight + last) * HOUR * 3 / 4]
+    assert days["volume"].to_list() == pytest.approx(expected)
     assert days["coverage"].to_list() == pytest.approx([0.5 / 24 / 366, 1.5 / 24 / 365])
 
 
@@ -142,10 +147,10 @@ def test_a_model_with_no_interval(record, every, discharge):
 
 
 @given(st.lists(st.tuples(st.integers(1, 900), st.floats(0, 1.4)), min_size=2), st.randoms())
-def test_periods_add_up_to_the_trapezoids_in_any_order(record, discharge, steps, random):
+def test_periods_add_up_to_the_held_flows_in_any_order(record, discharge, steps, random):
     minutes, openings = np.cumsum([it for it, _ in steps]), np.array([it for _, it in steps])
     flows, lengths = discharge(opening=openings).discharge, np.diff(minutes)
-    expected = (60 * lengths * (flows[1:] + flows[:-1]) / 2)[lengths <= 600].sum()
+    expected = (60 * lengths * flows[:-1])[lengths <= 600].sum()
     order = random.sample(range(len(steps)), len(steps))
     times = (np.datetime64("2024-12-31T00:00") + minutes).astype(str)
     for period in ("day", "year"):

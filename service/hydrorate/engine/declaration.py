@@ -150,6 +150,7 @@ class Declaration:
     """What a calculation and a job have in common. `example` is a request that succeeds, in SI.
 
     A `closed` table describes a design, so none of its columns of numbers may go unused.
+    A `tagged` one may also be a long export, of tags and values.
     """
 
     domain: Domain
@@ -170,6 +171,7 @@ class Declaration:
     unbounded: Unbounded | None = None
     only_default_model: bool = False
     closed: bool = False
+    tagged: bool = False
 
     def __post_init__(self) -> None:
         if self.default_model is None:

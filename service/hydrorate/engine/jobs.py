@@ -62,6 +62,7 @@ class InputTable:
     """A job's rows as `evaluate` takes them, constants included. `row_numbers` are the file's.
 
     `bare` are the headers that take their unit from the system, and `in_us` those in US units.
+    In a `sparse` table, a blank is a sensor that did not report then.
     """
 
     columns: Mapping[str, NDArray[Any]]
@@ -71,6 +72,7 @@ class InputTable:
     account: Account = field(default_factory=Account)
     bare: Sequence[str] = ()
     in_us: Sequence[str] = ()
+    sparse: bool = False
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class Quantity:
     `symbols` are other headers that mean it in a table, and `with_unit` those that do so only with
     a unit. `suggested_by` is a pattern for the headers to ask about.
     A `nullable` result may be null, and a `nullable` required input may be blank.
-    A `stationed` one may be written as 12+50.00.
+    A `stationed` one may be written as 12+50.00. A column in percent gives the input `in_percent`.
     """
 
     kind: ClassVar[str] = "number"
@@ -78,6 +78,7 @@ class Quantity:
     suggested_by: str = ""
     stationed: bool = False
     with_unit: tuple[str, ...] = ()
+    in_percent: str = ""
 
     @property
     def shown_default(self) -> float | None:

@@ -17,7 +17,7 @@ _LONG_DROP = 30.0
 # A sill this little above the datum does meet a tailwater at 0.
 _NEAR_DATUM = 1.0
 # A pool further below the sill is more likely a slip than a dry canal.
-_DRAWN_DOWN = 1.0
+DRAWN_DOWN = 1.0
 # In radii. Only the outlets of the highest dams lie deeper.
 _HIGH_HEAD = 10.0
 # In upstream depths.
@@ -75,7 +75,7 @@ def _check_below_sill(cases: Cases, flowing: Mask, gap: Column) -> None:
             f"{name} is %s below sill_elevation, as in an outage; for a gauge's reading give "
             "upstream_datum, and for a dry canal upstream_depth=0"
         )
-        cases.refuse(above(gap, _DRAWN_DOWN), "below_sill", name, template, Amount(gap, LENGTH))
+        cases.refuse(above(gap, DRAWN_DOWN), "below_sill", name, template, Amount(gap, LENGTH))
         why = f"{name} is below sill_elevation, so check it"
         cases.extrapolated(low & flowing, "below_sill", why, name)
 

@@ -35,6 +35,7 @@ SITE_OF_CASE = replace(SITE, shown=True)
 
 # The column that `completed` adds: a place among `numbered_models`.
 _MODEL_NUMBER = Quantity("model_number", NUMBER, "The model of the row's site")
+_SITE_GATES = Quantity("site_gates", NUMBER, "As the site states them, with no default")
 # In metres: a hundredth of a foot, rounded either way.
 _SAME = 0.002
 _SHOWN = 60
@@ -54,6 +55,8 @@ def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
     for item in FIXTURES:
         if item.name in table.values:
             stated = table.values[item.name][rows]
+            if item is g.GATES:
+                columns[_SITE_GATES.name] = stated
             if item is g.GATES and cases.has(g.OPENINGS):
                 stated = _beside_openings(cases, stated, held=openings_are_held)
             columns[item.name] = _agreed(cases, item, stated)
@@ -62,6 +65,11 @@ def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
     for _, some in _of_each_model(cases):
         contradictions(some)
     return cases.with_column(g.GATES, cases.filled(g.GATES, 1.0))
+
+
+def check_openings(cases: Cases) -> None:
+    """For `openings` that were added to cases already completed."""
+    _beside_openings(cases, cases[_SITE_GATES], held=False)
 
 
 def by_model(

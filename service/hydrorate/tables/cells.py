@@ -27,11 +27,10 @@ from hydrorate.engine.words import is_placeholder
 from hydrorate.tables import verbatim
 from hydrorate.tables.columns.sources import Source, term_key
 from hydrorate.tables.table import Block, Comma
-from hydrorate.tables.texts import as_text
+from hydrorate.tables.texts import as_text, coded
 from hydrorate.tables.times.texts import with_zone_of
 
 _SHOWN = 60
-_LIKELY_TO_HOLD_ALL = 2000
 _NO_UNITS = pl.Series(dtype=pl.String)
 _LEAD = r"^[+-]?[1-9][0-9]{0,2}"
 EITHER_COMMA = _LEAD + r",[0-9]{3}$"
@@ -66,7 +65,13 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
     """Numbers come in `units`, from the unit of their cell or header if there is one."""
     item, column = source.item, block.cells[source.position]
     if isinstance(item, Timestamp):
-        return Cells(read_labels(with_zone_of(source.header, as_text(column))))
+        codes, texts = coded(as_text(column))
+        return Cells(
+            read_labels(with_zone_of(source.header, texts.extend_constant(None, 1)))[codes]
+        )
+    if isinstance(item, Label) and item.shared and column.dtype == pl.String:
+        codes, texts = coded(column)
+        return Cells(read_labels(texts.extend_constant(None, 1))[codes])
     if isinstance(item, Label):
         return Cells(read_labels(column))
     if not isinstance(item, Quantity):
@@ -83,12 +88,7 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
 
 
 def _read_each_once(item: Input, texts: pl.Series, words: Mapping[str, str] = {}) -> Cells:
-    distinct = texts.head(_LIKELY_TO_HOLD_ALL).unique().drop_nulls()
-    known = texts.cast(pl.Enum(distinct), strict=False)
-    if known.null_count() > texts.null_count():
-        distinct = texts.unique().drop_nulls()
-        known = texts.cast(pl.Enum(distinct))
-    codes = known.to_physical().fill_null(len(distinct)).to_numpy()
+    codes, distinct = coded(texts)
     values: list[Any] = [None] * (len(distinct) + 1)
     complaints = np.full(len(values), "", dtype=object)
     advice = "; name other words in terms, as in terms=WORD:CHOICE" * isinstance(item, Choice)

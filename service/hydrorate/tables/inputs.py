@@ -15,7 +15,7 @@ from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import RATIO
 from hydrorate.engine.verdicts import Fault
 from hydrorate.errors import Refused
-from hydrorate.tables import odd_rows
+from hydrorate.tables import odd_rows, tagged
 from hydrorate.tables.cells import read_cells, read_labels
 from hydrorate.tables.columns.checks import check_columns
 from hydrorate.tables.columns.earlier_results import (
@@ -34,6 +34,11 @@ from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.table import Block, Reading, Table, joined
 
 
+def wanted_for(declared: Declaration, request: BatchRequest) -> Wanted:
+    others = tagged.INPUTS if declared.tagged else {}
+    return Wanted(declared.inputs, request.columns, request.ignore, request.terms, others)
+
+
 def reading_for(wanted: Wanted, request: BatchRequest) -> Reading:
     return Reading(
         request.limits, request.sheet, wanted.score, request.encoding, request.header_row
@@ -45,8 +50,10 @@ class TableInputs:
 
     def __init__(self, source: Path, declared: Declaration, request: BatchRequest) -> None:
         self._declared, self._request = declared, request
-        wanted = Wanted(declared.inputs, request.columns, request.ignore, request.terms)
-        self._wanted, self.table = wanted, open_table(source, reading_for(wanted, request))
+        self._wanted = wanted = wanted_for(declared, request)
+        self.table = open_table(source, reading_for(wanted, request))
+        if declared.tagged:
+            self.table = tagged.widened(self.table, wanted, request.limits)
         self.sources, self.earlier, answers = find_sources(
             self.table, wanted, declared, request.prefix
         )
@@ -105,7 +112,13 @@ class TableInputs:
             columns |= {it.name: it.column([]) for need in lacking for it in need.ways[0]}
         units = self._units.by_system, self._units.in_us
         return InputTable(
-            columns, faults, block.row_numbers, self.table.format, self.account, *units
+            columns,
+            faults,
+            block.row_numbers,
+            self.table.format,
+            self.account,
+            *units,
+            self.table.sparse,
         )
 
     def _whole(self) -> Block:
@@ -176,14 +189,16 @@ class TableInputs:
 
 def described_sources(table: Table, wanted: Wanted) -> dict[str, Source]:
     """Each input's column, with what the format says of it apart from the header."""
-    sources = wanted.find(table.headers)
-    for name, it in sources.items():
+    sources = {}
+    for it in wanted.find(table.headers).values():
         if it.unit is None and it.header in table.aliases:
             it = replace(it, unit=wanted.unit_in(it.header, it.item, table.aliases[it.header]))
-        if (stated := table.stated_units.get(it.position)) and name not in wanted.units:
-            it = with_stated_unit(it, stated)
+        if (stated := table.stated_units.get(it.position)) and it.item.name not in wanted.units:
+            it = with_stated_unit(replace(it, item=wanted.as_given_in(it.item, [stated])), stated)
         labels = {} if isinstance(it.item, Label) else table.labels.get(it.position, {})
-        sources[name] = replace(it, words=_words(labels, wanted.terms.get(name, {})))
+        sources[it.item.name] = replace(
+            it, words=_words(labels, wanted.terms.get(it.item.name, {}))
+        )
     return sources
 
 

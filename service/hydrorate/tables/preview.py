@@ -8,11 +8,12 @@ from hydrorate.engine.declaration import Calculation
 from hydrorate.errors import Refused
 from hydrorate.tables.columns.sources import Source, Wanted
 from hydrorate.tables.files import open_table
-from hydrorate.tables.inputs import find_sources, reading_for
+from hydrorate.tables.inputs import find_sources, reading_for, wanted_for
 from hydrorate.tables.preview_schema import FIRST_ROWS, ColumnPreview, Match, Preview, ResultColumn
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.results import placement_of
 from hydrorate.tables.table import Reading, Table
+from hydrorate.tables.tagged import widened
 from hydrorate.tables.texts import as_text
 
 _LONGEST_CELL = 100
@@ -37,7 +38,7 @@ class _NotingSheets(Reading):
 
 
 def preview_file(source: Path, calculation: Calculation, request: BatchRequest) -> Preview:
-    wanted = Wanted(calculation.inputs, request.columns, request.ignore, request.terms)
+    wanted = wanted_for(calculation, request)
     reading = _NotingSheets(**vars(reading_for(wanted, request)))
     sheets = reading.sheets
     try:
@@ -46,7 +47,8 @@ def preview_file(source: Path, calculation: Calculation, request: BatchRequest) 
         if refusal.field != "sheet":
             raise
         return Preview(sheets=sheets.names, sheet=sheets.chosen, columns=[], matches=[], results=[])
-    sources, earlier = _certain_sources(table, wanted, calculation, request.prefix)
+    table = widened(table, wanted, request.limits) if calculation.tagged else table
+    sources, earlier = _certain_sources(table, wanted, calculation, request)
     placement, order = placement_of(calculation, table.headers, sources, earlier, request.prefix)
     headers = placement.result_headers(table.headers)
     cells = next(table.blocks(range(len(table.headers)))).cells
@@ -73,14 +75,14 @@ def preview_file(source: Path, calculation: Calculation, request: BatchRequest) 
 
 
 def _certain_sources(
-    table: Table, wanted: Wanted, calculation: Calculation, prefix: str
+    table: Table, wanted: Wanted, calculation: Calculation, request: BatchRequest
 ) -> tuple[Mapping[str, Source], Mapping[int, str]]:
     """An input whose column is in doubt is left without one; any other doubt leaves all so."""
     while True:
         try:
-            return find_sources(table, wanted, calculation, prefix)[:2]
+            return find_sources(table, wanted, calculation, request.prefix)[:2]
         except Refused as refusal:
             name = refusal.field or ""
             if name not in wanted.inputs or wanted.mapped.get(name) == "":
                 return {}, {}
-            wanted = Wanted(wanted.inputs, wanted.mapping_with({name: ""}), wanted.ignoring(()))
+            wanted.mapped[name] = ""

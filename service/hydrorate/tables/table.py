@@ -166,6 +166,8 @@ class Table(ABC):
     comma: Comma = None
     geometry: Geometry | None = None
     untyped = False
+    # Whether a blank means that a sensor did not report then, and not that it failed.
+    sparse = False
     # By header, the names that a GIS shows for its fields, which may state their units.
     aliases: Mapping[str, str] = MappingProxyType({})
     # By position, what a coded column's codes stand for: the code as text, and its label.

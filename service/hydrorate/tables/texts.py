@@ -6,12 +6,14 @@ from typing import BinaryIO
 import msgspec
 import polars as pl
 
+from hydrorate.arrays import Rows
 from hydrorate.tables import verbatim
 from hydrorate.tables.damage import parsing
 from hydrorate.tables.table import by_position
 
 # A timestamp may lie beyond any calendar, as a database's "infinity" does.
 _DATE_ERRORS = (pl.exceptions.PanicException, OverflowError, ValueError)
+_LIKELY_TO_HOLD_ALL = 2000
 
 
 def each_once(column: pl.Series, form: Callable[[pl.Series], pl.Series]) -> pl.Series:
@@ -43,6 +45,16 @@ def words_in(column: pl.Series) -> pl.Series:
         return pl.Series(dtype=pl.String)
     texts = as_text(column).str.strip_chars()
     return texts.filter(texts != "")
+
+
+def coded(texts: pl.Series) -> tuple[Rows, pl.Series]:
+    """Each text's place among the distinct ones, in order of appearance. A null's is past them."""
+    distinct = texts.head(_LIKELY_TO_HOLD_ALL).drop_nulls().unique(maintain_order=True)
+    known = texts.cast(pl.Enum(distinct), strict=False)
+    if known.null_count() > texts.null_count():
+        distinct = texts.drop_nulls().unique(maintain_order=True)
+        known = texts.cast(pl.Enum(distinct))
+    return known.to_physical().cast(pl.Int64).fill_null(len(distinct)).to_numpy(), distinct
 
 
 def as_json(column: pl.Series) -> pl.Series:

@@ -1,51 +1,135 @@
 """The flow in each row of a record, by the same code as `discharge`."""
 
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Rows, blocks_of, merged
+from hydrorate.engine.answer import Answer
 from hydrorate.engine.cases import Amount, Cases
-from hydrorate.engine.evaluation import BLOCK_ROWS
-from hydrorate.engine.units import FLOW
+from hydrorate.engine.declaration import Either
+from hydrorate.engine.evaluation import BLOCK_ROWS, evaluate
+from hydrorate.engine.input_checks import check_blanks
+from hydrorate.engine.jobs import InputTable
+from hydrorate.engine.options import Options
+from hydrorate.engine.units import DAY, FLOW
+from hydrorate.engine.verdicts import Fault
+from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
-from hydrorate.gates import site
+from hydrorate.gates import site, sites
 from hydrorate.gates.discharge import DISCHARGE
-from hydrorate.gates.record.readings import as_logged, cleaned
-from hydrorate.tables.times.names import (
-    AM_PM,
-    CLOCK_ZONE,
-    DATE_ORDER,
-    TIME_FORMAT,
-    TIMEZONE,
-    WHEN,
-    ZONE_CODE,
-)
+from hydrorate.gates.record import readings
+from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
+from hydrorate.gates.record.sensors import Silence, check_every_gate, in_series
+from hydrorate.models.registry import Registry
+from hydrorate.tables.times import names as times
 
-if TYPE_CHECKING:
-    from hydrorate.tables.times.timeline import Timeline
-
+MOST_SITES = 2000
 # Share of the flow by which two rows of one time may differ, as after a change of units.
 _SAME_FLOW = 1e-6
 
 
-def flows_on(timeline: "Timeline", cases: Cases) -> dict[str, NDArray[Any]]:
-    for fault in timeline.faults:
-        cases.verdicts.refuse(fault)
-    cases.extrapolated(
-        timeline.clock_changes,
-        "clock_change",
-        "an hour is skipped or repeated here, as at a clock change; give timezone",
-        TIMEZONE.name,
-    )
-    in_time = np.argsort(timeline.moments, kind="stable")
-    cases = cleaned(cases, in_time)
+class Record:
+    """A table's rows, placed in time and by site, whose `names` are as first written.
+
+    Once it is answered, `readings` has each site's cases as `discharge` took them.
+    """
+
+    def __init__(self, table: InputTable, options: Options) -> None:
+        # Imported here so that the other calculations never wait for polars.
+        from hydrorate.tables.times.timeline import timeline_of
+
+        RECORD.require(table.columns, options)
+        self._table, self._options = table, options
+        self.names, self.rows = _by_site(table.columns, len(table.row_numbers))
+        self.timeline = timeline_of(table.columns, options, self.rows)
+        self.readings: list[Cases] = []
+
+    def answer(self, registry: Registry) -> Answer:
+        # A sensor's blank is judged once the silences are filled.
+        lenient = replace(
+            RECORD,
+            either=(times.WHEN,),
+            optional=tuple(RECORD.inputs.values()),
+            compute=self.compute,
+        )
+        return evaluate(lenient, self._table.columns, self._options, registry, self._table.faults)
+
+    def compute(self, cases: Cases) -> dict[str, NDArray[Any]]:
+        timeline = self.timeline
+        for fault in timeline.faults:
+            cases.verdicts.refuse(fault)
+        why = "an hour is skipped or repeated here, as at a clock change; give timezone"
+        cases.extrapolated(timeline.clock_changes, "clock_change", why, times.TIMEZONE.name)
+        # A row's gates can be counted only once the silences are filled.
+        listed = {name: it for name, it in cases.columns.items() if name == g.OPENINGS.name}
+        others = {name: it for name, it in cases.columns.items() if name not in listed}
+        cases = sites.completed(replace(cases, columns=others | {g.DAY.name: timeline.shown / DAY}))
+        cases = replace(cases, columns={**cases.columns, **listed})
+        cases = _with_lost(readings.from_shares(cases), self._table.faults)
+        parts = []
+        for name, rows in zip(self.names, self.rows, strict=True):
+            own = cases.subset(rows) if len(self.rows) > 1 else cases
+            unplaced = np.full(len(rows), name is None and len(self.rows) > 1)
+            own.refuse(unplaced, "missing", sites.SITE.name, "site is blank, but others have one")
+            parts.append((rows, self._of_one_site(own, timeline.moments[rows])))
+        return merged(len(cases), parts)
+
+    def _of_one_site(self, cases: Cases, moments: Column) -> dict[str, NDArray[Any]]:
+        in_time = np.argsort(moments, kind="stable")[: np.count_nonzero(~np.isnan(moments))]
+        on_change = cases.options[OPENINGS_LOGGED] == "on_change"
+        gap = max_gap_of(cases.options) * (on_change or self._table.sparse)
+        silence = Silence(gap, math.inf if on_change else gap)
+        cases = in_series(readings.cleaned(cases, in_time), in_time, moments, silence)
+        if cases.has(g.OPENINGS):
+            check_every_gate(cases)
+            sites.check_openings(cases)
+            count = np.flatnonzero(~np.isnan(cases[g.OPENINGS]).all(axis=0)).max(initial=0) + 1
+            cases = cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :count])
+        check_blanks(cases, DISCHARGE, {})
+        self.readings.append(cases)
+        found = discharged(cases)
+        _check_repeats(cases, moments, found[g.DISCHARGE.name], in_time)
+        return found
+
+
+def discharged(cases: Cases) -> dict[str, NDArray[Any]]:
+    cases = readings.without_reverse_noise(cases)
     blocks = (np.arange(it.start, it.stop) for it in blocks_of(len(cases), BLOCK_ROWS))
-    found = merged(len(cases), ((rows, DISCHARGE.compute(cases.subset(rows))) for rows in blocks))
-    _check_repeats(cases, timeline.moments, found[g.DISCHARGE.name], in_time)
-    return found
+    return merged(len(cases), ((rows, DISCHARGE.compute(cases.subset(rows))) for rows in blocks))
+
+
+def _by_site(
+    columns: Mapping[str, NDArray[Any]], count: int
+) -> tuple[list[str | None], list[Rows]]:
+    if sites.SITE.name not in columns or not count:
+        return [None], [np.arange(count)]
+    written = sites.factorised(columns[sites.SITE.name])
+    order = np.argsort(written.codes.astype(np.min_scalar_type(len(written.values))), kind="stable")
+    rows = np.split(order, np.cumsum(np.bincount(written.codes))[:-1])
+    if len(rows) > MOST_SITES:
+        message = f"the record has over {MOST_SITES:,} sites; split it, or give columns=site:"
+        raise Refused(message, sites.SITE.name, "too_large")
+    return list(written.values), rows
+
+
+def _with_lost(cases: Cases, faults: Iterable[Fault]) -> Cases:
+    """A cell that cannot be read is a lost reading, and no silence of its sensor."""
+    for item in filter(cases.has, readings.SENSORS):
+        values = cases[item].copy()
+        for place, each in enumerate(readings.each_of(values), 1):
+            names = [item.name]
+            if item in readings.OPENINGS:
+                stems = (g.OPENING.name, OPEN_SHARE.name)
+                names += [f"{it}_{place}" if values.ndim > 1 else it for it in stems]
+            for fault in (it for it in faults if it.field is None or it.field in names):
+                each[fault.rows] = np.inf
+        cases = cases.with_column(item, values)
+    return cases
 
 
 def _check_repeats(cases: Cases, moments: Column, flows: Column, in_time: Rows) -> None:
@@ -68,14 +152,17 @@ def _check_repeats(cases: Cases, moments: Column, flows: Column, in_time: Rows) 
     )
     repeated = np.zeros(len(cases), dtype=bool)
     repeated[rows[~first]] = True
-    cases.note(repeated, "repeated_time", "a time is repeated with the same flow, and counts once")
+    cases.note(repeated, "repeated_time", "a time is repeated, so its readings are averaged")
 
 
 def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
-    # Imported here so that the other calculations never wait for polars.
-    from hydrorate.tables.times.timeline import timeline_of
+    return Record(InputTable(cases.columns, (), cases.rows), cases.options).compute(cases)
 
-    return flows_on(timeline_of(cases.columns, cases.options), cases)
+
+def _as_logged(need: Either) -> Either:
+    ways = tuple(tuple(map(readings.as_logged, way)) for way in need.ways)
+    shares = ((OPEN_SHARE,), (OPEN_SHARES,)) if need.field == g.OPENING.name else ()
+    return replace(need, ways=(*ways, *shares))
 
 
 _EXAMPLE = {
@@ -87,17 +174,22 @@ _EXAMPLE = {
 RECORD = replace(
     DISCHARGE,
     name="record",
-    summary="The flow in each row of a logger's record, or the volume by day, month or year",
-    required=tuple(map(as_logged, DISCHARGE.required)),
-    either=(
-        WHEN,
-        *(
-            replace(need, ways=tuple(tuple(map(as_logged, way)) for way in need.ways))
-            for need in DISCHARGE.either
-        ),
+    summary="The flow in each row of a record, or each site's volume by day, month or year",
+    either=(times.WHEN, *map(_as_logged, DISCHARGE.either)),
+    optional=(
+        *(sites.SITE if it is sites.SITE_OF_CASE else it for it in DISCHARGE.optional),
+        times.ZONE_CODE,
+        times.AM_PM,
     ),
-    optional=(*map(as_logged, DISCHARGE.optional), ZONE_CODE, AM_PM),
-    options=(*DISCHARGE.options, TIMEZONE, DATE_ORDER, CLOCK_ZONE, TIME_FORMAT),
+    options=(
+        *DISCHARGE.options,
+        times.TIMEZONE,
+        times.DATE_ORDER,
+        times.CLOCK_ZONE,
+        times.TIME_FORMAT,
+        OPENINGS_LOGGED,
+    ),
+    tagged=True,
     compute=_compute,
     example=_EXAMPLE,
 )

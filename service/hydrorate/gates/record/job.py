@@ -4,11 +4,20 @@ from typing import Any, NotRequired
 
 from hydrorate.engine.declaration import NamedTable
 from hydrorate.engine.descriptions import describe
-from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.jobs import Job, Outcome, Tally, Task
 from hydrorate.engine.verdicts import STATUSES
-from hydrorate.gates.record.flows import RECORD
-from hydrorate.gates.record.names import COVERAGE, MAX_GAP, PERIOD, START, VOLUMES
+from hydrorate.gates.record.flows import RECORD, Record
+from hydrorate.gates.record.names import (
+    COVERAGE,
+    MAX_GAP,
+    PERIOD,
+    START,
+    VOLUME_UNIT,
+    VOLUMES,
+    YEAR_START,
+)
+
+_OF_PERIODS = (PERIOD, MAX_GAP, YEAR_START)
 
 
 def _run(task: Task) -> Outcome:
@@ -17,9 +26,9 @@ def _run(task: Task) -> Outcome:
 
     table = task.table
     assert table is not None
-    if dict(task.options.own).keys() & {PERIOD.name, MAX_GAP.name}:
+    if dict(task.options.own).keys() & {it.name for it in _OF_PERIODS}:
         return by_period(table, task.options, task.registry)
-    return Outcome(evaluate(RECORD, table.columns, task.options, task.registry, table.faults))
+    return Outcome(Record(table, task.options).answer(task.registry))
 
 
 def _row_type() -> Any:
@@ -30,6 +39,7 @@ def _row_type() -> Any:
     for it in RECORD.results:
         fields[it.name] = NotRequired[fields[it.name]]
     fields[START] = schemas.optional(str, "With `period`, its first day")
+    fields[VOLUME_UNIT] = schemas.optional(str, "With `period`, in words")
     fields |= {it.name: schemas.optional(float | None, describe(it)) for it in (*VOLUMES, COVERAGE)}
     return schemas.list_of(schemas.open_record_type("RadialGateRecordTableRow", fields))
 
@@ -37,10 +47,14 @@ def _row_type() -> Any:
 _RESULTS = " ".join(f"`{it.name}`: {describe(it)}." for it in (*VOLUMES, COVERAGE))
 
 RECORD_JOB = Job.over(
-    NamedTable("readings", "A logger's record, with a time in each row", rows=RECORD),
-    own_rows_with=(PERIOD, MAX_GAP),
-    options=(*RECORD.options, PERIOD, MAX_GAP),
-    details=f"With `period` the answer has a row per period instead, dated `{START}`. {_RESULTS}",
+    NamedTable(
+        "readings",
+        "Rows with a time, and a column for each sensor or else a `tag` and a `value`",
+        rows=RECORD,
+    ),
+    own_rows_with=_OF_PERIODS,
+    options=(*RECORD.options, *_OF_PERIODS),
+    details=f"With `period` the answer has a row per site and period, dated `{START}`. {_RESULTS}",
     tally=Tally("periods", STATUSES, "Rows"),
     run=_run,
     json_type=_row_type,

@@ -1,28 +1,35 @@
-"""A record's volume in each day, month or year, and how far each can be trusted."""
+"""Each site's volume in each day, month or year, and how far each can be trusted."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.answer import Answer
-from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.jobs import InputTable, Outcome
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY, FLOW, MINUTE, VOLUME
 from hydrorate.engine.verdicts import STATUSES, Remark
 from hydrorate.errors import Refused
-from hydrorate.gates import glossary as g
-from hydrorate.gates.record.flows import RECORD, flows_on
-from hydrorate.gates.record.names import COVERAGE, MAX_GAP, PERIOD, START, VOLUMES
-from hydrorate.gates.record.volumes import Pieces
+from hydrorate.gates.record.flows import Record
+from hydrorate.gates.record.names import (
+    COVERAGE,
+    MAX_GAP,
+    PERIOD,
+    START,
+    VOLUME_UNIT,
+    VOLUMES,
+    YEAR_START,
+    max_gap_of,
+)
+from hydrorate.gates.record.volumes import FLOWS, Steps
+from hydrorate.gates.sites import SITE
 from hydrorate.models.registry import Registry
-from hydrorate.tables.times.timeline import timeline_of
 
+_MOST_PERIODS = 500_000
+_IN_WORDS = {"si": "cubic metres", "us": "acre-feet"}
 _LONGEST_SILENCE_YEARS = 10
 # A step this many times the record's usual one has lost a reading.
 _LOST_READING = 1.5
@@ -31,92 +38,154 @@ _LOST_READING = 1.5
 Said = Iterator[tuple[int | np.intp, Remark]]
 
 
+@np.errstate(all="ignore")
 def by_period(table: InputTable, options: Options, registry: Registry) -> Outcome:
-    max_gap = _max_gap(options)
-    RECORD.require(table.columns, options)
-    timeline = timeline_of(table.columns, options)
-    placed = replace(RECORD, compute=partial(flows_on, timeline))
-    answer = evaluate(placed, table.columns, options, registry, table.faults)
-    times = _checked_times(timeline.moments, answer, table, options)
-    days, edges = timeline.periods(options[PERIOD])
-
-    good = np.flatnonzero(~answer.verdicts.refused)
-    moments, first = np.unique(timeline.moments[good], return_index=True)
-    pieces = Pieces(moments, edges, max_gap)
-    covered, lengths = pieces.covered(), np.diff(edges)
-    usual = np.median(np.diff(times)) if len(times) > 1 else np.inf
-    remarks: list[list[Remark]] = [[] for _ in days]
-    for period, remark in (
-        *_on_coverage(
-            covered, lengths, pieces.seconds_in_steps_over(_LOST_READING * usual), max_gap
-        ),
-        *_on_refused_rows(answer, timeline.moments, edges, table.row_numbers),
-        *_on_answered_rows(answer, timeline.moments, moments, pieces),
-    ):
-        remarks[period].append(remark)
-
-    size = FLOW.unit(options.units).in_si / VOLUME.unit(options.units).in_si
-    volumes = {}
-    # The rating's error is the same in every row, so the ends of its interval add up.
-    for volume, flow in zip(VOLUMES, (g.DISCHARGE, g.Q_LO, g.Q_HI), strict=True):
-        flows = np.asarray(answer.columns[flow.name])[good[first]]
-        volumes[volume.name] = np.where(covered > 0, pieces.volumes(flows) * size, np.nan)
-    statuses = [
-        max((it.status for it in each), key=STATUSES.index, default="ok") for each in remarks
-    ]
-    frame = pl.DataFrame(
-        {START: days, **volumes, COVERAGE.name: covered / np.maximum(lengths, 1)}, nan_to_null=True
-    ).with_columns(
-        model=pl.lit(answer.models_used()[0].id),
-        units=pl.lit(options.units),
-        status=pl.Series(statuses),
-        message=pl.Series(["; ".join(it.message for it in each) for each in remarks]),
-        codes=pl.Series([" ".join({it.code: None for it in each}) for each in remarks]),
-    )
-    return Outcome(frame, answer.models_used(), {it: statuses.count(it) for it in STATUSES})
+    first_month, record = _first_month(options), Record(table, options)
+    answer = record.answer(registry)
+    _check_has_times(record.timeline.moments, answer, table)
+    periods = _Periods(record, answer, table, options)
+    frames, count = [], 0
+    for number, rows in enumerate(record.rows):
+        timed = not np.isnan(record.timeline.moments[rows]).all()
+        spanned = rows if timed else np.arange(len(table.row_numbers))
+        periods.check_steps(rows)
+        days, edges = record.timeline.periods(options[PERIOD], spanned, first_month)
+        if (count := count + len(days)) > _MOST_PERIODS:
+            message = f"the answer would have over {_MOST_PERIODS:,} rows; choose a longer period"
+            raise Refused(message, PERIOD.name, "too_large")
+        named = {SITE.name: pl.Series([record.names[number]] * len(days), dtype=pl.String)}
+        columns = {**(named if SITE.name in table.columns else {}), START: days}
+        frames.append(pl.DataFrame(columns | periods.of_site(number, edges), nan_to_null=True))
+    frame = pl.concat(frames).with_columns(pl.lit(_IN_WORDS[options.units]).alias(VOLUME_UNIT))
+    counts = {it: int((frame["status"] == it).sum()) for it in STATUSES}
+    return Outcome(frame, answer.models_used(), counts)
 
 
-def _max_gap(options: Options) -> float:
+class _Periods:
+    def __init__(self, record: Record, answer: Answer, table: InputTable, options: Options) -> None:
+        self._record, self._answer, self._options = record, answer, options
+        self._numbers, self._moments = table.row_numbers, record.timeline.moments
+        self._max_gap, self._remarked = max_gap_of(options), answer.verdicts.remarked()
+        self._messages, self._codes = answer.verdicts.messages_and_codes()
+        self._models = [it and it.id for it in answer.models.values]
+
+    def of_site(self, number: int, edges: Column) -> dict[str, Any]:
+        answer, units, rows = self._answer, self._options.units, self._record.rows[number]
+        good = np.flatnonzero(~answer.verdicts.refused[rows])
+        moments, first = np.unique(self._moments[rows[good]], return_index=True)
+        used = rows[good[first]]
+        flows = np.array([np.asarray(answer.columns[it.name])[used] for it in FLOWS])
+        readings = self._record.readings[number].subset(good[first])
+        steps = Steps.between(readings, moments, flows * FLOW.unit(units).in_si, self._max_gap)
+        covered, lengths = steps.seconds(edges), np.diff(edges)
+
+        def using(marked: Mask) -> Rows:
+            return np.flatnonzero(steps.seconds(edges, marked[:-1] | marked[1:]))
+
+        times = np.unique(self._moments[rows])
+        usual = np.nanmedian(np.diff(times)) if np.isfinite(times).sum() > 1 else np.inf
+        bridged = steps.seconds(edges, np.diff(moments) > _LOST_READING * usual)
+        said = [
+            *_on_coverage(covered, lengths, bridged, self._max_gap),
+            *self._on_refused(rows, edges),
+        ]
+        answered = np.zeros(len(self._moments), bool)
+        answered[rows[good]] = True
+        for remark, own in self._remarked.items():
+            if len(own := own[answered[own]]):
+                marked = np.zeros(len(moments), bool)
+                marked[np.searchsorted(moments, self._moments[own])] = True
+                said += [(period, remark) for period in using(marked)]
+        for remark, own in steps.said.items():
+            within = np.unique(np.searchsorted(edges, moments[own], "right") - 1)
+            said += [(period, remark) for period in within]
+        remarks: list[dict[Remark, None]] = [{} for _ in lengths]
+        for period, remark in said:
+            remarks[period][remark] = None
+        models: list[list[str]] = [[] for _ in lengths]
+        for code in np.unique(of_readings := answer.models.codes[used]):
+            for period in using(of_readings == code):
+                models[period].append(self._models[code] or "")
+        otherwise = self._models[answer.models.codes[rows[0]]]
+
+        # The rating's error is the same in every row, so the ends of its interval add up.
+        volumes = np.where(covered > 0, steps.volumes(edges) / VOLUME.unit(units).in_si, np.nan)
+        return {
+            **{it.name: values for it, values in zip(VOLUMES, volumes, strict=True)},
+            COVERAGE.name: covered / np.maximum(lengths, 1),
+            "model": pl.Series([" ".join(it) or otherwise for it in models], dtype=pl.String),
+            "units": [units] * len(lengths),
+            "status": [
+                max((it.status for it in each), key=STATUSES.index, default="ok")
+                for each in remarks
+            ],
+            "message": ["; ".join(it.message for it in each) for each in remarks],
+            "codes": [" ".join({it.code: None for it in each}) for each in remarks],
+        }
+
+    def check_steps(self, rows: Rows) -> None:
+        """That one site's times make one record."""
+        rows = rows[~np.isnan(self._moments[rows])]
+        times, first = np.unique(self._moments[rows], return_index=True)
+        steps = np.diff(times)
+        if (years := steps.max(initial=0) / (365.25 * DAY)) > _LONGEST_SILENCE_YEARS:
+            earlier, later = self._numbers[rows[first[steps.argmax() + np.arange(2)]]]
+            raise Refused(
+                f"rows {earlier} and {later} are {years:.0f} years apart, with no time between "
+                "them; correct the wrong times, or split the record",
+                "time",
+                "stray_time",
+            )
+        alone, stated = len(self._record.rows) == 1, MAX_GAP.name in dict(self._options.own)
+        if alone and not stated and len(steps) and steps.min() > self._max_gap:
+            enough = np.ceil(min(_LOST_READING * np.median(steps), MAX_GAP.limits.high) / MINUTE)
+            raise Refused(
+                f"no two rows are within max_gap's {MAX_GAP.shown_default:g} minutes; if the "
+                f"levels change evenly between the rows, set max_gap={enough:g}",
+                MAX_GAP.name,
+                "missing",
+                ways_on=[{MAX_GAP.name: f"{enough:g}"}],
+            )
+
+    def _on_refused(self, rows: Rows, edges: Column) -> Said:
+        """Each cause once in a period. A row with no time is told of with the row before it."""
+        failed = self._answer.verdicts.refused[rows]
+        if not failed.any():
+            return
+        near = pl.Series(self._moments[rows], nan_to_null=True).forward_fill().backward_fill()
+        periods = np.searchsorted(edges, near.fill_null(edges[0]).to_numpy()[failed], "right")
+        refused = pl.DataFrame(
+            {
+                "period": np.minimum(periods, len(edges) - 1) - 1,
+                "code": pl.Series(self._codes.values).gather(self._codes.codes[rows[failed]]),
+                "row": rows[failed],
+            }
+        )
+        causes = refused.group_by("period", "code", maintain_order=True).agg(
+            pl.first("row"), pl.len()
+        )
+        for period, code, row, count in causes.iter_rows():
+            which = f"row {self._numbers[row]}" + (f" and {count - 1} more" if count > 1 else "")
+            yield period, Remark(code, f"left out, {which}: {self._messages[row]}")
+
+
+def _first_month(options: Options) -> int:
     if options[PERIOD] is None:
         ways_on = [{PERIOD.name: it} for it in PERIOD.values]
-        raise Refused("max_gap is for volumes; give period", PERIOD.name, "missing", None, ways_on)
-    minutes: Any = dict(options.own).get(MAX_GAP.name, MAX_GAP.shown_default)
-    most = MAX_GAP.limits.high / MINUTE
-    if not 0 < minutes <= most:
-        message = f"max_gap is {minutes:g} minutes, but must be above 0 and at most {most:g}"
-        raise Refused(message, MAX_GAP.name, "impossible", (0, most))
-    return round(float(minutes) * MINUTE, 3)
+        message = "max_gap and year_start are for volumes; give period"
+        raise Refused(message, PERIOD.name, "missing", None, ways_on)
+    if (month := options[YEAR_START]) not in range(1, 13):
+        raise Refused(
+            "year_start must be a month from 1 to 12", YEAR_START.name, "impossible", (1, 12)
+        )
+    return int(month)
 
 
-def _checked_times(moments: Column, answer: Answer, table: InputTable, options: Options) -> Column:
-    """The distinct times in order, if they make one record."""
-    rows = np.flatnonzero(~np.isnan(moments))
+def _check_has_times(moments: Column, answer: Answer, table: InputTable) -> None:
     if not len(moments):
         raise Refused("the record has no rows", "time", "missing")
-    if not len(rows):
+    if np.isnan(moments).all():
         raise answer.verdicts.refusal(0).within(f"no time can be read; row {table.row_numbers[0]}")
-    times, first = np.unique(moments[rows], return_index=True)
-    steps = np.diff(times)
-    if (years := steps.max(initial=0) / (365.25 * DAY)) > _LONGEST_SILENCE_YEARS:
-        earlier, later = table.row_numbers[rows[first[steps.argmax() + np.arange(2)]]]
-        raise Refused(
-            f"rows {earlier} and {later} are {years:.0f} years apart, with no time between them; "
-            "correct the wrong times, or split the record",
-            "time",
-            "stray_time",
-        )
-    if len(steps) and MAX_GAP.name not in dict(options.own) and steps.min() > _max_gap(options):
-        enough = min(
-            np.ceil(_LOST_READING * np.median(steps) / MINUTE), MAX_GAP.limits.high / MINUTE
-        )
-        raise Refused(
-            f"no two rows are within max_gap's {MAX_GAP.shown_default:g} minutes; if the flow "
-            f"changes evenly between the rows, set max_gap={enough:g}",
-            MAX_GAP.name,
-            "missing",
-            ways_on=[{MAX_GAP.name: f"{enough:g}"}],
-        )
-    return times
 
 
 def _on_coverage(covered: Column, lengths: Column, bridged: Column, max_gap: float) -> Said:
@@ -133,29 +202,3 @@ def _on_coverage(covered: Column, lengths: Column, bridged: Column, max_gap: flo
 
 def _duration(seconds: float) -> str:
     return f"{seconds / MINUTE:.3g} min" if seconds < 120 * MINUTE else f"{seconds / 3600:.6g} h"
-
-
-def _on_refused_rows(answer: Answer, moments: Column, edges: Column, numbers: Rows) -> Said:
-    """Each cause once in a period. A row with no time is told of with the row before it."""
-    rows = np.flatnonzero(answer.verdicts.refused)
-    near = pl.Series(moments, nan_to_null=True).forward_fill().backward_fill().to_numpy()[rows]
-    messages, codes = answer.verdicts.messages_and_codes()
-    refused = pl.DataFrame(
-        {
-            "period": np.minimum(np.searchsorted(edges, near, "right"), len(edges) - 1) - 1,
-            "code": pl.Series(codes.values).gather(codes.codes[rows]),
-            "row": rows,
-        }
-    )
-    causes = refused.group_by("period", "code", maintain_order=True).agg(pl.first("row"), pl.len())
-    for period, code, row, count in causes.iter_rows():
-        which = f"row {numbers[row]}" + (f" and {count - 1} more" if count > 1 else "")
-        yield period, Remark(code, f"left out, {which}: {messages[row]}")
-
-
-def _on_answered_rows(answer: Answer, of_rows: Column, moments: Column, pieces: Pieces) -> Said:
-    for remark, rows in answer.verdicts.remarked().items():
-        readings = np.zeros(len(moments), dtype=bool)
-        readings[np.searchsorted(moments, of_rows[rows[~answer.verdicts.refused[rows]]])] = True
-        for period in pieces.periods_using(readings):
-            yield period, remark

@@ -6,21 +6,29 @@ from dataclasses import replace
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.engine.cases import Amount, Cases, above, below
-from hydrorate.engine.input_checks import check_limits
+from hydrorate.engine.cases import Amount, Cases, above, below, outside
+from hydrorate.engine.input_checks import check_limits, impossible
 from hydrorate.engine.quantities import Input, Limits, Quantity
 from hydrorate.engine.units import FOOT, INCH, LENGTH
 from hydrorate.engine.wording import most_text
+from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
+from hydrorate.gates.levels import DRAWN_DOWN, above_sill
+from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES
 
 # In metres. A difference of levels has the noise of two sensors.
 ZERO_NOISE = 0.01
 HEAD_NOISE = 0.02
 
-_OPENINGS = (g.OPENING, g.OPENINGS)
-_HEIGHTS = (*_OPENINGS, g.UPSTREAM_DEPTH, g.TAILWATER_DEPTH)
+OPENINGS = (g.OPENING, g.OPENINGS)
+_DEPTHS = (g.UPSTREAM_DEPTH, g.TAILWATER_DEPTH)
+_HEIGHTS = (*OPENINGS, *_DEPTHS)
 _LEVELS = (g.UPSTREAM_LEVEL, g.TAILWATER_LEVEL)
 _TAILWATER = (g.TAILWATER_DEPTH, g.TAILWATER_LEVEL)
+SENSORS = (*_HEIGHTS, *_LEVELS)
+_SHARES = {g.OPENING: OPEN_SHARE, g.OPENINGS: OPEN_SHARES}
+# Of a gate's travel, past either end.
+_SHARE_NOISE = 0.02
 
 _SHORT_CODES = (99, 99.9, 99.99)
 _LONG_CODES = (999, 999.9, 999.99, 6999, 7999, 9999, 9999.9, 9999.99, 99_999, 999_999)
@@ -38,23 +46,83 @@ _FAR = 10.0
 
 def as_logged(item: Input) -> Input:
     """A sensor's input without its limits, which hold once `cleaned` has seen it."""
-    if isinstance(item, Quantity) and item in (*_HEIGHTS, *_LEVELS):
-        return replace(item, limits=Limits(low=-math.inf))
-    return item
+    if not isinstance(item, Quantity) or item not in SENSORS:
+        return item
+    share = _SHARES[item].name if item in _SHARES else ""
+    return replace(item, limits=Limits(low=-math.inf), in_percent=share, nullable=True)
+
+
+def each_of(values: Column) -> Column:
+    """A view with a row for each sensor."""
+    return np.atleast_2d(values.T)
+
+
+def from_shares(cases: Cases) -> Cases:
+    for item, share in _SHARES.items():
+        if cases.has(item) and cases.has(share):
+            raise Refused(f"give {item.name} or {share.name}, not both", share.name, "conflict")
+        if cases.has(share):
+            full, values = cases[g.FULL_OPENING], cases[share].copy()
+            message = "a position in percent needs the gate's full_opening"
+            cases.refuse(np.isnan(full), "missing", g.FULL_OPENING.name, message)
+            for each in each_of(values):
+                beyond = outside(each, (-_SHARE_NOISE, 1 + _SHARE_NOISE))
+                message = f"a position is %s of full_opening; for percent, map {item.name}(%)"
+                cases.refuse(beyond, "no_data", share.name, message, Amount(each))
+                each[:] = np.where(beyond, np.inf, np.clip(each, 0.0, 1.0) * full)
+            cases = cases.with_column(item, values)
+    return cases
 
 
 def cleaned(cases: Cases, in_time: Rows) -> Cases:
-    """The readings as `discharge` should have them. `in_time` are the rows, oldest first."""
-    for item in filter(cases.has, (*_HEIGHTS, *_LEVELS)):
+    """With each lost reading refused, and infinite. `in_time` are the rows, oldest first."""
+    for item in filter(cases.has, SENSORS):
         values = cases[item].copy()
-        for each in values.T if values.ndim > 1 else [values]:
+        for each in each_of(values):
+            read = ~np.isnan(each)
+            each[np.isinf(each) & ~cases.answerable()] = np.nan
             _drop_codes(cases, item, each, in_time)
             if item in _HEIGHTS:
                 _zero_noise(cases, item, each)
             check_limits(cases, item, each)
+            each[read & (np.isnan(each) | impossible(item, each))] = np.inf
         cases = cases.with_column(item, values)
+    cases = _without_outages(cases)
     _doubt_dropouts(cases, in_time)
-    return _without_reverse_noise(cases)
+    return cases
+
+
+def depths_of(cases: Cases) -> tuple[Column, Column]:
+    """Upstream and tailwater, above the sill or below it."""
+    upstream, tailwater = (
+        cases.filled(depth, above_sill(cases, level))
+        for depth, level in zip(_DEPTHS, _LEVELS, strict=True)
+    )
+    return upstream, tailwater
+
+
+def _without_outages(cases: Cases) -> Cases:
+    """A station that is down writes zeros, for its gates too."""
+    if not any(map(cases.has, _LEVELS)):
+        return cases
+    upstream, tailwater = (above(-it, DRAWN_DOWN) for it in depths_of(cases))
+    tailwater &= (cases[g.TAILWATER_LEVEL] == 0) & (cases.options[g.FORCED_REGIME] != "free")
+    for item, down in zip(_LEVELS, (upstream, tailwater), strict=True):
+        message = f"{item.name} is %s, far below the sill, as in an outage or without its datum"
+        cases.refuse(
+            down,
+            "below_sill" if item is g.UPSTREAM_LEVEL else "no_data",
+            item.name,
+            message,
+            cases.as_given(item),
+        )
+    for item in filter(cases.has, SENSORS) if (down := upstream | tailwater).any() else ():
+        values = cases[item].copy()
+        for each in each_of(values):
+            own = upstream if item is g.UPSTREAM_LEVEL else each == 0
+            each[down & own] = np.inf
+        cases = cases.with_column(item, values)
+    return cases
 
 
 def _drop_codes(cases: Cases, item: Quantity, values: Column, in_time: Rows) -> None:
@@ -64,7 +132,7 @@ def _drop_codes(cases: Cases, item: Quantity, values: Column, in_time: Rows) -> 
     if (~suspect & ~np.isnan(values)).any():
         suspect = _far_from_neighbours(suspect, values, in_time)
     else:
-        height = values - cases[g.SILL_ELEVATION] if item in _LEVELS else values
+        height = above_sill(cases, item) if item in _LEVELS else values
         suspect &= above(np.abs(height), _FAR * cases[g.RADIUS])
     if item in _TAILWATER and cases.options[g.FORCED_REGIME] == "free":
         cases.note(suspect, "unused", f"{item.name} is a code for no data, and is ignored")
@@ -76,7 +144,7 @@ def _drop_codes(cases: Cases, item: Quantity, values: Column, in_time: Rows) -> 
 
 def _far_from_neighbours(suspect: Mask, values: Column, in_time: Rows) -> Mask:
     """The suspects that neither the other reading before them nor the one after is near."""
-    others, far = np.flatnonzero((~suspect & ~np.isnan(values))[in_time]), suspect.copy()
+    others, far = np.flatnonzero((~suspect & np.isfinite(values))[in_time]), suspect.copy()
     if not others.size:
         return np.zeros_like(suspect)
     places = np.flatnonzero(suspect[in_time])
@@ -89,12 +157,17 @@ def _far_from_neighbours(suspect: Mask, values: Column, in_time: Rows) -> Mask:
 
 def _doubt_dropouts(cases: Cases, in_time: Rows) -> None:
     """A dead sensor reads 0, but so does a drained canal, so the reading is kept."""
-    is_open = np.any([_any_gate_open(cases, it) for it in filter(cases.has, _OPENINGS)], axis=0)
+    is_shut = np.all(
+        [each_of(cases[it] == 0).all(axis=0) for it in filter(cases.has, OPENINGS)], axis=0
+    )
     free = cases.options[g.FORCED_REGIME] == "free"
-    for item in filter(cases.has, (g.UPSTREAM_DEPTH, g.TAILWATER_DEPTH)[: 1 if free else 2]):
-        sudden = _far_from_neighbours(cases[item] == 0, cases[item], in_time)
-        why = f"{item.name} drops to 0 at once, as a failed sensor's does; blank it if so"
-        cases.extrapolated(sudden & is_open, "no_data", why, item.name)
+    for item in filter(cases.has, (*_DEPTHS, *_LEVELS)):
+        if (zero := cases[item] == 0).any() and not (free and item in _TAILWATER):
+            sudden = _far_from_neighbours(zero, cases[item], in_time)
+            why = f"{item.name} drops to 0 at once, as a failed sensor's does; blank it if so"
+            cases.extrapolated(
+                sudden & ~(is_shut & (item in _TAILWATER)), "no_data", why, item.name
+            )
 
 
 def _any_gate_open(cases: Cases, item: Quantity) -> Mask:
@@ -109,12 +182,9 @@ def _zero_noise(cases: Cases, item: Quantity, values: Column) -> None:
     values[noise] = 0.0
 
 
-def _without_reverse_noise(cases: Cases) -> Cases:
+def without_reverse_noise(cases: Cases) -> Cases:
     """Such a row is put as closed, the one case in which every model passes nothing."""
-    upstream, tailwater = (
-        cases.filled(depth, cases[level] - cases[g.SILL_ELEVATION])
-        for depth, level in zip((g.UPSTREAM_DEPTH, g.TAILWATER_DEPTH), _LEVELS, strict=True)
-    )
+    upstream, tailwater = depths_of(cases)
     # To a nanometre, since a difference of elevations keeps their rounding errors.
     reverse = (tailwater - upstream).round(9)
     still: Mask = (reverse > 0) & (reverse <= HEAD_NOISE) & (tailwater > 0)
@@ -122,7 +192,7 @@ def _without_reverse_noise(cases: Cases) -> Cases:
         return cases
     most = most_text(HEAD_NOISE, cases.unit(LENGTH))
     why = f"the tailwater is within {most} above the upstream water, so no flow is counted"
-    for item in filter(cases.has, _OPENINGS):
+    for item in filter(cases.has, OPENINGS):
         openings = cases[item].copy()
         cases.extrapolated(still & _any_gate_open(cases, item), "head_noise", why)
         openings[still] *= 0

@@ -9,7 +9,7 @@ from hydrorate.engine.verdicts import Remark
 from hydrorate.engine.wording import unknown_name
 from hydrorate.errors import Refused
 from hydrorate.tables.columns.meaning import resembles
-from hydrorate.tables.columns.numbered import lists_given
+from hydrorate.tables.columns.numbered import check_none_left_out, lists_given, numbered_lists
 from hydrorate.tables.columns.sources import Source, Wanted, listed
 from hydrorate.tables.columns.time_checks import check_times
 from hydrorate.tables.columns.unused import Unused, may_be
@@ -64,6 +64,9 @@ def check_columns(
         idle = isinstance(item, Label) and item.shown
         if name not in given and name not in wanted.mapped and not stood_in and not idle:
             unused.check_none_looks_like(item, named_choices)
+    used = {name: it.header for name, it in sources.items() if name in wanted.mapped}
+    for series in (it for it in numbered_lists(declared.inputs) if it.name not in wanted.mapped):
+        check_none_left_out(series, used, unused.headers.values(), wanted.mapping_with)
     check_times(table, sources, wanted, unused.headers, request.options)
     for option in declared.options:
         if option is not UNITS:

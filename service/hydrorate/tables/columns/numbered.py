@@ -30,7 +30,8 @@ def numbered_lists(inputs: Mapping[str, Input]) -> list[Series]:
 def place_in(series: Series, number: int | None) -> Quantity:
     """The input that is one place of the list, or with no number the name that they share."""
     name = series.numbered if number is None else f"{series.numbered}_{number}"
-    return Quantity(name, series.dimension, series.description, series.limits)
+    share = series.in_percent and name.replace(series.numbered, series.in_percent.removesuffix("s"))
+    return Quantity(name, series.dimension, series.description, series.limits, in_percent=share)
 
 
 def places_of(series: Series) -> dict[str, Quantity]:
@@ -94,6 +95,24 @@ def in_doubt(
     )
 
 
+def check_none_left_out(
+    series: Series, used: Mapping[str, str], unused: Iterable[str], written: Written
+) -> None:
+    """`used` are headers by input. One that differs from them only by its number may be a place."""
+    own = {name: it for name, it in used.items() if name.startswith(series.numbered)}
+    shapes = {_NUMBER.sub("0", it).casefold() for it in own.values() if _NUMBER.search(it)}
+    if alike := [it for it in unused if _NUMBER.sub("0", it).casefold() in shapes]:
+        every = sorted([*own.values(), *alike], key=lambda it: (len(it), it))
+        use = written(dict.fromkeys(own, "") | dict(zip(places_of(series), every, strict=False)))
+        raise Refused(
+            f"column {alike[0]!r} looks like another of {series.name}; use it with columns={use}, "
+            f"or do without with columns={written({series.name: ''})}",
+            series.name,
+            "overlooked_column",
+            ways_on=[{"columns": use}, {"columns": written({series.name: ""})}],
+        )
+
+
 def lists_given(inputs: Mapping[str, Input], names: Collection[str]) -> set[str]:
     return {it.name for it in numbered_lists(inputs) if place_in(it, 1).name in names}
 
@@ -104,6 +123,8 @@ def stack_places(inputs: Mapping[str, Input], columns: dict[str, NDArray[Any]]) 
     for series in numbered_lists(inputs):
         if names := [name for name in places_of(series) if name in columns]:
             values = columns[series.name] = np.column_stack([columns.pop(it) for it in names])
+            if series.nullable:
+                continue
             blank = np.isnan(values)
             rows = np.flatnonzero(blank.any(axis=1) & ~blank.all(axis=1))
             said = [f"{name} is blank, but is required with the others" for name in names]

@@ -63,13 +63,15 @@ class Wanted:
         columns: str | None,
         ignore: str | None = None,
         terms: str | None = None,
+        others: Mapping[str, Input] = {},
     ) -> None:
-        self.inputs = inputs
+        """`others` may be mapped too, but are only found when asked for."""
+        self.inputs, self._others = inputs, others
         self._lists = numbered_lists(inputs)
         self._places = {name: it for each in self._lists for name, it in places_of(each).items()}
-        self.mapped, self.units = _parse_mapping(columns or "", inputs, self._places)
+        self.mapped, self.units = _parse_mapping(columns or "", {**inputs, **others}, self._places)
         self._ignored = [it.strip() for it in (ignore or "").split(",") if it.strip()]
-        self.terms = _parse_terms(terms or "", inputs)
+        self.terms = _parse_terms(terms or "", {**inputs, **others})
 
     def mapping_with(
         self, choices: Mapping[str, str], units: Mapping[str, WrittenUnit] = {}
@@ -87,10 +89,10 @@ class Wanted:
         """What to send as `ignore=` next."""
         return ",".join([*self._ignored, *(it.replace(",", " ").strip() for it in names)])
 
-    def ignored(self, headers: Sequence[str]) -> set[int]:
+    def ignored(self, headers: Sequence[str], *, all_there: bool = True) -> set[int]:
         keys = [key_of(it) or it.strip() for it in names_of(headers)] if self._ignored else []
         asked = {key_of(it) or it: it for it in self._ignored}
-        for key in asked.keys() - keys:
+        for key in asked.keys() - keys if all_there else ():
             message = f"ignore names {asked[key]!r}, but the columns found are {listed(headers)}"
             raise Refused(f"{message}; leave out a header's own commas", "ignore", "missing_column")
         return {at for at, key in enumerate(keys) if key in asked}
@@ -117,31 +119,49 @@ class Wanted:
         if not texts and not named:
             return 0
         listed = sum(any(place_meant(text, it) for text in texts) for it in self._lists)
-        return listed + sum(
+        # A long export's header names no input, though each of its rows may.
+        others = sum(
             key_of(self.mapped[name]) in named
             if self.mapped.get(name)
             else any(means(text, item) for text in texts)
-            for name, item in self.inputs.items()
-            if isinstance(item, Quantity)
+            for name, item in self._others.items()
+        )
+        return (
+            listed
+            + others * (others > 1)
+            + sum(
+                key_of(self.mapped[name]) in named
+                if self.mapped.get(name)
+                else any(means(text, item) for text in texts)
+                for name, item in self.inputs.items()
+                if isinstance(item, Quantity)
+            )
         )
 
-    def find(self, headers: Sequence[str]) -> dict[str, Source]:
-        ignored, headers = self.ignored(headers), names_of(headers)
+    def may_feed(self, header: str) -> bool:
+        if key_of(header) in {key_of(it) for it in self.mapped.values() if it}:
+            return True
+        return any(means(header, it) for name, it in self.inputs.items() if name not in self.mapped)
+
+    def find(self, headers: Sequence[str], others: Mapping[str, Input] = {}) -> dict[str, Source]:
+        """Or only those `others`, in a table whose headers are yet to change."""
+        ignored, headers = self.ignored(headers, all_there=not others), names_of(headers)
+        inputs, places = (others, {}) if others else (self.inputs, self._places)
         chosen = {
             name: self._position_of(header, headers, name)
             for name, header in self.mapped.items()
-            if header
+            if header and (name in inputs or name in places)
         }
         for name in (name for name, at in chosen.items() if at in ignored):
             message = f"column {headers[chosen[name]]!r} is both ignored and mapped to {name}"
             raise Refused(message, "ignore", "conflict")
         free = [at for at in range(len(headers)) if at not in ignored and at not in chosen.values()]
-        for series in self._lists:
+        for series in self._lists if places else ():
             unclaimed = {at: headers[at] for at in free}
             chosen |= find_places(series, unclaimed, self.mapped, self.inputs, self.mapping_with)
             free = [position for position in free if position not in chosen.values()]
         claimed: dict[int, str] = {}
-        for name, item in self.inputs.items():
+        for name, item in inputs.items():
             if name in self.mapped:
                 continue
             found = [at for at in free if means(headers[at], item)]
@@ -170,11 +190,20 @@ class Wanted:
         for name in lists_given(self.inputs, chosen) & chosen.keys():
             message = f"{name} is given by numbered columns and by {headers[chosen[name]]!r}"
             raise Refused(f"{message}; remove one of the two", name, "ambiguous_column")
-        return {
-            name: Source(item, place, headers[place], self.unit_in(headers[place], item))
-            for name, item in {**self.inputs, **self._places}.items()
+        found_items = (
+            (self.as_given_in(item, units_in(headers[place], item)), place)
+            for name, item in {**inputs, **places}.items()
             if (place := chosen.get(name)) is not None
+        )
+        return {
+            item.name: Source(item, place, headers[place], self.unit_in(headers[place], item))
+            for item, place in found_items
         }
+
+    def as_given_in(self, item: Input, units: Sequence[str]) -> Input:
+        """In percent, some inputs are others: a share of their whole."""
+        known = {**self.inputs, **self._places}
+        return item if item.name in self.units else _in_units(item, units, known)
 
     def unit_in(self, header: str, item: Input, alias: str | None = None) -> WrittenUnit | None:
         """As stated, or as the header or its `alias` shows. Anything else there is asked about."""
@@ -260,12 +289,20 @@ def _parse_mapping(
         name = (with_unit[1] if with_unit else written).strip()
         if name not in inputs and name not in places:
             raise Refused(f"in columns, {unknown_name(name, inputs)}", "columns", "unknown_name")
+        known = {**inputs, **places}
+        name = _in_units(known[name], [with_unit[2]] if with_unit else [], known).name
         if name in mapped:
             raise Refused(f"columns maps {name} twice", "columns")
         mapped[name] = header.strip()
         if with_unit:
-            units[name] = _stated_unit(with_unit[2], inputs.get(name) or places[name])
+            units[name] = _stated_unit(with_unit[2], known[name])
     return mapped, units
+
+
+def _in_units(item: Input, units: Sequence[str], known: Mapping[str, Input]) -> Input:
+    share = known.get(getattr(item, "in_percent", ""))
+    named = {unit_named(it, share) for it in units} if share else set()
+    return share if share and named == {unit_named("%", share)} else item
 
 
 def _stated_unit(text: str, item: Input) -> WrittenUnit:

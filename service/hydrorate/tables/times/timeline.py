@@ -1,6 +1,6 @@
 """A table's rows placed in time, and the days, months or years that they span."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Mask
+from hydrorate.arrays import Column, Mask, Rows, merged
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY
 from hydrorate.engine.verdicts import Fault
@@ -47,14 +47,19 @@ class Timeline:
     faults: list[Fault]
     clock_changes: Mask
 
-    def periods(self, period: str) -> tuple[NDArray[np.datetime64], Column]:
+    def periods(
+        self, period: str, rows: Rows, first_month: int = 1
+    ) -> tuple[NDArray[np.datetime64], Column]:
         """The first day of each period from the first row's to the last's, and their edges."""
-        rows = np.flatnonzero(~np.isnan(self.moments))
-        rows = rows[np.argsort(self.moments[rows])]
+        rows = rows[~np.isnan(self.moments[rows])]
+        rows = rows[np.argsort(self.moments[rows], kind="stable")]
         moments, shown = self.moments[rows], self.shown[rows]
         ends = (moments[[0, -1]] + (-DAY, DAY)).astype(np.int64).astype("datetime64[s]")
         first, last = ends.astype(f"datetime64[{PERIODS[period]}]")
-        days = np.arange(first, last + 2).astype("datetime64[D]")
+        starts = np.arange(first - 1, last + 2)
+        if period == "year":
+            starts = starts.astype("datetime64[M]") + (first_month - 1)
+        days = starts.astype("datetime64[D]")
         midnights = days.astype(np.float64) * DAY
         if self.zone:
             edges = self.zone.starts(midnights)
@@ -68,28 +73,39 @@ class Timeline:
         return days[start:stop], edges[start : stop + 1]
 
 
-def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeline:
+def timeline_of(
+    columns: Mapping[str, NDArray[Any]], options: Options, records: Sequence[Rows] = ()
+) -> Timeline:
+    """`records` are the rows of each logger, whose order means something only among themselves."""
+
+    def by_record(find: Callable[[Rows], NDArray[Any]]) -> NDArray[Any]:
+        each = records or [np.arange(len(codes))]
+        return merged(len(codes), ((it, {"": find(it)}) for it in each))[""]
+
     timezone, clock_zone = (
         None if options[it] is None else Zone.named(options[it], it.name)
         for it in (TIMEZONE, CLOCK_ZONE)
     )
     zone = clock_zone or timezone
-    texts = pl.DataFrame(
-        pl.Series(item.name, columns[item.name].tolist(), pl.String)
-        for item in (DATE, TIME, AM_PM, ZONE_CODE)
-        if item.name in columns
-    )
+    given = [it.name for it in (DATE, TIME, AM_PM, ZONE_CODE) if it.name in columns]
+    # Many sites share their times, so each is read once.
+    cells = columns[given[0]].tolist()
+    cells = [*zip(*(columns[it].tolist() for it in given), strict=True)] if given[1:] else cells
+    numbers = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    texts = pl.DataFrame(pl.Series(it, columns[it][firsts].tolist(), pl.String) for it in given)
     parts, stated = _parts(texts)
-    days = days_of(parts["date"], options[DATE_ORDER])
-    shown = days * DAY + clocks_of(days, parts, options[TIME_FORMAT])
-    zoned, offsets = offsets_of(stated, timezone, clock_zone)
+    days, of_day = days_of(parts["date"], options[DATE_ORDER])[codes], options[TIME_FORMAT]
+    shown = days * DAY + by_record(lambda it: clocks_of(days[it], parts[codes[it]], of_day))
+    zoned, offsets = (it[codes] for it in offsets_of(stated, timezone, clock_zone))
     moments = shown - np.where(zoned, offsets, 0.0)
     faults: list[Fault] = []
-    failed = np.zeros(len(texts), dtype=bool)
+    failed = np.zeros(len(codes), dtype=bool)
 
     def written(where: Mask) -> pl.Series:
         joined = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).str.head(_SHOWN)
-        return texts.filter(where).select(joined).to_series()
+        return texts[codes[where]].select(joined).to_series()
 
     def refuse(where: Mask, code: str, complaint: str) -> None:
         if (where := where & ~failed).any():
@@ -97,9 +113,9 @@ def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeli
             faults.append(Fault(np.flatnonzero(where), code, TIME.name, messages))
             failed[where], moments[where] = True, np.nan
 
-    refuse(parts["date"].is_null().to_numpy(), "missing", "which has no date")
-    refuse(parts["clock"].is_null().to_numpy(), "missing", "which has no time of day")
-    unread = np.isnan(days + parts["clock"].to_numpy())
+    refuse(parts["date"].is_null().to_numpy()[codes], "missing", "which has no date")
+    refuse(parts["clock"].is_null().to_numpy()[codes], "missing", "which has no time of day")
+    unread = np.isnan(days + parts["clock"].to_numpy()[codes])
     refuse(unread, "invalid", "not a date and time such as 2026-03-08 14:30")
     refuse(np.isnan(shown), "ambiguous_date", "and its day's rows do not show if it is AM or PM")
     refuse(np.isnan(moments), "invalid", "whose zone is not known; write an offset such as -07:00")
@@ -107,7 +123,7 @@ def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeli
     unzoned = ~np.isnan(local)
     if zone:
         early, late = zone.moments(local, "earliest"), zone.moments(local, "latest")
-        which = passes(local, early < late)
+        which = by_record(lambda it: passes(local[it], early[it] < late[it]))
         moments[unzoned] = np.where(which == 1, late, early)[unzoned]
         skipped = f"which clocks in {zone.name} skipped; if the logger keeps standard time, give "
         refuse(unzoned & np.isnan(early), "clock_change", skipped + "its offset as timezone")
@@ -120,8 +136,16 @@ def timeline_of(columns: Mapping[str, NDArray[Any]], options: Options) -> Timeli
             TIMEZONE.name,
             "missing",
         )
-    refuse(_strays(moments), "stray_time", "over a year from every other row's")
-    changes = np.zeros(len(texts), dtype=bool) if zone else like_clock_changes(local)
+    refuse(
+        by_record(lambda it: _strays(moments[it])),
+        "stray_time",
+        "over a year from every other row's",
+    )
+    changes = (
+        np.zeros(len(codes), dtype=bool)
+        if zone
+        else by_record(lambda it: like_clock_changes(local[it]))
+    )
     return Timeline(moments, shown, timezone or zone, faults, changes)
 
 

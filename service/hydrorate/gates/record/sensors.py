@@ -1,0 +1,79 @@
+"""Each sensor's readings as a series in time: repeats averaged, and silences filled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.engine.cases import Cases
+from hydrorate.gates import glossary as g
+from hydrorate.gates.record.readings import HEAD_NOISE, OPENINGS, SENSORS, each_of
+
+
+@dataclass(frozen=True)
+class Silence:
+    """For how many seconds a sensor that does not report is known all the same."""
+
+    of_levels: float
+    of_openings: float
+
+
+def in_series(cases: Cases, in_time: Rows, moments: Column, silence: Silence) -> Cases:
+    """`in_time` are the rows that have a time, oldest first. A lost reading is infinite."""
+    times = moments[in_time]
+    starts = np.flatnonzero(np.diff(times, prepend=-np.inf))
+    for item in filter(cases.has, SENSORS):
+        values = cases[item].copy()
+        for each in each_of(values):
+            series = each[in_time]
+            agreed = _average(series, starts) if len(starts) < len(times) else True
+            sound = np.where(agreed, series, np.inf)
+            if item in OPENINGS:
+                filled = _held(sound, times, silence.of_openings)
+            else:
+                filled = _between(sound, times, silence.of_levels)
+            each[in_time] = np.where(np.isnan(series), filled, series)
+        cases = cases.with_column(item, np.where(np.isinf(values), np.nan, values))
+    return cases
+
+
+def _average(series: Column, starts: Rows) -> Mask:
+    """In place, the readings of one time that are within the noise of each other."""
+    read = np.isfinite(series)
+    known, counts = np.where(read, series, np.nan), np.diff(starts, append=len(series))
+    spread = np.fmax.reduceat(known, starts) - np.fmin.reduceat(known, starts)
+    means = np.add.reduceat(np.where(read, series, 0.0), starts) / np.add.reduceat(read * 1, starts)
+    agreed: Mask = ~(spread.round(9) > HEAD_NOISE).repeat(counts)
+    np.copyto(series, means.repeat(counts), where=agreed & read & (spread > 0).repeat(counts))
+    return agreed
+
+
+def _held(series: Column, times: Column, longest: float) -> Column:
+    """The last position, which is unknown from a lost reading to the next good one."""
+    if not longest or not len(reports := np.flatnonzero(~np.isnan(series))):
+        return series
+    before = np.searchsorted(times[reports], times, "right") - 1
+    known = (before >= 0) & (times - times[reports[before]] <= longest)
+    return np.where(known, series[reports[before]], np.nan)
+
+
+def _between(series: Column, times: Column, longest: float) -> Column:
+    if not longest or not len(good := np.flatnonzero(np.isfinite(series))):
+        return series
+    ends = np.concatenate([[-np.inf], times[good], [np.inf]])
+    gaps = ends[np.searchsorted(ends, times)] - ends[np.searchsorted(ends, times, "right") - 1]
+    return np.where(gaps <= longest, np.interp(times, times[good], series[good]), np.nan)
+
+
+def check_every_gate(cases: Cases) -> None:
+    """Only `gates` can say that a site has no such gate."""
+    blank = np.isnan(cases[g.OPENINGS])
+    needed: Column | int = blank.shape[1]
+    if cases.has(g.GATES):
+        reporting = np.flatnonzero(~blank.all(axis=0)).max(initial=0) + 1
+        needed = np.where(cases[g.GATES] > 1, cases[g.GATES], reporting)
+    some = ~blank.all(axis=1)
+    for place, column in enumerate(blank.T):
+        advice = "; if the site has fewer gates, give its gates" * bool(column.all())
+        words = f"opening_{place + 1} is blank, but is required with the others{advice}"
+        cases.refuse(some & column & (place < needed), "missing", g.OPENINGS.name, words)

@@ -1,0 +1,176 @@
+"""A long export of tags and values, read as the wide table whose headers are its tags."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hydrorate.arrays import Rows
+from hydrorate.engine.quantities import Choice, Input, Label
+from hydrorate.engine.words import is_placeholder
+from hydrorate.errors import Refused
+from hydrorate.tables.cells import read_cells
+from hydrorate.tables.columns.meaning import is_unit
+from hydrorate.tables.columns.sources import Source, Wanted, names_of
+from hydrorate.tables.request import MAX_COLUMNS, Limits
+from hydrorate.tables.table import Block, Table, joined, slices_of
+from hydrorate.tables.texts import as_text, coded
+
+TAG = Label("tag", "Which sensor", symbols=("tag name",))
+VALUE = Label("value", "Its reading")
+UNIT = Label("unit", "The reading's unit", symbols=("units", "uom", "eu", "engineering units"))
+QUALITY = Choice("quality", "A `bad` reading is no data", ("good", "bad"))
+INPUTS: Mapping[str, Input] = {it.name: it for it in (TAG, VALUE, UNIT, QUALITY)}
+
+
+class TaggedTable(Table):
+    """A row for each time and site, and another for each further report of a tag there.
+
+    Columns that give inputs, or are set aside, come first. A tag's is null where it is silent.
+    """
+
+    sparse = True
+
+    def __init__(self, long: Table, own: Mapping[str, Source], wanted: Wanted, limits: Limits):
+        self.format, self.comma, self.untyped = long.format, long.comma, long.untyped
+        self.titles, names = long.titles, names_of(long.headers)
+        aside = wanted.ignored(long.headers, all_there=False)
+        others = sorted(set(range(len(names))) - {it.position for it in own.values()} - aside)
+        keys = [at for at in others if wanted.may_feed(names[at])]
+        self._long = block = _whole(long, limits)
+        written, tags = coded(as_text(block.cells[own[TAG.name].position]).fill_null(""))
+        same, distinct = coded(tags.str.strip_chars())
+        limits.check_shape(0, len(keys) + len(distinct))
+        of_rows = same[written]
+        order = np.argsort(of_rows.astype(np.uint16), kind="stable")
+        first = order[np.searchsorted(of_rows[order], np.arange(len(distinct)))]
+        for at in others:
+            if at not in keys:
+                _check_only_describes(names[at], as_text(block.cells[at]), first[of_rows], wanted)
+
+        self._firsts, self._wide = _wide_rows([block.cells[at] for at in keys], of_rows)
+        keys = sorted([*keys, *aside])
+        self.headers = [*(names[at] for at in keys), *distinct]
+        self.labels = {new: long.labels[at] for new, at in enumerate(keys) if at in long.labels}
+        if UNIT.name in own:
+            units = _unit_of_each(distinct, of_rows, as_text(block.cells[own[UNIT.name].position]))
+            self.stated_units = {len(keys) + tag: unit for tag, unit in units.items()}
+        self._keys, self._value = keys, own[VALUE.name].position
+        self._values = _readings(block, own, wanted)
+        of_tags = np.split(order, np.cumsum(np.bincount(of_rows))[:-1])
+        self._of_tags = [it[np.argsort(self._wide[it], kind="stable")] for it in of_tags]
+        self._places = [self._wide[it] for it in self._of_tags]
+
+    def keeps_layout(self, output_format: str | None) -> bool:
+        return False
+
+    def write_back(self, target: Path, *_: Any) -> None:
+        raise AssertionError("a long export is answered as a wide table")
+
+    def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
+        long, faults = self._long, {int(self._wide[at]): it for at, it in self._long.faults.items()}
+        for rows in slices_of(len(self._firsts), len(positions)):
+            firsts, cells, units = self._firsts[rows], {}, {}
+            for at in positions:
+                if (tag := at - len(self._keys)) < 0:
+                    cells[at] = long.cells[self._keys[at]].gather(firsts)
+                    continue
+                within = slice(*np.searchsorted(self._places[tag], (rows.start, rows.stop)))
+                picked = pl.repeat(None, len(firsts), dtype=pl.Int64, eager=True).scatter(
+                    self._places[tag][within] - rows.start, self._of_tags[tag][within]
+                )
+                cells[at] = self._values.gather(picked)
+                if self._value in long.units:
+                    units[at] = long.units[self._value].gather(picked)
+            own = {at - rows.start: it for at, it in faults.items() if rows.start <= at < rows.stop}
+            yield Block(cells, long.row_numbers[firsts], own, units)
+
+
+def widened(table: Table, wanted: Wanted, limits: Limits) -> Table:
+    """The table as it is, unless it has both a tag and a value."""
+    own = wanted.find(table.headers, INPUTS)
+    if {TAG.name, VALUE.name} <= own.keys():
+        return TaggedTable(table, own, wanted, limits)
+    return table
+
+
+def _whole(table: Table, limits: Limits) -> Block:
+    kept, rows = [], 0
+    for block in table.blocks(range(len(table.headers))):
+        rows += len(block)
+        limits.check_shape(rows, len(table.headers))
+        kept.append(replace(block, origin=None))
+    return joined(kept)
+
+
+def _wide_rows(keys: Sequence[pl.Series], tags: Rows) -> tuple[Rows, Rows]:
+    """Each wide row's first long one, in the file's order, and each long row's wide one."""
+    numbers = np.zeros(len(tags), np.intp)
+    for codes, distinct in map(coded, map(as_text, keys)):
+        numbers = _few(numbers * (len(distinct) + 1) + codes)
+    pairs = pl.Series("pair", numbers * MAX_COLUMNS + tags)
+    if pairs.n_unique() < len(pairs):
+        reports = pairs.to_frame().select(pl.int_range(pl.len()).over("pair")).to_series()
+        numbers = _few(numbers * len(numbers) + reports.to_numpy())
+    firsts = np.full(numbers.max(initial=0) + 1, len(numbers))
+    np.minimum.at(firsts, numbers, np.arange(len(numbers)))
+    first = firsts[numbers]
+    is_first = first == np.arange(len(first))
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
+
+def _few(numbers: Rows) -> Rows:
+    """Renumbered if they are too far apart to index an array."""
+    is_sparse = numbers.max(initial=0) > 4 * len(numbers)
+    return np.unique(numbers, return_inverse=True)[1] if is_sparse else numbers
+
+
+def _readings(block: Block, own: Mapping[str, Source], wanted: Wanted) -> pl.Series:
+    """A report that is bad or empty becomes a word, so that it is not taken for no report."""
+    values = block.cells[own[VALUE.name].position]
+    texts = as_text(values).fill_null("")
+    lost = texts.cast(pl.Float64, strict=False).fill_nan(None).is_null()
+    if lost.any():
+        lost = texts.is_in([it for it in texts.filter(lost).unique() if is_placeholder(it)])
+    if source := own.get(QUALITY.name):
+        read = read_cells(block, replace(source, words=wanted.terms[QUALITY.name]), None, "si")
+        for fault in read.faults:
+            message = f"row {block.row_numbers[fault.rows[0]]}: {fault.messages[0]}"
+            raise Refused(message, "terms", "invalid")
+        lost |= pl.Series(read.values == QUALITY.values.index("bad"))
+    return texts.set(lost, "bad") if lost.any() else values
+
+
+def _unit_of_each(tags: pl.Series, of_rows: Rows, units: pl.Series) -> dict[int, str]:
+    found: dict[int, str] = {}
+    pairs = pl.DataFrame({"tag": of_rows, "unit": units.str.strip_chars()}).drop_nulls()
+    for tag, unit in pairs.unique(maintain_order=True).iter_rows():
+        if not is_placeholder(unit) and found.setdefault(tag, unit).casefold() != unit.casefold():
+            raise Refused(
+                f"tag {tags[tag][:60]!r} is in both {found[tag][:20]!r} and {unit[:20]!r}; "
+                "give each unit's rows a tag of their own",
+                "columns",
+                "unclear_units",
+            )
+    return found
+
+
+def _check_only_describes(name: str, cells: pl.Series, firsts: Rows, wanted: Wanted) -> None:
+    """A column that varies within a tag, or holds units, may change what the readings mean."""
+    varies = cells.ne_missing(cells.gather(firsts)).any()
+    if varies or any(map(is_unit, cells.unique().drop_nulls())):
+        uses = [it for it in (QUALITY.name, UNIT.name) if it not in wanted.mapped]
+        raise Refused(
+            f"column {name[:60]!r} would be lost, since a long export is read by its tags; map it, "
+            f"as in columns={wanted.mapping_with({'quality' if varies else 'unit': name})}, or set "
+            f"it aside with ignore={wanted.ignoring([name])}",
+            "ignore",
+            "unused_column",
+            ways_on=[
+                *({"columns": wanted.mapping_with({it: name})} for it in uses),
+                {"ignore": wanted.ignoring([name])},
+            ],
+        )
