@@ -24,11 +24,11 @@ def settings(count, random):
 
 
 @pytest.fixture
-def served(ask, tmp_path):
+def served(ask, bundled, tmp_path):
     def answer(parts, ratios):
         card = dict.fromkeys(("id", "title", "description", "source", "training_data"), "site")
         artifact = assemble(parts, structure="radial-gate", trained_on="computed", **card)
-        registry = Registry([artifact.write(tmp_path, overwrite=True)])
+        registry = Registry([*bundled, artifact.write(tmp_path, overwrite=True)])
         return ask(CD, ratios, registry, model="site", extrapolate=True)
 
     return answer

@@ -9,6 +9,9 @@ import polars as pl
 import pytest
 
 from hydrorate import radial_gate
+from hydrorate.engine.units import NUMBER
+from hydrorate.engine.wording import range_text
+from hydrorate_training.ranges import gauged_range
 from support import FOOT, as_flags
 
 GATE = {"width": 3.0, "radius": 4.0, "trunnion_height": 2.7}
@@ -81,7 +84,7 @@ def test_unequal_gates_with_one_total_give_the_canal_and_any_offset(fit, offset)
     assert 4 * site_in(fitted)["zero_offset"] == pytest.approx(offset, rel=0.35)
     assert ("show no offset" in fitted.out) == (offset == 0)
     assert "bound" not in fitted.out
-    assert fitted.card.format_version == 2
+    assert fitted.card.format_version == 3
     fresh = simulated(200, 1, offset=offset)
     assert (
         np.sqrt(np.mean((served(fresh).discharge / fresh["discharge"].to_numpy() - 1) ** 2)) < 0.01
@@ -182,10 +185,42 @@ def test_a_format_1_calibration_knows_no_canal(monkeypatch, gates, status):
     assert (found.status, "ungauged" in found.codes) == (status, status != "ok")
 
 
-def test_a_factor_at_its_bound_is_named(fit):
+def test_a_factor_at_its_bound_makes_every_flow_extrapolated(fit):
     rows = simulated(40, 0, canal=9, factor=0.68)
     rows = pl.concat([rows.sort("tailwater_depth")[:6], rows.sort("tailwater_depth")[-9:]])
-    assert "The factor on Cd stopped at its bound" in fit(rows, "calibrate", *as_flags(GATE)).out
+    assert "the factor on Cd stopped at its bound" in fit(rows, "calibrate", *as_flags(GATE)).out
+    found = served(rows)
+    assert set(zip(found.status, found.codes, strict=True)) == {("extrapolated", "poor_fit")}
+
+
+def test_errors_that_trend_with_the_opening_make_every_flow_extrapolated(fit, simulated_gate):
+    rows = simulated_gate(20, noise=0.01).filter(tailwater_depth=0)
+    for power, status in ((0.03, "ok"), (0.3, "extrapolated")):
+        bent = rows.with_columns(pl.col("discharge") * (pl.col("opening") / 0.7) ** power)
+        found = fit(bent, "calibrate").ask("discharge", rows.drop("discharge").to_dict())
+        assert set(found["status"]) == {status}
+    assert "the error falls by" in found["message"][0]
+
+
+@pytest.mark.parametrize(("learner", "share"), [("calibrate", 0.05), ("lr", 0.02)])
+def test_a_depth_that_never_varied_still_has_a_range(fit, learner, share):
+    case = GATE | {"upstream_depth": 2.93, "tailwater_depth": 0.0, "opening": 0.7}
+    rows = case | {"opening": np.linspace(0.3, 1.1, 10)}
+    fitted = fit(
+        pl.DataFrame(rows | {"discharge": radial_gate.discharge(**rows).discharge}), learner
+    )
+    depths = 2.93 / (1 + share * np.array([-1.01, -0.99, 0.99, 1.01]))
+    found = fitted.ask("discharge", case | {"upstream_depth": depths}, extrapolate=True)
+    assert found["status"].to_list() == ["extrapolated", "ok", "ok", "extrapolated"]
+
+
+def test_a_constant_tailwater_ratio_has_a_range_by_its_drop():
+    # 5% of a drop of 0.1.
+    assert gauged_range("yt_y0", np.full(3, 0.9), 0.05) == pytest.approx((0.895, 0.905))
+
+
+def test_an_earlier_models_single_value_is_not_worded_as_a_range():
+    assert range_text((3.55 / 2.93,) * 2, NUMBER.si) == "1.2116"
 
 
 def test_flags_are_columns_with_one_value(fit, simulated_gate):

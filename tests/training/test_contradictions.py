@@ -31,3 +31,18 @@ def test_an_earlier_format_knows_the_gates_shape_to_a_hundredth(name):
     assert refusal(folder, "old-calibrate", **{name: GAUGED[name] * 1.009}) is None
     assert refusal(folder, "old-calibrate", **{name: GAUGED[name] * 1.011}) == ("conflict", name)
     assert refusal(folder, "physics", **{name: GAUGED[name] * 2}) is None
+
+
+@pytest.mark.parametrize("name", GAUGED)
+def test_format_3_knows_each_dimension_to_a_hundredth(name):
+    folder = Path(__file__).parent / "fixtures/format-3"
+    found = [
+        refusal(folder, "stepped", **{name: GAUGED[name] * it})
+        for it in (0.989, 0.991, 1.009, 1.011)
+    ]
+    assert found == [("conflict", name), None, None, ("conflict", name)]
+
+
+def test_format_3_refuses_a_larger_gate_of_the_same_shape():
+    twice = {name: 2 * size for name, size in GAUGED.items()}
+    assert refusal(Path(__file__).parent / "fixtures/format-3", "stepped", **twice)

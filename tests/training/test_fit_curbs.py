@@ -84,7 +84,9 @@ def test_lengths_in_feet_taken_for_metres_are_questioned(fit, curb_runs):
 def test_gp_borrows_a_constant_slopes_effect_and_stays_on_that_slope(fit, curb_runs):
     fitted = fit(curb_runs.filter(cross_slope=0.04).drop("depth_m"), "gp")
     found = fitted.ask("length", CASE | {"cross_slope": [0.04, 0.03]})
-    assert found["status"].to_list() == ["ok", "error"]
+    # So few runs give a model that shortens with more water, which is its only doubt.
+    assert found["codes"].to_list() == ["assumed model_notice", "out_of_range"]
+    assert found["status"].to_list() == ["extrapolated", "error"]
 
 
 @pytest.mark.parametrize(

@@ -96,15 +96,14 @@ def test_too_few_rows_for_any_comparison_are_refused(report, simulated_gate):
 def test_ten_gaugings_get_residuals_by_opening_head_and_any_dates(report, simulated_gate):
     rows = simulated_gate(10)
     drifts = ["Drift over mean opening (m)", "Drift over head (m)", "Drift over date"]
-    dates = [f"202{year}-06-01" for year in range(9)]
-    for table, shown in (
-        (rows, drifts[:2]),
-        (rows.with_columns(Date=pl.Series([*dates, "?"])), drifts),
-    ):
+    dates = [f"202{year}-06-01" for year in range(10)]
+    for table, shown in ((rows, drifts[:2]), (rows.with_columns(Date=pl.Series(dates)), drifts)):
         parsed = report(table)
         assert [text for text in parsed.texts if text.startswith("Drift")] == shown
-        assert parsed.tags.count("img") == 1
-    assert "Rows with no date: 1." in " ".join(parsed.texts)
+        assert parsed.tags.count("img") == len(shown) - 1
+    text = " ".join(parsed.texts)
+    assert "Correction against time" in text
+    assert "the last 5 rows, by predicting later gaugings from earlier ones" in text
 
 
 def test_distance_on_the_taylor_diagram_is_the_unbiased_rms_difference():

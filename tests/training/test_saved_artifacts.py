@@ -13,9 +13,15 @@ from hydrorate.models.registry import Registry, load_registry
 from hydrorate_training.artifact import json_of
 
 FOLDERS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
-RECORDED = [
-    json.loads(line) for it in FOLDERS for line in (it / "answers.jsonl").read_text().splitlines()
-]
+ANSWERS = sorted(path for it in FOLDERS for path in it.glob("answers*.jsonl"))
+RECORDED = [json.loads(line) for it in ANSWERS for line in it.read_text().splitlines()]
+# Their numbers stand, but they are no longer `ok`. The code says why.
+DOUBTED = {
+    ("curb-inlet", "old-anfis"): "model_notice",
+    ("curb-inlet", "old-gp"): "model_notice",
+    ("radial-gate", "bound-b475417"): "poor_fit",
+    ("radial-gate", "bound-6a2c60b"): "poor_fit",
+}
 MANIFESTS = sorted(path for it in FOLDERS for path in it.glob("*/*/manifest.json"))
 
 
@@ -37,7 +43,14 @@ def test_answers_are_the_recorded_ones(registry, answer, recorded):
     (found,) = answer(
         recorded["path"], recorded["case"], registry, model=recorded["model"]
     ).to_dicts()
-    for name, value in recorded["answer"].items():
+    expected, code = (
+        recorded["answer"],
+        DOUBTED.get((recorded["path"].split("/")[1], found["model"])),
+    )
+    if code and expected["status"] == "ok":
+        assert code in found["codes"]
+        expected = expected | {"status": "extrapolated"}
+    for name, value in expected.items():
         assert found[name] == (pytest.approx(value, rel=1e-8) if type(value) is float else value)
 
 

@@ -29,10 +29,11 @@ class PartDraft:
     handover: Range | None = None
 
     @property
-    def format_version(self) -> Literal[1, 2]:
+    def format_version(self) -> Literal[1, 2, 3]:
         """The earliest that holds it, so that earlier releases open what they can."""
-        sited = isinstance(self.content, GatePhysics) and self.content.site
-        return 2 if sited or (self.interval and self.interval.scale == "relative") else 1
+        if isinstance(self.content, GatePhysics) and (site := self.content.site):
+            return 3 if self.content.drift or site.dimensions or site.trend else 2
+        return 2 if self.interval and self.interval.scale == "relative" else 1
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 Four factors are fitted: one on Cd, one on the loss in submerged flow, the canal's effective width,
 and an offset in the opening's zero. Within their bounds the default's guarantees still hold.
+Where the gaugings have days, the factor on Cd may move with time.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,39 +10,51 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, Self
 
+import msgspec
 import numpy as np
 from scipy.optimize import OptimizeResult, least_squares
+from scipy.stats import linregress
 from scipy.stats import t as student
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.errors import Refused
+from hydrorate.gates.doubts import calibration_doubts
+from hydrorate.gates.site import DIMENSIONS
 from hydrorate.hydraulics.gate_in_canal import Passage, canals
-from hydrorate.models.formulas import GatePhysics, GateSite
+from hydrorate.models.formulas import (
+    LOSS_FACTORS,
+    SCALES,
+    WIDTH_SHARES,
+    ZERO_OFFSETS,
+    GatePhysics,
+    GateSite,
+)
 from hydrorate.models.manifest import Interval
 from hydrorate.models.model import Model
 from hydrorate.models.registry import load_registry
 from hydrorate_training.artifact import PartDraft
 from hydrorate_training.datasets import span
+from hydrorate_training.ranges import CALIBRATED, gauged_range
+from hydrorate_training.walk import drift_of
 
 FEWEST_GAUGINGS = 5
-SCALES = (0.7, 1.3)
-LOSS_FACTORS = (0.5, 2.0)
-WIDTH_SHARES = (0.01, 1.0)
-# In radii.
-ZERO_OFFSETS = (-0.05, 0.05)
 
 _BOUNDS = np.array([np.log(SCALES), np.log(LOSS_FACTORS), WIDTH_SHARES, ZERO_OFFSETS]).T
-_NAMES = ("The factor on Cd", "The factor on the submerged loss", "The canal's width", "The offset")
 # Against the scatter, these keep each factor near the default's unless the gaugings insist.
 _GAUGING_SCATTER = 0.03
 _SPREADS = np.array([0.1, 0.3, 0.5, 0.015])
 _MOST_FOLDS = 50
+_FOLDS_BY_DAY = 10
+_STEPS_AHEAD = 5
+# A trend with the opening is a doubt if it is this large, and this unlikely to be chance.
+_LARGE_TREND, _CHANCE = 0.05, 0.01
 
 
 class Gaugings(NamedTuple):
     """`w_y0` has a column per gate, with NaN for none. `cd` is on the sum of the openings.
 
     `of_widest` is a row's total width of gates over the greatest, since all share one canal.
+    `day` counts from 1970, and is NaN in every row or in none.
     """
 
     w_y0: Column
@@ -49,6 +62,7 @@ class Gaugings(NamedTuple):
     h_y0: Column
     yt_y0: Column
     of_widest: Column
+    day: Column
     cd: Column
 
     @classmethod
@@ -56,7 +70,12 @@ class Gaugings(NamedTuple):
         w_y0 = ratios.get("each_w_y0", ratios["w_y0"][:, None])
         yt_y0 = ratios.get("yt_y0", np.zeros_like(cd))
         widths = ratios.get("gates_width", np.ones_like(cd))
-        return cls(w_y0, ratios["r_y0"], ratios["h_y0"], yt_y0, widths / widths.max(), cd)
+        day = ratios.get("day", np.full_like(cd, np.nan))
+        return cls(w_y0, ratios["r_y0"], ratios["h_y0"], yt_y0, widths / widths.max(), day, cd)
+
+    @property
+    def dated(self) -> bool:
+        return not np.isnan(self.day).any()
 
     def only(self, rows: Mask) -> "Gaugings":
         return Gaugings(*(column[rows] for column in self))
@@ -66,7 +85,10 @@ class Gaugings(NamedTuple):
         w_y0, present = list(np.fmax(self.w_y0.T, 0.0)), list(1.0 - np.isnan(self.w_y0.T))
         with np.errstate(all="ignore"):
             for own, canal in zip(w_y0, canals(w_y0, present, self.of_widest), strict=True):
-                yield own, physics.gate(own, self.r_y0, self.h_y0, self.yt_y0).passage(canal)
+                yield (
+                    own,
+                    physics.gate(own, self.r_y0, self.h_y0, self.yt_y0, self.day).passage(canal),
+                )
 
     def predicted(self, physics: GatePhysics) -> Column:
         flows = [np.where(own > 0, own * it.cd, 0.0) for own, it in self.passages(physics)]
@@ -83,6 +105,7 @@ class Gaugings(NamedTuple):
 class Calibration:
     """`left_out` is each gauging's Cd from a fit without its fold."""
 
+    physics: GatePhysics
     parts: dict[str, PartDraft]
     folds: Rows
     left_out: Column
@@ -98,35 +121,64 @@ def calibrate(ratios: Mapping[str, Column], cd: Column) -> Calibration:
     """From w_y0 or each_w_y0, r_y0, h_y0, yt_y0 (0 or absent for free flow).
 
     Any width_share is a start for the canal, and any gates_width tells rows with fewer gates.
+    Any day lets the factor on Cd move.
     The parts take the gaugings' own ranges. A regime with too few gaugings to show its errors
     keeps the default's interval and range of tailwater.
     """
     gaugings = Gaugings.of(ratios, cd)
-    share = float(np.median(ratios.get("width_share", 1.0) / gaugings.of_widest))
     _check(gaugings)
-    factors = _fit(gaugings, share)
-    widest = float(ratios["gates_width"].max()) if "gates_width" in ratios else None
-    calibrated = _with(factors, widest)
-
-    # Repeats of a case stay together.
-    cases = np.nan_to_num(np.column_stack(gaugings[:-1]))
-    folds = np.unique(cases, axis=0, return_inverse=True)[1] % _MOST_FOLDS
-    left_out = np.empty_like(cd)
+    share = _share(ratios, gaugings)
+    calibrated = _described(fitted(gaugings, share), gaugings, ratios)
+    folds, left_out = _folds(gaugings), np.empty_like(cd)
     for unseen in (folds == fold for fold in np.unique(folds)):
-        fitted = _with(_fit(gaugings.only(~unseen), share))
-        left_out[unseen] = gaugings.only(unseen).predicted(fitted)
+        left_out[unseen] = gaugings.only(unseen).predicted(fitted(gaugings.only(~unseen), share))
 
     drowned, parts = gaugings.drowned(calibrated), {}
     for regime, gauged in (("free", ~drowned), ("submerged", drowned)):
         part = _default().parts[regime].part
-        ranges = {"w_y0": span(gaugings.w_y0[gaugings.w_y0 > 0])}
-        ranges |= {name: span(ratios[name]) for name in ("r_y0", "h_y0")}
+        seen = {
+            "w_y0": gaugings.w_y0[gaugings.w_y0 > 0],
+            "r_y0": gaugings.r_y0,
+            "h_y0": gaugings.h_y0,
+        }
         enough = np.count_nonzero(gauged) >= FEWEST_GAUGINGS
-        if regime == "submerged":
-            ranges["yt_y0"] = span(gaugings.yt_y0[gauged]) if enough else part.ranges["yt_y0"]
+        if regime == "submerged" and enough:
+            seen["yt_y0"] = gaugings.yt_y0[gauged]
+        ranges = {name: gauged_range(name, column, CALIBRATED) for name, column in seen.items()}
+        if regime == "submerged" and not enough:
+            ranges["yt_y0"] = part.ranges["yt_y0"]
         interval = _interval(np.log(left_out / cd)[gauged]) if enough else part.interval
         parts[regime] = PartDraft(calibrated, part.inputs, ranges, interval=interval)
-    return Calibration(parts, folds, left_out, drowned, list(_notes(factors, ratios)))
+    notes = list(_notes(calibrated, ratios))
+    return Calibration(calibrated, parts, folds, left_out, drowned, notes)
+
+
+def foretold(ratios: Mapping[str, Column], cd: Column) -> Iterator[tuple[Mask, Mask, Column]]:
+    """The later half of the days, in a few steps: the rows before each, its own, and their Cd."""
+    gaugings = Gaugings.of(ratios, cd)
+    days = np.unique(gaugings.day)
+    if not gaugings.dated or len(days) < _FOLDS_BY_DAY:
+        return
+    share = _share(ratios, gaugings)
+    for step in np.array_split(days[len(days) // 2 :], _STEPS_AHEAD):
+        earlier, later = gaugings.day < step[0], np.isin(gaugings.day, step)
+        yield earlier, later, gaugings.only(later).predicted(fitted(gaugings.only(earlier), share))
+
+
+def fitted(gaugings: Gaugings, share: float) -> GatePhysics:
+    """`share` is the gates' width over the canal's, as far as that is known."""
+    physics = _with(_fit(gaugings, share))
+    if not gaugings.dated:
+        return physics
+    drift = drift_of(gaugings.day, np.log(gaugings.cd / gaugings.predicted(physics)))
+    if np.ptp(drift.factors):
+        # The first fit may have bent its shape to follow what was a change with time.
+        moved = drift.factor(gaugings.day)
+        physics = _with(_fit(gaugings._replace(cd=gaugings.cd / moved * np.mean(moved)), share))
+        drift = drift_of(gaugings.day, np.log(gaugings.cd / gaugings.predicted(physics)))
+    factors = np.clip(drift.factors, *np.divide(SCALES, physics.scale))
+    drift = msgspec.structs.replace(drift, factors=tuple(factors.tolist()))
+    return msgspec.structs.replace(physics, drift=drift)
 
 
 def corrected(
@@ -145,13 +197,56 @@ def _default() -> Model:
     return load_registry().get("radial-gate", "physics")
 
 
-def _with(factors: Column, gates_width: float | None = None) -> GatePhysics:
-    """`factors` are as in `_BOUNDS`; the last may be left off."""
+def _default_law() -> GatePhysics:
     physics = _default().parts["submerged"].function
     assert isinstance(physics, GatePhysics)
+    return physics
+
+
+def _with(factors: Column) -> GatePhysics:
+    """`factors` are as in `_BOUNDS`; the last may be left off."""
     log_scale, log_loss, share, *offset = factors.tolist()
-    site = GateSite(width_share=share, zero_offset=sum(offset), gates_width=gates_width)
-    return corrected(physics, float(np.exp(log_scale)), float(np.exp(log_loss)), site)
+    site = GateSite(width_share=share, zero_offset=sum(offset))
+    return corrected(_default_law(), float(np.exp(log_scale)), float(np.exp(log_loss)), site)
+
+
+def _share(ratios: Mapping[str, Column], gaugings: Gaugings) -> float:
+    return float(np.median(ratios.get("width_share", 1.0) / gaugings.of_widest))
+
+
+def _folds(gaugings: Gaugings) -> Rows:
+    """One day's gaugings stay together or, with few days, the repeats of a case."""
+    days, visit = np.unique(gaugings.day, return_inverse=True)
+    if len(days) >= _FOLDS_BY_DAY:
+        return visit % _FOLDS_BY_DAY
+    cases = np.nan_to_num(np.column_stack(gaugings[:-2]))
+    return np.unique(cases, axis=0, return_inverse=True)[1] % _MOST_FOLDS
+
+
+def _described(
+    physics: GatePhysics, gaugings: Gaugings, ratios: Mapping[str, Column]
+) -> GatePhysics:
+    """With what else the gaugings tell of their site."""
+    assert physics.site
+    site = msgspec.structs.replace(
+        physics.site,
+        gates_width=float(ratios["gates_width"].max()) if "gates_width" in ratios else None,
+        dimensions={it.name: span(ratios[it.name]) for it in DIMENSIONS if it.name in ratios}
+        or None,
+        trend=trend_of(physics, gaugings),
+    )
+    return msgspec.structs.replace(physics, site=site)
+
+
+def trend_of(physics: GatePhysics, gaugings: Gaugings) -> float | None:
+    """The error's rise from the least mean opening to the greatest, if it is a doubt."""
+    is_open = gaugings.w_y0 > 0
+    openings = np.log(np.mean(gaugings.w_y0, axis=1, where=is_open) / gaugings.r_y0)
+    if np.ptp(openings) < CALIBRATED:
+        return None
+    line = linregress(openings, np.log(gaugings.predicted(physics) / gaugings.cd))
+    rise = float(line.slope * np.ptp(openings))
+    return rise if abs(rise) > _LARGE_TREND and line.pvalue < _CHANCE else None
 
 
 def _check(gaugings: Gaugings) -> None:
@@ -204,26 +299,32 @@ def _information(found: OptimizeResult, count: int) -> float:
     return float(count * np.log(scatter) + 2 * factors * count / (count - factors - 1))
 
 
-def _notes(factors: Column, ratios: Mapping[str, Column]) -> Iterator[str]:
-    log_scale, log_loss, share, *offset = factors.tolist()
+def _notes(physics: GatePhysics, ratios: Mapping[str, Column]) -> Iterator[str]:
+    site, drift, default = physics.site, physics.drift, _default_law()
+    assert site
     zero = "The gaugings show no offset in the opening's zero."
-    if offset:
-        size = f"{abs(offset[0]):.2%} of the radius"
-        if "upstream_depth" in ratios:
-            radius = np.median(ratios["r_y0"] * ratios["upstream_depth"])
-            size += f" ({abs(offset[0]) * radius:.3f} m)"
-        zero = f"The gates are {size} {'more' if offset[0] > 0 else 'less'} open than they read."
+    if offset := site.zero_offset:
+        size = f"{abs(offset):.2%} of the radius"
+        if "radius" in ratios:
+            size += f" ({abs(offset) * np.median(ratios['radius']):.3f} m)"
+        zero = f"The gates are {size} {'more' if offset > 0 else 'less'} open than they read."
     yield (
-        f"Cd is {np.exp(log_scale):.3f} times the default's, and the submerged loss "
-        f"{np.exp(log_loss):.3f} times. The canal's effective width is {1 / share:.2f} times that "
-        f"of the gates. {zero}"
+        f"Cd is {physics.scale:.3f} times the default's, and the submerged loss "
+        f"{physics.law.submerged_loss / default.law.submerged_loss:.3f} times. The canal's "
+        f"effective width is {1 / site.width_share:.2f} times that of the gates. {zero}"
     )
-    for name, factor, (low, high) in zip(_NAMES, factors, _BOUNDS.T, strict=False):
-        if min(factor - low, high - factor) < 1e-3 * (high - low):
-            # A canal as wide as its gates is the default, and no sign of trouble.
-            usual = name == _NAMES[2] and factor > 0.5
-            advice = ", that of the gates" if usual else "; check the dimensions and the sill"
-            yield f"{name} stopped at its bound{advice}."
+    if not drift:
+        yield "The gaugings have no dates, so the rating cannot follow a change in the gate."
+    elif np.ptp(drift.factors):
+        yield (
+            f"The gate has changed with time: a further factor on Cd runs from "
+            f"{min(drift.factors):.3f} to {max(drift.factors):.3f}, and is "
+            f"{drift.factors[-1]:.3f} on {drift.latest}."
+        )
+    else:
+        yield f"The gaugings up to {drift.latest} show no change with time."
+    if doubts := " and ".join(calibration_doubts(physics, default)):
+        yield f"Every flow will be extrapolated, since {doubts}; check the dimensions and the sill."
 
 
 def _interval(misses: Column) -> Interval:

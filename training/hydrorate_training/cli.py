@@ -14,6 +14,7 @@ from hydrorate.errors import HydrorateError, Refused
 from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.models.manifest import Structure
+from hydrorate.tables.times.names import DATE_ORDER
 from hydrorate_training.fitting.choices import FEWEST_CASES, Choice, Kernel, RuleOutput
 
 if TYPE_CHECKING:
@@ -104,6 +105,7 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     flags.add_argument("--ignore", metavar="COLUMN,...", help="Columns to set aside")
     flags.add_argument("--header-row", type=int, metavar="N", help="The header's row, from 1")
     flags.add_argument("--sheet", help="The worksheet or layer")
+    flags.add_argument("--date-order", choices=DATE_ORDER.values, help=DATE_ORDER.description)
     flags.add_argument(
         "--regime", choices=["free"], help="Gates: a missing tailwater is a free outfall"
     )
@@ -136,7 +138,7 @@ def _fit(arguments: argparse.Namespace) -> str:
     if arguments.structure == "curb-inlet" and arguments.regime:
         raise Refused("--regime is only for gates")
     check_name(arguments.name)
-    dataset = _read(arguments.structure, arguments)
+    dataset = _read(arguments.structure, arguments, dated=arguments.learner == "calibrate")
     result = fit(dataset, Choice(arguments.learner, **settings), arguments.name)
     result.artifact.write(arguments.out, overwrite=arguments.overwrite)
     return summary(result, arguments.out)
@@ -172,6 +174,7 @@ def _read(structure: Structure, arguments: argparse.Namespace, *, dated: bool = 
         dated=dated,
         ignore=arguments.ignore,
         header_row=arguments.header_row,
+        date_order=arguments.date_order,
     )
     if source.constants and structure != "radial-gate":
         raise Refused(f"--{next(iter(source.constants)).replace('_', '-')} is only for gates")

@@ -66,7 +66,8 @@ def evaluate(
 
     for number, model in enumerate(models.values):
         if model and model.manifest.notice:
-            remark = Remark("model_notice", model.manifest.notice, field="model")
+            status = "ok" if model.manifest.is_for_design else "extrapolated"
+            remark = Remark("model_notice", model.manifest.notice, status, "model")
             verdicts.remark(np.flatnonzero(models.codes == number), remark)
     for notice in (*notices, *options.notices):
         verdicts.remark(cases.rows, notice)

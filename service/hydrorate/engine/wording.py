@@ -37,7 +37,8 @@ def most_text(bound: float, unit: Unit) -> str:
 @lru_cache(maxsize=1024)
 def range_text(bounds: Range, unit: Unit) -> str:
     low, high = _bound_text(bounds[0], unit, upper=False), _bound_text(bounds[1], unit, upper=True)
-    return with_unit(f"{low} to {high}", unit)
+    # Ends that are alike to six digits pass each other when they are rounded inwards.
+    return with_unit(f"{low} to {high}" if float(low) < float(high) else high, unit)
 
 
 def unknown_name(name: str, known: Collection[str]) -> Refused:

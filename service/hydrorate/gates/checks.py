@@ -7,10 +7,10 @@ import numpy as np
 from hydrorate.arrays import Column, Mask
 from hydrorate.engine.cases import Amount, Cases, Span, above, all_within, outside
 from hydrorate.engine.quantities import Quantity
-from hydrorate.engine.units import NUMBER
+from hydrorate.engine.units import LENGTH, NUMBER
 from hydrorate.engine.wording import range_text
 from hydrorate.gates import glossary as g
-from hydrorate.gates.doubts import regression_doubts
+from hydrorate.gates.doubts import calibration_doubts, regression_doubts
 from hydrorate.gates.regime import (
     DEFAULT_MODEL,
     RATIOS,
@@ -21,10 +21,13 @@ from hydrorate.gates.regime import (
     physics_of,
 )
 from hydrorate.hydraulics import gate
+from hydrorate.models.formulas import GatePhysics
 
 # Table 1's least YT/Y0. A model tested that low has met the threshold, so the regime bounds it.
 _BARELY_DROWNED = 0.42
 _TESTED_NAMES = {"lip_angle": "the lip angle in degrees", "h_r": "h/R", "b_r": "B/R"}
+# By this share one gate's dimensions may differ, through rounding.
+SAME_SHAPE = 0.01
 _USE_DEFAULT = [{"model": DEFAULT_MODEL}]
 
 
@@ -98,12 +101,40 @@ def check_gauged(cases: Cases, regime: str, where: Mask) -> None:
         cases.extrapolated(where, "ungauged", why, "model")
 
 
+def check_calibration(cases: Cases, physics: GatePhysics, flowing: Mask) -> None:
+    model, default = cases.model.id, physics_of(default_model(cases))
+    assert default is not None
+    if doubts := " and ".join(calibration_doubts(physics, default)):
+        why = f"{model} fits its gaugings poorly: {doubts}; check their dimensions and the sill"
+        cases.extrapolated(flowing, "poor_fit", why, "model")
+    if physics.drift:
+        why = f"{model} rates the gate as it was at its last gauging, on {physics.drift.latest}"
+        cases.note(flowing & np.isnan(cases[g.DAY]), "as_last_gauged", why, "model")
+
+
 def contradictions(cases: Cases) -> None:
-    """Refuse the rows whose dimensions are not those that a calibration was fitted with."""
-    if not calibration_of(cases):
+    """Refuse the rows whose dimensions are not those that a calibration was fitted with.
+
+    One from ratios, or of a format before 3, knows only the gate's shape.
+    """
+    if not (physics := calibration_of(cases)):
         return
     manifest = cases.model.manifest
     advice = "correct the dimensions, or calibrate this gate"
+    gauged = (physics.site and physics.site.dimensions) or {}
+    for length in (g.WIDTH, g.RADIUS, g.TRUNNION_HEIGHT):
+        if ends := gauged.get(length.name):
+            allowed = ends[0] * (1 - SAME_SHAPE), ends[1] * (1 + SAME_SHAPE)
+            cases.refuse(
+                outside(cases[length], allowed),
+                "conflict",
+                length.name,
+                f"{length.name} is %s, but {manifest.id} was calibrated with "
+                f"{range_text(ends, cases.unit(LENGTH))}; {advice}",
+                cases.as_given(length),
+            )
+    if gauged:
+        return
     for name, length in (("b_r", g.WIDTH), ("h_r", g.TRUNNION_HEIGHT)):
         if bounds := manifest.tested.get(name):
             ratio = cases[length] / cases[g.RADIUS]

@@ -1,4 +1,4 @@
-"""Where a regression's Cd is not to be relied on, although every input is inside its ranges."""
+"""Where a fitted model's Cd is not to be relied on, although every input is inside its ranges."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,6 +7,7 @@ import numpy as np
 from hydrorate.arrays import Column, Mask
 from hydrorate.engine.cases import above, all_within, outside
 from hydrorate.gates.regime import is_of_laboratory
+from hydrorate.models.formulas import LOSS_FACTORS, SCALES, WIDTH_SHARES, ZERO_OFFSETS, GatePhysics
 from hydrorate.models.model import Model, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph
 
@@ -15,6 +16,27 @@ from hydrorate.models.onnx_graph import OnnxGraph
 _SAME_RUNS = 0.15
 _ANOTHER_GATE = 0.5
 _NUDGE = 1.001
+# Of the way between a factor's bounds.
+_AT_BOUND = 1e-3
+
+
+def calibration_doubts(physics: GatePhysics, default: GatePhysics) -> Iterator[str]:
+    """Signs that the law could not follow the gaugings, found in the factors of any format."""
+    moved, site = physics.drift.factors if physics.drift else (1.0,), physics.site
+    loss = physics.law.submerged_loss / default.law.submerged_loss
+    found = {
+        "factor on Cd": ([physics.scale * it for it in (1.0, min(moved), max(moved))], SCALES),
+        "factor on the submerged loss": ([loss], LOSS_FACTORS),
+        # A canal as wide as its gates is the default, and no sign of trouble.
+        "canal's width": ([min(site.width_share, 0.5)] if site else [], WIDTH_SHARES),
+        "offset in the opening": ([site.zero_offset] if site else [], ZERO_OFFSETS),
+    }
+    for name, (values, (low, high)) in found.items():
+        if any(min(it - low, high - it) < _AT_BOUND * (high - low) for it in values):
+            yield f"the {name} stopped at its bound"
+    if site and site.trend:
+        way = "rises" if site.trend > 0 else "falls"
+        yield f"the error {way} by {abs(site.trend):.0%} from the least opening to the greatest"
 
 
 def regression_doubts(

@@ -18,12 +18,14 @@ from hydrorate.gates.regime import (
     Ratios,
     by_regime,
     calibration_of,
+    days_of,
     default_model,
     is_submerged,
     physical_gate,
     physics_of,
 )
 from hydrorate.hydraulics.gate_in_canal import FLUME, Canal, Gate, Passage
+from hydrorate.models.drift import REACH
 from hydrorate.models.model import Estimate
 
 OPTIONS = (*COMMON_OPTIONS, g.FORCED_REGIME)
@@ -86,7 +88,11 @@ def gate_flow(
         else:
             estimate = predictor.estimate({it: ratios[it][rows] for it in predictor.part.inputs})
         cd.put(rows, estimate)
-    if np.count_nonzero(weir) and calibration_of(cases):
+    if calibration := calibration_of(cases):
+        checks.check_calibration(cases, calibration, flowing)
+        if calibration.drift:
+            cd = cd.widened(REACH * calibration.drift.spread(days_of(cases)))
+    if calibration and np.count_nonzero(weir):
         # No gauging is of a weir, so their scatter says nothing of one.
         band = default_model(cases).parts["submerged"].around(cd.value, ratios)
         np.minimum(cd.low, band.low, out=cd.low, where=weir)

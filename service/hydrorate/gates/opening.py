@@ -96,12 +96,12 @@ def _flow_by_opening(
     """The whole structure's discharge, by the W/Y0 of the first group."""
 
     def passed(w_y0: Column, rows: Rows) -> Column:
-        there, total = place.of(rows), np.zeros_like(w_y0)
+        some, there, total = cases.subset(rows), place.of(rows), np.zeros_like(w_y0)
         moved = Group(w_y0 * there.upstream_depth, groups[0].gates[rows], g.DISCHARGE)
         tried = [moved, *(it.of(rows) for it in groups[1:])]
         for group, ratios, canal in placed(tried, there, _picked(share, rows)):
             ideal = there.ideal_discharge(group.opening, group.gates)
-            total += np.where(ideal > 0, unchecked_cd(cases, ratios, canal) * ideal, 0.0)
+            total += np.where(ideal > 0, unchecked_cd(some, ratios, canal) * ideal, 0.0)
         return total
 
     return passed
@@ -120,7 +120,7 @@ def _solve(
     wanted = cases[g.DISCHARGE]
 
     def drowning(w_y0: Column, rows: Rows) -> Column:
-        return drowning_ratio(cases, {"w_y0": w_y0, **place.of(rows).fixed_ratios})
+        return drowning_ratio(cases.subset(rows), {"w_y0": w_y0, **place.of(rows).fixed_ratios})
 
     if monotonic:
         knots = np.stack([low, high])

@@ -38,18 +38,22 @@ def calibration_of(cases: Cases) -> GatePhysics | None:
     return None if cases.model.id == DEFAULT_MODEL else physics_of(cases.model)
 
 
+def days_of(cases: Cases) -> Column | None:
+    return cases[g.DAY] if cases.has(g.DAY) else None
+
+
 def may_fold_back(ratios: Ratios) -> Mask:
     """Gates whose discharge, by the physical law, can fall as they open."""
     return above(ratios["h_y0"] / ratios["r_y0"], gate.HIGHEST_MONOTONE_TRUNNION)
 
 
 def physical_gate(cases: Cases, ratios: Ratios) -> Gate:
-    """The gate by the model's law. The regressions have no rule for regimes, and borrow one."""
+    """The gate by the model's law on each case's day. A regression borrows the law for regimes."""
     physics = physics_of(cases.model) or physics_of(default_model(cases))
     assert physics is not None
     free = cases.options[g.FORCED_REGIME] == "free"
     tailwater = np.zeros_like(ratios["w_y0"]) if free else np.fmax(ratios["yt_y0"], 0.0)
-    return physics.gate(ratios["w_y0"], ratios["r_y0"], ratios["h_y0"], tailwater)
+    return physics.gate(ratios["w_y0"], ratios["r_y0"], ratios["h_y0"], tailwater, days_of(cases))
 
 
 def drowning_ratio(cases: Cases, ratios: Ratios) -> Column:

@@ -78,7 +78,7 @@ class Gate:
     """
 
     law: GateLaw
-    scale: float
+    scale: Column | float
     width_share: float
     jet: Jet
     wetted: Column
@@ -107,7 +107,7 @@ class Gate:
         surface = weir.control_depth(self.yt_y0, 0.0)
         lifted = np.fmax((self.wetted - surface) / (1 - surface), 0.0)
         # A gate that was gauged to pass less would otherwise gain faster than the pool rises.
-        from_pool = min(self.scale, 1.0) * weir.flow(surface, 0.0)
+        from_pool = np.minimum(self.scale, 1.0) * weir.flow(surface, 0.0)
         uncontracted = np.minimum(from_pool / self.wetted, self.flume_cd)
         gain = lifted * np.maximum(uncontracted - cd, 0.0)
         most = weir.flow(weir.control_depth(self.yt_y0, approach), approach) / self.wetted

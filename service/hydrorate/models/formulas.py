@@ -15,10 +15,16 @@ from msgspec import Meta
 from hydrorate.arrays import Column
 from hydrorate.hydraulics.gate import GateLaw
 from hydrorate.hydraulics.gate_in_canal import Gate
+from hydrorate.models.drift import Drift
 from hydrorate.models.records import Record
 
 # The share of an opening by which an offset in its zero may move it.
 _LARGEST_SHIFT = 0.25
+# What a calibration's factors may be. The offsets are in radii.
+SCALES = (0.7, 1.3)
+LOSS_FACTORS = (0.5, 2.0)
+WIDTH_SHARES = (0.01, 1.0)
+ZERO_OFFSETS = (-0.05, 0.05)
 
 
 class Linear(Record, frozen=True, tag_field="kind", tag="linear"):
@@ -165,11 +171,16 @@ class GateSite(Record, frozen=True):
 
     `width_share` is the gates' width over the canal's. The others are in radii: the true opening
     less its reading, and the gates' total width that `width_share` is of, if known.
+
+    Format 3 adds the least and greatest `dimensions` that were gauged, in metres, and a `trend`:
+    how far the rating's error rises over the gauged openings, if that puts the fit in doubt.
     """
 
     width_share: Annotated[float, Meta(gt=0, le=1)]
     zero_offset: float
     gates_width: Annotated[float, Meta(gt=0)] | None = None
+    dimensions: dict[str, tuple[float, float]] | None = None
+    trend: float | None = None
 
 
 class GatePhysics(Record, frozen=True, tag_field="kind", tag="gate-physics"):
@@ -178,14 +189,18 @@ class GatePhysics(Record, frozen=True, tag_field="kind", tag="gate-physics"):
     law: GateLaw
     scale: float = 1.0
     site: GateSite | None = None
+    drift: Drift | None = None
 
     def __call__(self, inputs: Sequence[Column]) -> Column:
         w_y0, r_y0, h_y0, *tailwater = inputs
         yt_y0 = tailwater[0] if tailwater else np.zeros_like(w_y0)
         return self.gate(w_y0, r_y0, h_y0, yt_y0).passage().cd
 
-    def gate(self, w_y0: Column, r_y0: Column, h_y0: Column, yt_y0: Column) -> Gate:
+    def gate(
+        self, w_y0: Column, r_y0: Column, h_y0: Column, yt_y0: Column, days: Column | None = None
+    ) -> Gate:
         true, share = w_y0, 1.0
+        scale = self.scale * self.drift.factor(days) if self.drift else self.scale
         if self.site:
             # Near the sill the offset fades, so that a gate that reads closed is closed.
             most = _LARGEST_SHIFT * w_y0
@@ -193,10 +208,10 @@ class GatePhysics(Record, frozen=True, tag_field="kind", tag="gate-physics"):
             share = self.site.width_share
         wetted = np.minimum(true, 1.0)
         jet = self.law.jet(wetted, r_y0, h_y0)
-        if self.scale != 1:
-            jet = replace(jet, cd=self.scale * jet.cd)
+        if self.drift or scale != 1:
+            jet = replace(jet, cd=scale * jet.cd)
         flume_cd, to_cd = self.law.submerged_cd(jet, yt_y0), np.where(w_y0 > 0, wetted / w_y0, 1.0)
-        return Gate(self.law, self.scale, share, jet, wetted, yt_y0, flume_cd, to_cd)
+        return Gate(self.law, scale, share, jet, wetted, yt_y0, flume_cd, to_cd)
 
     def clear_from(self, r_y0: Column) -> Column:
         """A reading of W/Y0 at which the lip has left the water."""

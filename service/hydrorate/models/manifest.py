@@ -1,6 +1,7 @@
 """What an artifact says about itself. `format_version` covers it and the files that it names.
 
 Format 2 only adds to format 1: a gate's `relative` interval, and the `site` of a calibration.
+Format 3 adds a calibration's `drift`, and its site's `dimensions` and `trend`.
 """
 
 from typing import Annotated, Literal
@@ -11,6 +12,8 @@ from hydrorate.models.records import Record
 
 MANIFEST_FILE = "manifest.json"
 MODEL_ID_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,39}$"
+# Part of every format: a `notice` that ends one of its clauses so makes each answer extrapolated.
+NOT_FOR_DESIGN = "so do not design with it"
 
 Structure = Literal["radial-gate", "curb-inlet"]
 Range = tuple[float, float]
@@ -77,7 +80,7 @@ class Part(Record, frozen=True):
 class Manifest(Record, frozen=True, kw_only=True):
     """A gate model has a part per regime. A curb model has a part per input that drives it."""
 
-    format_version: Literal[1, 2]
+    format_version: Literal[1, 2, 3]
     id: Annotated[str, Meta(pattern=MODEL_ID_PATTERN)]
     structure: Structure
     title: str
@@ -98,6 +101,10 @@ class Manifest(Record, frozen=True, kw_only=True):
         Meta(description="Derived quantities; outside these ranges an answer is extrapolated"),
     ] = field(default_factory=dict)
     parts: Annotated[dict[str, Part], Meta(min_length=1)]
+
+    @property
+    def is_for_design(self) -> bool:
+        return NOT_FOR_DESIGN not in (self.notice or "")
 
     def __post_init__(self) -> None:
         used = {name for part in self.parts.values() for name in (*part.inputs, *part.ranges)}

@@ -29,6 +29,13 @@ class Estimate(NamedTuple):
         for whole, part in zip(self, some, strict=True):
             whole[rows] = part
 
+    def widened(self, reach: Column | float) -> "Estimate":
+        """With an independent error of `reach` in the value's logarithm."""
+        value, factor = self.value, np.exp(reach)
+        less = np.hypot(value - self.low, value - value / factor)
+        more = np.hypot(self.high - value, value * factor - value)
+        return Estimate(value, np.maximum(value - less, 0.0), value + more)
+
 
 @dataclass(frozen=True)
 class Predictor:

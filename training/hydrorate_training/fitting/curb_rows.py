@@ -21,6 +21,7 @@ from hydrorate_training.fitting.source import (
     read,
     refuse_rows,
 )
+from hydrorate_training.ranges import gauged_range
 
 SLOPES = ("longitudinal_slope", "cross_slope")
 
@@ -68,7 +69,8 @@ def read_curb(source: Source) -> Dataset:
 
 def curb_ranges(sample: Sample) -> dict[str, Range]:
     driver = sample.inputs[-1]
-    ranges = {**sample.spans(), "longitudinal_slope": span(sample.columns[_ROAD_GRADE])}
+    ranges = sample.spans()
+    ranges[SLOPES[0]] = gauged_range(SLOPES[0], sample.columns[_ROAD_GRADE])
     if driver == "flow":
         # What bounds a case that gives only a depth to a model that takes only flow.
         road = Road(*(sample.columns[name] for name in (*SLOPES, "manning_n")))
@@ -78,12 +80,13 @@ def curb_ranges(sample: Sample) -> dict[str, Range]:
 
 def tested_roads(columns: Columns, length: Column) -> dict[str, Range]:
     equivalent, cross_slope = (columns[name] for name in SLOPES)
-    return {
-        "length": span(length),
-        "grade_ratio": span(np.maximum(columns[_ROAD_GRADE], equivalent) / cross_slope),
-        "equivalent_grade": span(equivalent),
-        "manning_n": span(columns[_ROAD_N]),
+    seen = {
+        "length": length,
+        "grade_ratio": np.maximum(columns[_ROAD_GRADE], equivalent) / cross_slope,
+        "equivalent_grade": equivalent,
+        "manning_n": columns[_ROAD_N],
     }
+    return {name: gauged_range(name, column) for name, column in seen.items()}
 
 
 def _driven_by(driver: str, road: Road, file: Measurements) -> Sample:

@@ -11,14 +11,19 @@ from hydrorate.errors import Refused
 from hydrorate.gates.cd import CD
 from hydrorate.inlets.length import LENGTH
 from hydrorate.models.formulas import Linear, PowerLaw
-from hydrorate.models.manifest import MODEL_ID_PATTERN, Errors
+from hydrorate.models.manifest import MODEL_ID_PATTERN, NOT_FOR_DESIGN, Errors
 from hydrorate_training import curb_gp
 from hydrorate_training.artifact import Artifact, PartDraft, assemble
 from hydrorate_training.fitting import cautions, one_constant
 from hydrorate_training.fitting.choices import FEWEST_CASES, Choice
 from hydrorate_training.fitting.curb_rows import tested_roads
 from hydrorate_training.fitting.gate_rows import tested_shapes
-from hydrorate_training.fitting.held_out import HeldOut, calibrated, cross_validate
+from hydrorate_training.fitting.held_out import (
+    HeldOut,
+    calibrated,
+    cross_validate,
+    later_from_earlier,
+)
 from hydrorate_training.fitting.inputs import left_out
 from hydrorate_training.fitting.recipes import obstacle, train
 from hydrorate_training.fitting.sample import Dataset, Sample, joined
@@ -56,6 +61,7 @@ def fit(dataset: Dataset, choice: Choice, name: str) -> Fit:
     for label, sample in samples.items():
         if calibrating:
             calibration, held = calibrated(sample)
+            held = later_from_earlier(sample, calibration) or held
             drafts, gauged = calibration.parts, calibration.gauged
             notes += calibration.notes
         else:
@@ -66,7 +72,7 @@ def fit(dataset: Dataset, choice: Choice, name: str) -> Fit:
         if not is_gate and (share := cautions.falling_share(sample, trained)):
             notices.append(
                 f"given {label}, {name} gives a shorter inlet for more water over {share:.1%} of "
-                "its ranges, so do not design with it"
+                f"its ranges, {NOT_FOR_DESIGN}"
             )
         if is_gate and not calibrating and (idle := left_out(sample)):
             reasons = ", ".join(" ".join(pair) for pair in idle.items())

@@ -1,28 +1,32 @@
 """A file of gate measurements, checked and split by regime as the service would do it."""
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column
 from hydrorate.engine.cases import Amount, Cases, above, below
 from hydrorate.engine.declaration import Either
-from hydrorate.engine.quantities import Label, Quantity, Result, Time
+from hydrorate.engine.quantities import Label, Quantity, Result
 from hydrorate.engine.units import LENGTH, NUMBER
 from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
 from hydrorate.gates import site as gate_site
 from hydrorate.gates import structure
 from hydrorate.gates.cd import CD
+from hydrorate.gates.checks import SAME_SHAPE
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.flow import gate_flow
 from hydrorate.gates.regime import RATIOS, Ratios
 from hydrorate.hydraulics import gate, weir
 from hydrorate.models.manifest import Range
 from hydrorate.tables.measurements import Measurements
+from hydrorate.tables.times.dates import days_of
+from hydrorate.tables.times.names import DATE, TIME
+from hydrorate.tables.times.texts import parts_of
 from hydrorate_training.datasets import GATE_RATIOS, span
 from hydrorate_training.fitting.sample import Dataset, Sample
 from hydrorate_training.fitting.source import (
@@ -30,10 +34,9 @@ from hydrorate_training.fitting.source import (
     by_default_model,
     check_not_overlooked,
     read,
+    refuse_rows,
 )
-
-# Ratios of one gate's fixed lengths may differ by this share from row to row, through rounding.
-SAME_SHAPE = 0.01
+from hydrorate_training.ranges import gauged_range
 
 _NO_TAILWATER = "0 depth for a free outfall, or pass --regime free"
 _GRID_HEADER = "computed_mars_cd"
@@ -45,10 +48,9 @@ _GATES_WIDTH = Quantity("gates_width", NUMBER, "The gates' total width over thei
 _DROP = Quantity(
     "head_difference", LENGTH, "Upstream level less the tailwater's", g.TAILWATER_DEPTH.limits
 )
-_DATES = (Label("date", "The day of a gauging"), Label("time", "The same", symbols=("time_utc",)))
-_MOMENT = Time("date", "When a gauging was made")
+_DATES = (DATE, TIME)
 _RESULTS: tuple[Result, ...] = (*RATIOS.values(), g.CD, _DEFAULT_CD, g.GATE_REGIME)
-_SIZES = (g.UPSTREAM_DEPTH, _WIDTH_SHARE, _GATES_WIDTH)
+_SIZES = (*gate_site.DIMENSIONS, g.UPSTREAM_DEPTH, _WIDTH_SHARE, _GATES_WIDTH)
 
 
 def read_gate(source: Source) -> Dataset:
@@ -75,8 +77,8 @@ def read_gate(source: Source) -> Dataset:
         each = columns[g.OPENINGS.name] / found[g.UPSTREAM_DEPTH.name][:, None]
         each[:, 0] = np.where(np.isnan(each[:, 0]), found["w_y0"], each[:, 0])
         ratios["each_w_y0"] = each
-    if source.dated:
-        ratios["date"] = _dates(file)
+    if (days := _days(file, source.date_order)) is not None:
+        ratios[g.DAY.name] = days
     parts: dict[str, Sample] = {
         regime: Sample(names, ratios, found[g.CD.name], found[_DEFAULT_CD.name])[chosen]
         for regime, names in GATE_RATIOS.items()
@@ -89,7 +91,8 @@ def read_gate(source: Source) -> Dataset:
 
 def tested_shapes(ratios: Ratios) -> dict[str, Range]:
     each = ratios.get("each_w_y0", ratios["w_y0"][:, None]).T
-    tested = {"lip_angle": span(gate.lip_angle(each, ratios["r_y0"], ratios["h_y0"])[each > 0])}
+    angles = gate.lip_angle(each, ratios["r_y0"], ratios["h_y0"])[each > 0]
+    tested = {"lip_angle": gauged_range("lip_angle", angles)}
     for name, ratio in (("h_r", "h_y0"), ("b_r", "b_y0")):
         low, high = span(ratios[ratio] / ratios["r_y0"])
         tested[name] = (low * (1 - SAME_SHAPE), high * (1 + SAME_SHAPE))
@@ -111,19 +114,21 @@ def _with_constants(source: Source, file: Measurements) -> Measurements:
     return replace(file, columns=columns)
 
 
-def _dates(file: Measurements) -> Column:
-    """Seconds since 1970, or NaN. They only place points on a plot, so none stops the reading."""
-
-    def moment(text: str | None) -> datetime | None:
-        try:
-            return _MOMENT.read(text or "")
-        except ValueError:
-            return None
-
-    texts = next((file.columns[it.name] for it in _DATES if it.name in file.columns), None)
-    return _MOMENT.column(
-        [None] * len(file.row_numbers) if texts is None else [*map(moment, texts)]
+def _days(file: Measurements, order: str | None) -> Column | None:
+    """Each row's day since 1970, as written. The hour and its zone are too little to matter."""
+    names = [it.name for it in _DATES if any(file.columns.get(it.name, ()))]
+    if not names:
+        return None
+    cells = (pl.Series(file.columns[name].tolist(), dtype=pl.String) for name in names)
+    dates = pl.select(pl.coalesce([parts_of(it)["date"] for it in cells])).to_series()
+    days = days_of(dates, order)
+    refuse_rows(
+        file,
+        np.isnan(days),
+        f"column {file.sources[names[0]]!r} has no date such as 2026-03-08; give every gauging "
+        f"one, or do without with --columns {','.join(f'{it}:' for it in names)}",
     )
+    return days
 
 
 def _free_outfalls(file: Measurements, tailwater: Quantity, all_free: bool) -> dict[str, Column]:
@@ -176,6 +181,7 @@ def _from_dimensions(cases: Cases) -> dict[str, NDArray[Any]]:
         g.CD.name: cd,
         _DEFAULT_CD.name: default["cd"],
         "regime": np.where(is_weir, drowned, default["regime"]),
+        **{it.name: cases[it] for it in gate_site.DIMENSIONS},
         g.UPSTREAM_DEPTH.name: site.upstream_depth,
         _WIDTH_SHARE.name: np.broadcast_to(share, len(cases)),
         _GATES_WIDTH.name: cases[g.WIDTH] * gates / cases[g.RADIUS],

@@ -8,12 +8,12 @@ from tqdm import tqdm
 
 from hydrorate.arrays import Column
 from hydrorate.models.manifest import Interval
-from hydrorate_training.calibrate import Calibration, calibrate
+from hydrorate_training.calibrate import Calibration, calibrate, foretold
 from hydrorate_training.conformal import covering_miss
 from hydrorate_training.datasets import GATE_RATIOS
 from hydrorate_training.fitting.choices import Choice
 from hydrorate_training.fitting.curb_rows import SLOPES
-from hydrorate_training.fitting.one_constant import left_out_cd
+from hydrorate_training.fitting.one_constant import constant_cd, left_out_cd
 from hydrorate_training.fitting.recipes import train
 from hydrorate_training.fitting.sample import Sample
 
@@ -78,3 +78,15 @@ def calibrated(sample: Sample) -> tuple[Calibration, HeldOut]:
     method = f"{len(np.unique(found.folds))}-fold cross-validation"
     by_constant = left_out_cd(sample, found.drowned, found.folds)
     return found, HeldOut(sample, found.left_out, method, by_constant)
+
+
+def later_from_earlier(sample: Sample, calibration: Calibration) -> HeldOut | None:
+    """The test of a rating in use, which leaving out single gaugings flatters. It takes dates."""
+    predicted, by_constant = np.full((2, len(sample)), np.nan)
+    for earlier, later, cd in foretold(sample.columns, sample.observed):
+        predicted[later] = cd
+        by_constant[later] = constant_cd(sample, calibration.drowned, earlier)[later]
+    if not (scored := ~np.isnan(predicted)).any():
+        return None
+    method = "predicting later gaugings from earlier ones"
+    return HeldOut(sample[scored], predicted[scored], method, by_constant[scored])

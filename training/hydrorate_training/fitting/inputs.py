@@ -3,7 +3,7 @@
 import numpy as np
 
 from hydrorate.arrays import Column
-from hydrorate_training.fitting.gate_rows import SAME_SHAPE
+from hydrorate.gates.checks import SAME_SHAPE
 from hydrorate_training.fitting.sample import Sample
 
 # Of ratios that move as one the first is kept, and so width, which physics ignores, goes first.

@@ -11,13 +11,18 @@ BASIS = (
 )
 
 
-def left_out_cd(sample: Sample, drowned: Mask, folds: Rows) -> Column:
-    """Each row's Cd by the constant of its regime's rows in the other folds, or else of all."""
+def constant_cd(sample: Sample, drowned: Mask, seen: Mask) -> Column:
+    """Every row's Cd by the constant of the `seen` rows of its regime, or else of all those."""
     shape = np.sqrt(1 - sample.columns["yt_y0"] * drowned)
     logs, predicted = np.log(sample.observed / shape), np.empty(len(sample))
-    for fold in np.unique(folds):
-        for alike in (drowned, ~drowned):
-            seen = alike & (folds != fold)
-            constant = np.exp(logs[seen if seen.any() else folds != fold].mean())
-            predicted[alike & (folds == fold)] = constant
+    for alike in (drowned, ~drowned):
+        predicted[alike] = np.exp(logs[seen & alike if (seen & alike).any() else seen].mean())
     return predicted * shape
+
+
+def left_out_cd(sample: Sample, drowned: Mask, folds: Rows) -> Column:
+    """Each row's Cd by the constant of the other folds."""
+    predicted = np.empty(len(sample))
+    for unseen in (folds == fold for fold in np.unique(folds)):
+        predicted[unseen] = constant_cd(sample, drowned, ~unseen)[unseen]
+    return predicted

@@ -9,8 +9,8 @@ import numpy as np
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.gates.regime import RATIOS
 from hydrorate.models.manifest import Range, Structure
-from hydrorate_training.datasets import span
 from hydrorate_training.learners.base import Matrix
+from hydrorate_training.ranges import gauged_range
 
 Columns = Mapping[str, Column]
 
@@ -41,7 +41,7 @@ class Sample:
         )
 
     def spans(self) -> dict[str, Range]:
-        return {name: span(self.columns[name]) for name in self.inputs}
+        return {name: gauged_range(name, self.columns[name]) for name in self.inputs}
 
     def groups(self, names: tuple[str, ...]) -> Rows:
         """A number from 0 up for each row, shared by the rows that are equal in `names`."""

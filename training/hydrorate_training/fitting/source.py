@@ -37,6 +37,7 @@ class Source:
     dated: bool = False
     ignore: str | None = None
     header_row: int | None = None
+    date_order: str | None = None
 
 
 @cache

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.projections.polar import PolarAxes
 
 from hydrorate.arrays import Column
+from hydrorate.models.drift import REACH, YEAR, Drift
 from hydrorate_training.metrics import scores
 
 DATE = "Date"
@@ -136,20 +137,41 @@ def taylor(comparison: Comparison) -> Figure:
 
 
 def residual_plot(axes: Mapping[str, Column], misses: Mapping[str, Column]) -> Plot:
-    """A panel for each rating and each of `axes`, among which `DATE` is in seconds since 1970."""
+    """A panel for each rating and each of `axes`, among which `DATE` is in days since 1970."""
     figure = Figure((10, 2.1 * len(misses) + 0.5), layout="constrained")
     panels = figure.subplots(len(misses), len(axes), sharex="col", sharey="row", squeeze=False)
     for row, (rating, miss) in zip(panels, misses.items(), strict=True):
         for panel, (name, values) in zip(row, axes.items(), strict=True):
-            known = ~np.isnan(values)
-            along = values[known].astype("datetime64[s]") if name == DATE else values[known]
+            along = values.astype("datetime64[D]") if name == DATE else values
             panel.axhline(0, color=_GREY, linewidth=1)
-            panel.scatter(along, miss[known], s=16 if len(miss) < 200 else 4, c=_INK, alpha=0.6)
+            panel.scatter(along, miss, s=16 if len(miss) < 200 else 4, c=_INK, alpha=0.6)
             panel.set(xlabel=name, ylabel=f"{rating} (%)")
             panel.label_outer()
     figure.autofmt_xdate()
     reading = "A slope or a step is something that the rating misses. Each row has its own scale."
     return Plot("Residuals", reading, _png(figure))
+
+
+def correction_plot(drift: Drift, days: Column, gauged: Column) -> Plot:
+    """`gauged` is each gauging over the rating without its correction."""
+    figure = Figure((10, 3.4), layout="constrained")
+    axes = figure.subplots()
+    shown = np.union1d(np.linspace(days.min(), days.max() + YEAR, 400).round(), days)
+    factor, reach = drift.factor(shown), np.exp(REACH * drift.spread(shown))
+    dates, (line, low, high) = (
+        shown.astype("datetime64[D]"),
+        100 * (np.array([factor, factor / reach, factor * reach]) - 1),
+    )
+    axes.axhline(0, color=_GREY, linewidth=1)
+    axes.fill_between(dates, low, high, color=_INK, alpha=0.15, linewidth=0)
+    axes.plot(dates, line, color=_INK)
+    axes.scatter(days.astype("datetime64[D]"), 100 * (gauged - 1), s=16, c=_GREY)
+    axes.set(xlabel=DATE, ylabel="Correction to the flow (%)")
+    reading = (
+        "The points are the gaugings, and the line is the correction, to a year past the last. "
+        "The band is what the date adds, in quadrature, to the 90% interval."
+    )
+    return Plot("Correction against time", reading, _png(figure))
 
 
 def _png(figure: Figure) -> str:
