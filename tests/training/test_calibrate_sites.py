@@ -17,40 +17,28 @@ from support import FOOT, as_flags
 GATE = {"width": 3.0, "radius": 4.0, "trunnion_height": 2.7}
 
 
-@pytest.fixture(scope="module")
-def usgs():
-    table = pl.read_csv(files("hydrorate_training") / "data/usgs_gaugings.csv")
-    return table.rename({"measured_discharge_m3s": "discharge_m3s"})
-
-
-@pytest.mark.parametrize(
-    "geometry",
-    [
-        (2.93, 4, 3.55, 2.34),
-        (2.93, 3.66, 3.66, 2.93),
-        (2.5, 3.66, 3, 2),
-        (3.5, 4, 4.5, 3.5),
-        (2.93, 3, 4.5, 2.34),
-        (3.2, 4.5, 3.2, 2),
-    ],
-    ids=str,
-)
-def test_the_usgs_gaugings_left_out(command, usgs, tmp_path, geometry):
+def test_the_later_usgs_gaugings_are_foretold(fit):
     """The project's targets. The geometry is assumed, so this tests a shape and never a bias."""
-    names = ("upstream_depth", "width", "radius", "trunnion_height")
-    flags = as_flags(dict(zip(names, geometry, strict=True), gates=2))
-    usgs.write_csv(tmp_path / "usgs.csv")
-    assert command("report", tmp_path / "usgs.csv", "-o", tmp_path / "page", *flags).code == 0
-    rows = re.findall(r'<th scope="row">(.*?)</th>(.*?)</tr>', (tmp_path / "page").read_text())
-    found = {name: list(map(float, re.findall(r"-?[\d.]+", cells))) for name, cells in rows[:3]}
-    _, rms, over_opening, _, _ = found["calibrate"]
-    assert rms <= 3.5, found
-    assert abs(over_opening) < 5
-
-    # The constant by hand: the geometric mean of Q / (W sqrt(D)) over the other gaugings.
-    logs = np.log(usgs["discharge_m3s"] / usgs["opening_m"] / usgs["head_difference_m"].sqrt())
-    misses = np.exp((logs.sum() - logs) / 45 - logs).to_numpy() - 1
-    assert found["one constant"][1] == pytest.approx(100 * np.sqrt(np.mean(misses**2)), abs=0.01)
+    earlier, later = (
+        pl.read_csv(files("hydrorate_training") / f"data/{name}.csv", try_parse_dates=True).rename(
+            {"measured_discharge_m3s": "discharge_m3s"}
+        )
+        for name in ("usgs_gaugings", "usgs_gaugings_later")
+    )
+    site = {"upstream_depth": 2.93, "width": 4, "radius": 3.55, "trunnion_height": 2.34, "gates": 2}
+    fitted = fit(earlier, "calibrate", *as_flags(site))
+    cases = site | {
+        "opening": later["opening_m"],
+        "tailwater_depth": 2.93 - later["head_difference_m"],
+        "day": later["time_utc"].dt.epoch("d"),
+    }
+    found, gauged = fitted.ask("discharge", cases), later["discharge_m3s"]
+    rms = np.sqrt(((found["discharge"] / gauged - 1) ** 2).mean())
+    inside = gauged.is_between(found["q_lo"], found["q_hi"])
+    print(f"RMS error {rms:.2%}, with {inside.sum()} of {len(later)} inside")
+    assert rms <= 0.026
+    assert inside.mean() >= 0.85
+    assert not found["codes"].str.contains("poor_fit").any()
 
 
 def simulated(count, seed, *, noise=0.0, offset=0.0, canal=27.0, factor=1.0):
@@ -104,6 +92,16 @@ def test_an_offset_keeps_flow_continuous_from_closed_and_opening_turns_it_back(f
     assert 0 <= np.diff(flow).min() + 1e-12 < np.diff(flow).max() < 0.04
     back = radial_gate.opening(**site, discharge=flow[::50]).opening
     assert radial_gate.discharge(**site, opening=back).discharge == pytest.approx(flow[::50])
+
+
+def test_the_constant_is_scored_on_the_same_later_gaugings(fit):
+    rows = by_count(0)[:10].with_columns(date=pl.Series(18_000 + 50 * np.arange(10)).cast(pl.Date))
+    *_, constant = fit(rows, "calibrate", *as_flags(GATE)).card.parts["submerged"].errors
+    # By hand: the geometric mean of Q / (W sqrt(D)) over the gaugings before each of the last five.
+    drop = rows["upstream_depth"] - rows["tailwater_depth"]
+    logs = np.log(rows["discharge"] / rows["gates"] / rows["opening"] / drop.sqrt()).to_numpy()
+    misses = [np.exp(logs[:it].mean() - logs[it]) - 1 for it in range(5, 10)]
+    assert constant.metrics["RMSRE"] == pytest.approx(np.sqrt(np.mean(np.square(misses))))
 
 
 def test_a_calibrated_model_has_its_own_canal(fit):

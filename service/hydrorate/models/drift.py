@@ -14,6 +14,8 @@ YEAR = 365.25
 # Spreads in the half-width of a 90% interval.
 REACH = 1.645
 
+_Day = Annotated[float, Meta(gt=-100_000, lt=100_000)]
+
 
 class Drift(Record, frozen=True):
     """A factor on Cd for each day that was gauged: straight between them, and level past the ends.
@@ -29,7 +31,7 @@ class Drift(Record, frozen=True):
     ([1.02, 1.04], [0.0026, 0.02])
     """
 
-    days: Annotated[tuple[float, ...], Meta(min_length=1)]
+    days: Annotated[tuple[_Day, ...], Meta(min_length=1)]
     factors: tuple[Annotated[float, Meta(gt=0)], ...]
     spreads: tuple[Annotated[float, Meta(ge=0)], ...]
     wander: Annotated[float, Meta(ge=0)]
