@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from simulated_gates import LAWS, by_calibration, by_constant, gaugings, undated
 
 from hydrorate_training import walk
 from hydrorate_training.calibrate import Gaugings, fitted
+from simulated_gates import LAWS, by_calibration, by_constant, gaugings, undated
 
 
 def test_the_filter_is_the_gaussian_process():

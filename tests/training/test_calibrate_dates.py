@@ -80,6 +80,15 @@ def test_cd_opening_and_rating_have_the_same_correction(ask, monkeypatch):
     assert rated["discharge"][0] == pytest.approx(found["discharge"][2])
 
 
+def test_a_record_takes_each_rows_own_day(ask, monkeypatch):
+    monkeypatch.setenv("HYDRORATE_ARTIFACTS", str(SAVED))
+    rows = [10, 11, 12, 13]
+    found = radial_gate.record(**CASE, time=DATES[rows].cast(pl.String), model="stepped")
+    expected = ask("discharge", CASE | {"day": DAYS[rows]})
+    assert found.q_hi == pytest.approx(expected["q_hi"].to_numpy())
+    assert found.discharge[3] / found.discharge[0] == pytest.approx(1.06, abs=0.02)
+
+
 def test_every_way_of_writing_the_dates_gives_the_same_days(fit, simulated_gate):
     rows, dates = simulated_gate(10), DATES[:10]
     first_days = pl.Series(date(2020, month, 1 + month) for month in range(1, 11))
