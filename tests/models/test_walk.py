@@ -1,11 +1,18 @@
 """The correction that moves with time, on simulated gates."""
 
+import doctest
+
 import numpy as np
 import pytest
 
+from hydrorate.models import drift
 from hydrorate_training import walk
 from hydrorate_training.calibrate import Gaugings, fitted
 from simulated_gates import LAWS, by_calibration, by_constant, gaugings, undated
+
+
+def test_the_worked_example_of_a_drift():
+    assert tuple(doctest.testmod(drift, verbose=False)) == (0, 3)
 
 
 def test_the_filter_is_the_gaussian_process():
