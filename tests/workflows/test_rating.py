@@ -174,8 +174,9 @@ def test_the_card_marks_just_the_extrapolated_cells_and_repeats_its_headings():
     mark = cells[2].number_format.split('"')[1].strip()
     assert f"{mark}  Extrapolated: the gate is clear of the water" in text_of(card)
     assert text_of(card).count("canal_width is assumed") == 1
-    assert "physics was not fitted to measurements" in text_of(card)
-    assert "not fitted" not in text_of(workbook(**REQUEST, model="mars", extrapolate=True)["Card"])
+    assert "from the gate's size alone, with no flow measured" in card["A3"].value
+    for model, words in (("mars", "a laboratory gate"), ("gp", "computed flows")):
+        assert words in workbook(**REQUEST, model=model, extrapolate=True)["Card"]["A3"].value
     assert card.print_title_rows == f"$1:${cells[0].row - 1}"
     assert card.sheet_properties.pageSetUpPr.fitToPage
     assert card.page_setup.fitToHeight == 0

@@ -1,7 +1,7 @@
 """The options that apply to a whole request."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from hydrorate.engine.quantities import Choice, Label, Limits, Option, Quantity, Switch
@@ -69,6 +69,9 @@ class Options:
     def taken_from(cls, given: dict[str, Any], names: Iterable[str]) -> "Options":
         """Remove the named options from a validated request, leaving its inputs."""
         return cls.of(**{name: given.pop(name) for name in (*names, NOTICES) if name in given})
+
+    def with_own(self, option: Option, value: Any) -> "Options":
+        return replace(self, own=tuple({**dict(self.own), option.name: value}.items()))
 
     def __getitem__(self, option: Option) -> Any:
         if option in COMMON_OPTIONS:

@@ -34,6 +34,9 @@ class Name(TypedDict):
     kind: Annotated[str, Field(description="number, list, choice, time, text or switch")]
     description: str
     required: NotRequired[bool]
+    supplied_by: NotRequired[
+        Annotated[str, Field(description="A further table that can give it, even if required")]
+    ]
     per_row: NotRequired[Annotated[bool, Field(description="A table's column may give this input")]]
     when: NotRequired[
         Annotated[dict[str, list[str]], Field(description="It is used only with these choices")]
@@ -200,7 +203,9 @@ def _table(table: NamedTable, options: Iterable[Option]) -> PublishedTable:
 
 def _input(declared: Declaration, item: Input) -> Name:
     name = _name(item)
-    name["required"] = declared.always_requires(item)
+    name["required"] = item in declared.required
+    if declared.lookup and item.name in declared.suppliable:
+        name["supplied_by"] = declared.lookup.name
     rows = declared.rows if isinstance(declared, Job) else declared
     name["per_row"] = rows is not None and item.name in rows.inputs
     if isinstance(item, Quantity) and item.dimension != NUMBER:

@@ -60,8 +60,9 @@ SITES = NamedTable(
 
 
 def key_of_site(name: str | None) -> str:
-    """Punctuation and zeros count: laterals 1.2 and 12 are two places."""
-    return " ".join((name or "").split()).casefold()
+    """Punctuation and zeros count: laterals 1.2 and 12 are two places. A table reads 7.0 as 7."""
+    key = " ".join((name or "").split()).casefold()
+    return key.removesuffix(".0") if key.removesuffix(".0").isdecimal() else key
 
 
 def factorised(names: NDArray[np.object_]) -> Coded[str | None]:
@@ -103,6 +104,14 @@ class SiteTable:
         shown = [repr(it[:_SHOWN]) for it in self.names[:_MOST_LISTED]]
         more = len(self.names) - len(shown)
         return f"the sites {', '.join(shown)}" + f" and {more} more" * (more > 0)
+
+
+def without_models(options: Options) -> Options:
+    """For a caller that tries every model at a site."""
+    if (read := options[SITES]) is None:
+        return options
+    columns = {name: it for name, it in read.columns.items() if name != _MODEL.name}
+    return options.with_own(SITES, replace(read, columns=columns))
 
 
 # A batch asks again for each block of its rows.

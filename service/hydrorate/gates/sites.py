@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows, merged
 from hydrorate.engine.cases import Amount, Cases
-from hydrorate.engine.evaluation import numbered_models
+from hydrorate.engine.declaration import Declaration
+from hydrorate.engine.evaluation import checked_cases, numbered_models
+from hydrorate.engine.jobs import Task
 from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import NUMBER
@@ -17,6 +19,7 @@ from hydrorate.engine.verdicts import Coded, Fault
 from hydrorate.gates import GATES
 from hydrorate.gates import glossary as g
 from hydrorate.gates.checks import contradictions
+from hydrorate.gates.regime import DEFAULT_MODEL
 from hydrorate.gates.site_table import (
     FIXTURES,
     SITE,
@@ -27,12 +30,21 @@ from hydrorate.gates.site_table import (
     site_table,
 )
 
-__all__ = ["SITE", "SITES", "SITE_OF_CASE", "by_model", "completed", "factorised"]
+__all__ = ["SITE", "SITES", "SITE_OF_CASE", "by_model", "completed", "factorised", "written_out"]
 
 # A case's site changes no number unless `sites` is given, and then it is required. So no column
 # is asked about on its account. What groups rows by their site declares `SITE` in its place.
 SITE_OF_CASE = replace(SITE, shown=True)
 
+_ONE_SITE = Declaration(
+    domain=GATES,
+    name="site",
+    summary="What a job takes from its one site",
+    example={},
+    optional=(*FIXTURES, g.OPENINGS, SITE),
+    options=(SITES,),
+    default_model=DEFAULT_MODEL,
+)
 # The column that `completed` adds: a place among `numbered_models`.
 _MODEL_NUMBER = Quantity("model_number", NUMBER, "The model of the row's site")
 _SITE_GATES = Quantity("site_gates", NUMBER, "As the site states them, with no default")
@@ -80,6 +92,25 @@ def by_model(
         return compute(cases)
     parts = ((rows, compute(some)) for rows, some in _of_each_model(cases))
     return merged(len(cases), parts) | {MODEL.name: cases[_MODEL_NUMBER]}
+
+
+def written_out(task: Task, *, openings_are_held: bool) -> Task:
+    """The same job for one site, with its values and model as if the caller had given them."""
+    options, given = task.options, task.inputs
+    if options[SITES] is None:
+        return task
+    columns = _ONE_SITE.columns_of([given])
+    cases = checked_cases(_ONE_SITE, columns, options, task.registry)
+    cases = completed(cases, openings_are_held=openings_are_held)
+    if cases.verdicts.refused[0]:
+        raise cases.verdicts.refusal(0)
+    in_units = {it.name: cases[it].item() / cases.unit(it.dimension).in_si for it in FIXTURES}
+    # To twelve digits, so that feet come back from metres as they were written.
+    stated = {name: float(f"{it:.12g}") for name, it in in_units.items() if not np.isnan(it)}
+    table, (_, there) = site_table(options, task.registry), next(_of_each_model(cases))
+    name = table.names[table.numbers[key_of_site(given[SITE.name])]]
+    options = replace(options.with_own(SITES, None), model=there.model.id)
+    return replace(task, inputs={**given, **stated, SITE.name: name}, options=options)
 
 
 def _of_each_model(cases: Cases) -> Iterator[tuple[Rows, Cases]]:

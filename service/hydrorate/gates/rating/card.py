@@ -17,14 +17,34 @@ from hydrorate.engine.quantities import Quantity
 from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
+from hydrorate.gates.levels import DATUMS
 from hydrorate.gates.rating.cells import Rating
+from hydrorate.gates.regime import is_of_laboratory
+from hydrorate.gates.sites import SITE
+from hydrorate.models.model import Model
 from hydrorate.tables.printed.table import AS_GIVEN, Cell, Field, Style, Table
 from hydrorate.tables.printed.worksheet import Worksheet, new_workbook
 
 # More would print too small on one page's width, so they go on to another worksheet.
 MOST_COLUMNS = 15
 
-_KEY = "* marks an extrapolated number, and a letter in brackets an empty cell. See the notes."
+_UNITS = {
+    "ft": "feet (ft)",
+    "cfs": "cubic feet per second (cfs)",
+    "m": "metres (m)",
+    "m3/s": "cubic metres per second (m3/s)",
+}
+_NAMES = {
+    "upstream_depth": "Upstream depth over sill",
+    "tailwater_depth": "Downstream depth over sill",
+    "upstream_level": "Upstream water elevation",
+    "tailwater_level": "Downstream water elevation",
+    "upstream_datum": "Upstream gauge's zero at",
+    "tailwater_datum": "Downstream gauge's zero at",
+    "full_opening": "Fully open at",
+}
+_GAUGES = {"upstream_level": "Upstream gauge reads", "tailwater_level": "Downstream gauge reads"}
+_KEY = "* marks a less sure number, and a letter in brackets an empty cell. See the notes."
 # The messages of these refusals have each cell's own numbers.
 _REASONS = {
     "no_solution": "no opening passes this flow at these levels. The sheet Results has the limit",
@@ -32,12 +52,18 @@ _REASONS = {
 }
 
 
-def write(rating: Rating, plain: pl.DataFrame, gate_name: str) -> bytes:
+def write(rating: Rating, plain: pl.DataFrame, gate_name: str, default: Model) -> bytes:
     day, found = datetime.now(UTC).date(), _values(rating)
-    models = ", ".join(model.id for model in rating.answer.models_used())
-    origin = f"hydrorate {version('hydrorate')}, model {models}, {day} (UTC)"
-    title = gate_name or "Radial gate rating"
-    top = [(title, True), (_dimensions(rating), False), (origin, False), (_subject(rating), True)]
+    (model,) = rating.answer.models_used()
+    origin = f"hydrorate {version('hydrorate')}, model {model.id}, {day} (UTC)"
+    named = ", ".join(filter(None, [gate_name, rating.site and f"Site: {rating.site}"]))
+    title = named or "Radial gate rating"
+    top = [
+        (title, True),
+        (_dimensions(rating), False),
+        (f"{_basis(model, default)}  Made by {origin}.", False),
+        (_subject(rating), True),
+    ]
     cases = np.arange(len(found)).reshape(-1, len(_headings(rating)))
     bands = np.array_split(cases, math.ceil(cases.shape[1] / MOST_COLUMNS), axis=1)
     with new_workbook(file := io.BytesIO(), title, day) as book:
@@ -46,7 +72,7 @@ def write(rating: Rating, plain: pl.DataFrame, gate_name: str) -> bytes:
             table = _table(rating, "Card" if number == 1 else f"Card {number}", band)
             key = [(_KEY, False)] if any(it.letter for it in _notes(rating, band)) else []
             Worksheet(book, table).fill([*top, *key], origin, top_on_each_page=True)
-        if gate_name:
+        if named:
             book.get_worksheet_by_name("Card").activate()
     return file.getvalue()
 
@@ -75,11 +101,27 @@ def _unit(rating: Rating, item: object) -> str:
 
 
 def _in_words(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return _NAMES.get(name) or name.replace("_", " ").capitalize()
+
+
+def _level_in_words(rating: Rating, name: str) -> str:
+    by_gauge = name in DATUMS and DATUMS[name].name in rating.fixed
+    return _GAUGES[name] if by_gauge else _in_words(name)
+
+
+def _basis(model: Model, default: Model) -> str:
+    if model is default:
+        return "Worked out from the gate's size alone, with no flow measured at this site."
+    if model.manifest.trained_on != "measured":
+        return "Fitted to computed flows, not to measured ones."
+    if is_of_laboratory(model, default):
+        return "From tests of a laboratory gate, with no flow measured at this site."
+    return "Fitted to measured flows."
 
 
 def _dimensions(rating: Rating) -> str:
     fixed = dict(rating.fixed) if g.OPENINGS.name in rating.fixed else {"gates": 1, **rating.fixed}
+    fixed.pop(SITE.name, None)
     names = {"width": "Width of each"}
     if rating.found is g.OPENING and g.OPENINGS.name in fixed:
         fixed = {"gates": 1, **fixed}
@@ -96,11 +138,12 @@ def _dimensions(rating: Rating) -> str:
 
 
 def _subject(rating: Rating) -> str:
-    unit = _unit(rating, rating.found)
+    flow, length = (_UNITS[_unit(rating, it)] for it in (g.DISCHARGE, g.OPENING))
+    measured = "An opening is measured straight up from the sill to the gate's lip."
     if rating.found is g.OPENING:
-        return f"Vertical opening ({unit}) for each wanted flow through all the gates"
-    each = " at each vertical opening" if rating.across.name in rating.varied else ""
-    return f"Flow through all the gates ({unit}){each}"
+        return f"Gate opening in {length}, for each total flow wanted in {flow}.  {measured}"
+    each = f", at each gate opening in {length}" if rating.across.name in rating.varied else ""
+    return f"Total flow through all the gates in {flow}{each}.  {measured}"
 
 
 def _headings(rating: Rating) -> list[str]:
@@ -129,9 +172,6 @@ def _notes(rating: Rating, band: Rows) -> Iterator[_Note]:
             else:
                 letter = next(letters)
                 yield _Note(letter, f"*{letter}  Extrapolated: {remark.message}.", cases)
-    for model in rating.answer.models_used():
-        if model.manifest.trained_on != "measured":
-            yield _Note("", f"Note: {model.id} was not fitted to measurements of any gate.", shown)
     messages, codes = verdicts.messages_and_codes()
     refused = shown[verdicts.refused[shown]]
     causes = codes.to_array()[refused]
@@ -162,7 +202,7 @@ def _table(rating: Rating, name: str, band: Rows) -> Table:
 
     levels = [
         Field(
-            _in_words(it),
+            _level_in_words(rating, it),
             rating.varied[it][band[:, 0]].tolist(),
             _unit(rating, DISCHARGE.inputs[it]),
             _in_full(rating.varied[it]),

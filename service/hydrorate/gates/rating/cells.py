@@ -18,6 +18,7 @@ from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.opening import OPENING
 from hydrorate.gates.regime import physics_of
+from hydrorate.gates.sites import SITE
 
 MOST_CELLS = 100_000
 
@@ -54,6 +55,10 @@ class Rating:
     def across(self) -> Quantity:
         """What heads a grid's columns. It is not among `varied` where `openings` sets the gates."""
         return g.DISCHARGE if self.found is g.OPENING else g.OPENING
+
+    @property
+    def site(self) -> str:
+        return str(self.fixed.get(SITE.name, "")).strip()
 
     @property
     def down(self) -> list[str]:
@@ -112,9 +117,10 @@ def _even_openings(
     """About a dozen round openings that leave the lip in the water and within its reach."""
     depths = axes.get("upstream_depth")
     if depths is None:
-        depths = axes["upstream_level"] - given["sill_elevation"]
+        depths = axes["upstream_level"] + given.get("upstream_datum", 0) - given["sill_elevation"]
     water = float(depths.min() if lowest_water else depths.max())
-    widest = min(0.8 * water, given["trunnion_height"] + given["radius"])
+    reach = given["trunnion_height"] + given["radius"]
+    widest = min(0.8 * water, reach, given.get("full_opening", math.inf))
     if not 1e-6 < widest < 1e6:
         message = "no opening puts the lip in this water; check the levels and the gate's size"
         raise Refused(message, None, "out_of_reach")

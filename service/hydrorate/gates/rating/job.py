@@ -9,7 +9,7 @@ from hydrorate.engine.jobs import Job, Outcome, Tally, Task
 from hydrorate.engine.quantities import Label
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import Refused
-from hydrorate.gates import GATES, site
+from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.opening import OPENING
@@ -21,6 +21,8 @@ from hydrorate.gates.rating.cells import (
     Rating,
     rate,
 )
+from hydrorate.gates.regime import DEFAULT_MODEL
+from hydrorate.models.model import Model
 
 if TYPE_CHECKING:
     import polars as pl
@@ -34,10 +36,11 @@ def _run(task: Task) -> Outcome:
     # Imported here so that listing the jobs never waits for polars.
     from hydrorate.gates.rating.table import arranged
 
+    task = sites.written_out(task, openings_are_held=WANTED_FLOWS.name in task.inputs)
+    RATING.require(task.inputs, task.options)
     name = (task.options[_GATE_NAME] or "").strip()
-    if len(name) > _LONGEST_NAME or any(unicodedata.category(it) in ("Cc", "Cs") for it in name):
-        message = f"gate_name must be one line of at most {_LONGEST_NAME} characters"
-        raise Refused(message, _GATE_NAME.name)
+    _check_is_a_title(_GATE_NAME, name)
+    _check_is_a_title(sites.SITE, task.inputs.get(sites.SITE.name, "").strip())
     rating = rate(task)
     table, answer = arranged(rating), rating.answer
     cells = len(answer.verdicts.refused)
@@ -48,14 +51,21 @@ def _run(task: Task) -> Outcome:
             "cells; change the table, or drop gate_name"
         )
         raise Refused(message, _GATE_NAME.name, "conflict")
-    files = {"xlsx": partial(_with_card, rating, table, name)} if has_card else {}
+    default = task.registry.get(GATES.name, DEFAULT_MODEL)
+    files = {"xlsx": partial(_with_card, rating, table, name, default)} if has_card else {}
     return Outcome(table, answer.models_used(), answer.verdicts.counts(), files)
 
 
-def _with_card(rating: Rating, table: "pl.DataFrame", name: str) -> bytes:
+def _check_is_a_title(label: Label, text: str) -> None:
+    if len(text) > _LONGEST_NAME or any(unicodedata.category(it) in ("Cc", "Cs") for it in text):
+        message = f"{label.name} must be one line of at most {_LONGEST_NAME} characters"
+        raise Refused(message, label.name)
+
+
+def _with_card(rating: Rating, table: "pl.DataFrame", name: str, default: Model) -> bytes:
     from hydrorate.gates.rating import card
 
-    return card.write(rating, table, name)
+    return card.write(rating, table, name, default)
 
 
 def _json_type() -> Any:

@@ -1,5 +1,7 @@
 """A rating's cases, laid out as rows, as a grid, or for HEC-RAS."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from hydrorate.engine.quantities import Quantity
@@ -13,15 +15,18 @@ from hydrorate.gates.rating.cells import Rating
 def arranged(rating: Rating) -> pl.DataFrame:
     rows, units = pl.DataFrame(rating.varied).hstack(rating.answer.frame()), rating.options.units
     if rating.layout == "grid":
-        return _grid(rows, rating.found, rating.down, rating.across, units)
-    if rating.layout == "hec-ras":
-        return _hec_ras(rows, rating.fixed["sill_elevation"], units)
-    return rows
+        rows = _grid(rows, rating.found, rating.down, rating.across, units)
+    elif rating.layout == "hec-ras":
+        rows = _hec_ras(rows, rating.fixed, units)
+    return rows.with_columns(site=pl.lit(rating.site)) if rating.site else rows
 
 
-def _hec_ras(rows: pl.DataFrame, sill: float, units: Units) -> pl.DataFrame:
-    if "upstream_level" not in rows.columns:
-        rows = rows.with_columns(upstream_level=pl.col("upstream_depth") + sill)
+def _hec_ras(rows: pl.DataFrame, fixed: Mapping[str, float], units: Units) -> pl.DataFrame:
+    if "upstream_level" in rows.columns:
+        elevation = pl.col("upstream_level") + fixed.get("upstream_datum", 0.0)
+    else:
+        elevation = pl.col("upstream_depth") + fixed["sill_elevation"]
+    rows = rows.with_columns(upstream_level=elevation)
     for cell in rows.filter(status="error").head(1).iter_rows(named=True):
         raise Refused(
             f"HEC-RAS needs a flow in every cell, but at opening {cell['opening']:g} and elevation "
