@@ -23,8 +23,7 @@ TABLE = """\
 site,valid_from,model,width,radius,trunnion_height,gates,sill_elevation,upstream_datum,tailwater_datum,full_opening
 check 2 ,2022-06-01,,3.5,,,,,,,
 09522700,,,4,4,2.7,3,100,99.5,99,2
-Check 2,2015-01-01,gp,3,4,2.7,,,,,
-7.0,,,5,4,2.7,,,,,
+Check 2,2015-01-01,GP,3,4,2.7,,,,,
 """
 GAUGED = {"width": 4, "radius": 4, "trunnion_height": 2.7, "gates": 3}
 CHECK = {"width": 3.5, "radius": 4, "trunnion_height": 2.7, "model": "gp"}
@@ -131,7 +130,12 @@ def test_a_case_may_repeat_its_site_or_add_to_it():
     assert flow(**AT_GAUGE, canal_width=20) == flow(**GAUGED, canal_width=20)
     assert flow(**AT_GAUGE, model="gp") == flow(**GAUGED, model="gp")
     assert flow(sites=TABLE, site="Check 2", model="gp", gates=2) == flow(**CHECK, gates=2)
-    assert flow(sites=TABLE, site="7.0") == flow(width=5, radius=4, trunnion_height=2.7)
+
+
+@pytest.mark.parametrize("name", ["7.0", "Su\N{COMBINING DIAERESIS}d"])
+def test_a_name_matches_as_another_program_wrote_it(name):
+    table = f"{HEADER}7.0,,,5,4,2.7\nSüd,,,5,4,2.7"
+    assert flow(sites=table, site=name) == flow(width=5, radius=4, trunnion_height=2.7)
 
 
 @pytest.mark.parametrize("function", [radial_gate.discharge, radial_gate.rating])
@@ -159,7 +163,7 @@ def test_a_change_holds_from_its_day_on():
         for name, it in SITES.rows.inputs.items()
         if name in rows
     }
-    options = Options.of(sites=InputTable(columns, (), np.arange(4)))
+    options = Options.of(sites=InputTable(columns, (), np.arange(3)))
     first, change = np.array(["2015-01-01", "2022-06-01"], "datetime64[D]").astype(float)
     days = np.array([first - 0.01, first, change - 0.01, change, np.nan])
     given = DISCHARGE.columns_of([{"site": "check 2", "opening": 0.9, **DEPTHS}] * 5)

@@ -1,5 +1,6 @@
 """The table `sites`: its columns, and each site's state from each of its dates on."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
@@ -61,7 +62,7 @@ SITES = NamedTable(
 
 def key_of_site(name: str | None) -> str:
     """Punctuation and zeros count: laterals 1.2 and 12 are two places. A table reads 7.0 as 7."""
-    key = " ".join((name or "").split()).casefold()
+    key = " ".join(unicodedata.normalize("NFKC", name or "").split()).casefold()
     return key.removesuffix(".0") if key.removesuffix(".0").isdecimal() else key
 
 
@@ -166,7 +167,7 @@ def _models(rows: Cases) -> Column:
     ids, numbers = rows.labels(_MODEL), np.full(len(rows), np.nan)
     for row in np.flatnonzero(ids).tolist():
         try:
-            numbers[row] = places[rows.registry.get(GATES.name, ids[row].strip()).id]
+            numbers[row] = places[rows.registry.get(GATES.name, ids[row].lower()).id]
         except Refused as refusal:
             _refuse(rows, np.array([row]), refusal.code, MODEL.name, str(refusal))
             break
