@@ -95,7 +95,7 @@ def test_a_batch_takes_its_site_from_a_column_or_for_all_rows(client):
 
 
 def test_without_sites_a_site_is_a_label_and_with_them_it_is_required(client):
-    cases = "Site Name,site,site_no,opening\nA,B,01,0.9\n"
+    cases = "Site Name,site_no,site,opening\nA,B,01,0.9\n"
     answer = client.post("/radial-gate/discharge/batch", content=cases, params=GAUGED | DEPTHS)
     assert pl.read_csv(answer.content)["discharge"][0] == pytest.approx(flow(**GAUGED))
     assert refusal(flow, site="09522700").field == "width"

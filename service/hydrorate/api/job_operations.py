@@ -33,7 +33,7 @@ def job_operations(job: Job, registry: Registry, queue: JobQueue, catalog: str) 
             given = read_query(forms.query, request)
         else:
             given = await read_record(forms, request, queue.settings)
-        if job.quick:
+        if job.quick and job.table_parameters.isdisjoint(given):
             with answering.running(whole.Request(job, given), registry) as ran:
                 return json_response(ran.outcome.value)
         choose_model(job, Options(given.get("model")), registry)
@@ -47,7 +47,7 @@ def job_operations(job: Job, registry: Registry, queue: JobQueue, catalog: str) 
         "answer": schemas.rows_type(job),
         "other_answers": {media_type_of(it): FILE for it in job.formats if it != "json"},
         "headers": {} if job.quick else describe_headers(DIGEST_HEADER) | counts,
-        "queued": not job.quick,
+        "queued": not job.quick or bool(job.further_tables),
     }
     if not (job.table and job.table.example):
         operations = list(post_and_get(job, forms, **shared))

@@ -86,6 +86,7 @@ class TableInputs:
             *self.sources,
             *lists_given(declared.inputs, self.sources),
             *self._request.constants,
+            *declared.supplied(self._request.options),
         }
         taken = {*self.earlier, *(it.position for it in self.sources.values())}
         taken |= {table.geometry.position} if table.geometry else set()

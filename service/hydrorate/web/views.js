@@ -12,6 +12,7 @@ const GATE = {
   caveat: "No gate model has been checked against measurements here.",
   convention: "For several gates together, W is the sum of their openings",
   oneWay: true,
+  without: ["site"],
   inView: ["gates", "canal_width"],
   plot: {
     path: "/radial-gate/discharge",

@@ -71,7 +71,7 @@ def check_columns(
         check_none_left_out(series, used, unused.headers.values(), wanted.mapping_with)
     check_times(table, sources, wanted, unused.headers, request.options)
     for option in declared.options:
-        if option is not UNITS:
+        if option not in (UNITS, declared.lookup):
             unused.check_none_names(option, request.options[option])
 
 
