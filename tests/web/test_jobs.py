@@ -128,7 +128,7 @@ def test_the_manuals_record_shows_its_gaps_and_coverage(page, open_job, drop, se
     drop("#table-source", "logger.csv", (EXAMPLES / "logger.csv").read_text())
     enter(page, sill_elevation="100", canal_width="4")
     settle()
-    # docs/records.md gives 526119.4 and 679848.8 m3. Row 12 and rows 38 to 42 have no data.
+    # docs/records.md gives 511649.7 and 671802.4 m3. Row 12 and rows 38 to 42 have no data.
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(["512000", "672000"])
     expect(page.locator("tbody td:nth-child(4)")).to_have_text(["100%", "75%"])
     expect(page.locator("polygon.gap")).to_have_count(2)

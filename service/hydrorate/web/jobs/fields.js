@@ -98,24 +98,9 @@ export function calculationFor(catalog, { path, view, example, listHints, source
   }));
 }
 
-<<<<<<< HEAD
 function fieldsOf({ inputs, table_path: takesTable, further_tables: tables }, options) {
   const notFields = [...NOT_FIELDS, ...tables.map(({ name }) => name)];
   const own = options.filter(({ name }) => !notFields.includes(name));
-=======
-const optionsOf = ({ options, further_tables: tables }) => [
-  ...options,
-  // The page takes no table of sites.
-  ...tables.filter(({ name }) => name !== "sites").flatMap((table) => table.options),
-];
-
-function fieldsOf(declared) {
-  const { inputs, table_path: takesTable } = declared;
-  // The page takes no second file of rainfall.
-  const own = optionsOf(declared).filter(
-    ({ name, kind }) => !NOT_FIELDS.includes(name) && kind !== "document" && !/^check_idf/.test(name),
-  );
->>>>>>> 135a949 (Let the page, compare and a table's checks live with sites)
   if (!takesTable) return [...inputs, ...own];
   // A column may give any of them, so only the service knows which is missing.
   return [...inputs.map((each) => ({ ...each, required: false })), ...TABLE_OPTIONS, ...own];
