@@ -1,5 +1,7 @@
 """`layout` with zones, inflows, a catalogue and two gutters."""
 
+import tracemalloc
+
 import numpy as np
 import polars as pl
 import pytest
@@ -225,3 +227,45 @@ def test_route_gives_the_same_numbers_from_layouts_table(format, client):
             routed[name].to_numpy(), designed[name].to_numpy(), rtol=1e-7, err_msg=name
         )
     assert list(routed["passes"]) == [True] * len(designed)
+
+
+# By symmetry the low point is at 250.
+EVEN = {"station": [0, 250, 500], "elevation": [105, 100, 105], "curve_length": [0, 60, 0]}
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "broken"),
+    [(252.8, 260, "zone"), (252.9, 260, None), (240, 249.9, None), (240, 250, "zone")],
+)
+def test_a_sags_given_inlet_is_kept_from_zones_where_it_stands(start, end, broken):
+    # It is 3 m long, so it reaches from 249.9 to 252.9.
+    zones = {"start": [start], "end": [end]}
+    assert failing(checked([251.4], EVEN, zones=zones, flanking=False, max_spread=6)) == [broken]
+
+
+def test_a_sag_on_a_bridge_fails_on_the_zone():
+    table = laid_out(EVEN, zones={"start": [200], "end": [300]})
+    assert table.filter(passes=False)["station", "governed_by"].rows() == [(250, "zone")]
+
+
+@pytest.mark.parametrize("place", [True, False])
+def test_two_inlets_that_meet_over_a_low_point_are_both_kept(place):
+    twins = {"id": ["a", "b"], "station": [248.5, 251.5]}
+    table = laid_out(EVEN, inlets=twins, place=place)
+    assert table.filter(pl.col("id").is_in(twins["id"]))["role"].to_list() == ["sag", "flanking"]
+    assert table["captured"].sum() == pytest.approx(500 * PER_METRE)
+
+
+def test_many_lengths_in_a_sag_take_little_memory():
+    sizes = range(25)
+    catalog = {
+        "name": [f"No. {it}" for it in sizes],
+        "cost": [3000 + 200 * it for it in sizes],
+        "inlet_length": [1 + 0.16 * it for it in sizes],
+    }
+    tracemalloc.start()
+    try:
+        table, peak = laid_out(EVEN, catalog=catalog), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (table["passes"].all(), peak < 100e6) == (True, True)

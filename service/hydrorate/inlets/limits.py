@@ -95,7 +95,8 @@ def verdicts(ratios: Ratios, count: int) -> dict[str, NDArray[Any]]:
         return np.where(np.isnan(ratio), _NULL, ~above(ratio, 1.0))
 
     most, governing = worst(NAMES), np.full(count, len(NAMES))
-    for name in reversed([it for it in NAMES if it in known]):
+    # Of limits that tie, the first is named; but a sag in a zone lacks flanking inlets for that.
+    for name in filter(known.__contains__, (*reversed(NAMES), "zone")):
         governing[known[name] == most] = NAMES.index(name)
     return {
         g.SPREAD_OK.name: holds(worst((g.MAX_SPREAD.name,))),

@@ -80,7 +80,12 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
             f"the inlet would overlap the one at {station_text(road.sections, stations[row + 1])}"
         )
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")
-    in_sag = (runs.endings[on] == Foot.SAG) & (np.abs(stations - runs.feet[on]) <= lengths / 2)
+    away = np.abs(stations - runs.feet[on])
+    covering = np.flatnonzero((runs.endings[on] == Foot.SAG) & (away <= lengths / 2))
+    # Of two that meet over a low point, the nearer is the sag's own.
+    covering = covering[np.argsort(away[covering], kind="stable")]
+    first_runs = on[covering] - (runs.directions[on[covering]] < 0)
+    in_sag = np.isin(np.arange(len(on)), covering[np.unique(first_runs, return_index=True)[1]])
     ends = np.sort([runs.tops[on], runs.feet[on]], axis=0)
     return Given(on, np.clip(stations, *ends).round(7), entries, ids, in_sag)
 

@@ -5,6 +5,7 @@ Where nothing passes, the choice is the cheapest within a tenth of the least exc
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from hydrorate.inlets.road.search import MARGIN, NO_ENTRY, Found, unbeaten
 from hydrorate.inlets.road.street import SLACK, Street
 
 NEARLY_BEST = 1.1
+# Of a sag's entries, each with a layout on either side. Only a long catalogue has more.
+_MOST_TRIED = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,7 @@ class _Ends:
         is_inlet = last.entries != NO_ENTRY
         flanks = is_inlet & street.catalog.in_sag[last.entries] & (distances < sags.ponds[on])
         loads = found.flows + flanks * (last.arriving - last.bypass)
-        # A given inlet may cover the low point without being centred on it.
-        given, centres = street.given, np.append(sags.stations, 0.0)
-        centres[sags.of_run[given.runs[given.in_sag]]] = given.stations[given.in_sag]
+        centres = np.append(street.sag_centres, 0.0)
         apart = (
             distances
             + (centres[sags.of_run[on]] - street.runs.feet[on]) * street.runs.directions[on]
@@ -97,7 +98,7 @@ def choose(street: Street, found: Found, runs: Rows) -> Choice:
             chosen[pair] = _at_an_end(street, ends, [ends.of_run[it] for it in pair])
             costs[pair] = ends.costs[chosen[pair]].sum()
     lows = street.gutters.last[sags.runs[:, 0]]
-    zoned, lengths = street.room_between_zones(lows), street.sag_lengths
+    zoned, lengths = street.room_between_zones(lows, street.sag_centres), street.sag_lengths
     for sag in np.unique(sags.of_run[runs[endings[runs] == Foot.SAG]]):
         entries = np.flatnonzero(street.sag_choices[sag])
         entries = entries[_where_any(lengths[sag, entries] <= zoned[sag])]
@@ -127,6 +128,17 @@ def _at_an_end(street: Street, ends: _Ends, sides: list[Rows]) -> Rows:
     return rows[:, np.lexsort((flows, costs, ~open_to))[0]]
 
 
+def _shortlist(ends: _Ends, own: Rows, count: int) -> Rows:
+    """About so many: the cheapest, and at each step in cost those that do most for the pond."""
+    if len(own) <= count:
+        return own
+    own = own[np.argsort(ends.costs[own], kind="stable")]
+    measures = np.vstack([ends.loads, ends.loads[0] - ends.relief, -ends.room])
+    steps = np.unique(np.geomspace(count // 2, len(own), count // 2 // len(measures)).round())
+    best = [it[measures[:, it].argmin(axis=1)] for it in np.split(own, steps[:-1].astype(np.intp))]
+    return np.union1d(own[: count // 2], best)
+
+
 def _in_a_sag(
     street: Street, ends: _Ends, sag: int, entries: Rows, lengths: Column
 ) -> tuple[int, int, int]:
@@ -134,7 +146,8 @@ def _in_a_sag(
     for run in sags.runs[sag]:
         own = ends.of_run[run]
         own = own[_where_any(ends.room[own] >= lengths.min())]
-        sides.append(own[_where_any(ends.flanks[own])] if sags.need_flanking[run] else own)
+        own = own[_where_any(ends.flanks[own])] if sags.need_flanking[run] else own
+        sides.append(_shortlist(ends, own, isqrt(_MOST_TRIED // len(entries))))
     one, other, which = np.ix_(*sides, np.arange(len(entries)))
     loads = ends.loads[:, one] + ends.loads[:, other]
     room = np.minimum(ends.room[one], ends.room[other])

@@ -303,9 +303,8 @@ class Search:
         sags = street.sags.of_run[gutters.runs[cells_of(places)]]
         taken = np.where(street.sag_choices, street.sag_lengths, np.inf).min(axis=1) + 2 * CLEAR
         room = 2 * street.to_foot(places) + SLACK - np.append(taken, 0.0)[sags]
-        return np.where(
-            street.holds_water(places), np.minimum(room, street.room_between_zones(places)), 0.0
-        )
+        zoned = street.room_between_zones(places, at(gutters.stations, places))
+        return np.where(street.holds_water(places), np.minimum(room, zoned), 0.0)
 
     def _sift(self, kept: Partial, latest: Partial, may_go_on: Mask) -> tuple[Partial, Mask]:
         """What is now the best in each cell, and which of the `latest` are among it."""

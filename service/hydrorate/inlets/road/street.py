@@ -65,6 +65,13 @@ class Street:
         return self.catalog.lengths(np.arange(len(self.catalog)), self.sags.sections[:, None])
 
     @cached_property
+    def sag_centres(self) -> Column:
+        """A given inlet may cover the low point without being centred on it."""
+        given, centres = self.given, self.sags.stations.copy()
+        centres[self.sags.of_run[given.runs[given.in_sag]]] = given.stations[given.in_sag]
+        return centres
+
+    @cached_property
     def sag_choices(self) -> Mask:
         """By sag, the entries that may stand there: the one given, or all that are for sags."""
         given, named = self.given, np.full((len(self.sags), 1), -1)
@@ -91,10 +98,10 @@ class Street:
             return 2 * (distances - max(float(gap), _APART)) - lengths + SLACK
         return np.minimum((distances - lengths / 2) / 1.5, 2 * distances - 3 * lengths) + SLACK
 
-    def room_between_zones(self, places: Places) -> Column:
-        """The longest inlet that stays out of every zone."""
+    def room_between_zones(self, places: Places, stations: Column) -> Column:
+        """The longest inlet that stays out of every zone, at `stations` in the places' gutters."""
         sides = self.runs.sides[self.gutters.runs[cells_of(places)]]
-        stations, room = at(self.gutters.stations, places), np.full(len(places), np.inf)
+        room = np.full(len(places), np.inf)
         for side, (starts, ends) in enumerate(self._zones):
             own = np.flatnonzero(sides == side)
             after = np.searchsorted(starts, stations[own])

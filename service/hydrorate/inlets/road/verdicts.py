@@ -108,7 +108,7 @@ def ratios(placed: Placed) -> limits.Ratios:
         street.lengths(placed.places, placed.entries),
         np.flatnonzero(placed.targets >= 0),
     )
-    fail("zone", lengths > street.room_between_zones(placed.places))
+    fail("zone", lengths > street.room_between_zones(placed.places, placed.stations))
     below = placed.targets[linked]
     distances = np.abs(placed.stations[below] - placed.stations[linked])
     if (furthest := street.road.parameter(t.MAX_SPACING)) < np.inf:
