@@ -11,6 +11,7 @@ BOTH |= {"left_slope": 0.02, "right_slope": 0.02}
 SIZES = {"name": ["A", "B"], "cost": [1, 2], "inlet_length": [2, 3]}
 ONE = {"id": ["a"], "station": [100]}
 KNOWN = {"station": [100], "flow": [0.01]}
+DEPRESSED = {"gutter_depression": 0.05, "gutter_width": 0.6}
 STRAIGHT = SLOPE | {"curve_length": None}
 
 
@@ -49,6 +50,8 @@ STRAIGHT = SLOPE | {"curve_length": None}
         ({"inlets": ONE | {"side": ["L"]}, **BOTH, "left_slope": -0.02}, "conflict", "falls away"),
         ({"inlets": {"id": ["a", "a"], "station": [9, 99]}}, "broken_link", "'a' twice"),
         ({"inlets": ONE | {"name": ["C"]}, "catalog": SIZES}, "unknown_name", "has 'A', 'B'"),
+        ({"inlets": ONE | {"name": ["Curb 15"]}}, "unknown_name", "no catalog"),
+        (DEPRESSED | {"catalog": SIZES | {"gutter_width": [0.6, 0.3]}}, "conflict", "row 2"),
         ({"inlets": ONE, "catalog": SIZES, "place": False}, "missing", "no name"),
         ({"catalog": SIZES | {"name": ["a", "A"]}}, "conflict", "repeated"),
         ({"catalog": SIZES | {"cost": [1, 0]}}, "impossible", "cost"),
@@ -71,6 +74,7 @@ def test_a_refusal_names_its_cause(change, code, cause):
         {"curve_length": [0, 500, 0]},
         {"curve_k": [0, 60 / 3.5 * 1.0298, 0]},
         {"fixed": [0, 100, 103, 600]},
+        DEPRESSED | {"catalog": SIZES | {"gutter_width": [0.6, None]}},
         {"zones": {"start": [-50, 600], "end": [0, 650]}},
         {"inflows": {"station": [0, 600], "flow": [0.01, 0.01]}},
     ],

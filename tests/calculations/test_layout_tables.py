@@ -269,3 +269,10 @@ def test_many_lengths_in_a_sag_take_little_memory():
     finally:
         tracemalloc.stop()
     assert (table["passes"].all(), peak < 100e6) == (True, True)
+
+
+def test_a_zone_may_say_that_it_is_on_both_sides():
+    zones = b"start,end,side\n40,60,Both\n"
+    inlets = {"id": ["a", "b"], "station": [50, 50], "side": ["L", "R"]}
+    table = laid_out(SHORT, **BOTH, zones=zones, inlets=inlets, place=False)
+    assert failing(table) == ["zone", "zone"]

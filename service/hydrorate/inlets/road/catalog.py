@@ -23,6 +23,10 @@ MOST_ENTRIES = 50
 # A level section would hold no water at all.
 _FLATTEST = 1e-4
 _SHORTEST_INLET = 0.3
+_NO_CATALOG = (
+    "there is no catalog to say what that is; give one, or leave the names out if every inlet is "
+    "the section's own"
+)
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,6 @@ class Catalog:
             if entries is not None:
                 stated = self.rows[item][entries]
                 usual = road[cast(Any, t.ROAD.inputs[item.name])]
-                if item.name == g.GUTTER_WIDTH.name:
-                    stated = np.where(road[g.GUTTER_DEPRESSION] > 0, np.nan, stated)
                 own[item.name] = np.where(np.isnan(stated), usual, stated)
         return replace(road, columns=ChainMap(own, cast(Any, road.columns)))
 
@@ -88,10 +90,10 @@ class Catalog:
     def named(self, names: NDArray[np.object_]) -> Rows:
         """Each name's entry, and -1 for a blank."""
         known = {it.casefold(): at for at, it in enumerate(self.rows.labels(t.ENTRY))}
-        for name in (it for it in names if known and it and it.casefold() not in known):
+        for name in (it for it in names if it and it.casefold() not in known):
             offered = ", ".join(map(repr, self.rows.labels(t.ENTRY)))
-            message = f"inlets names {name[:60]!r}, but the catalogue has {offered}"
-            raise Refused(message, t.GIVEN.name, "unknown_name")
+            lack = f"the catalogue has {offered}" if known else _NO_CATALOG
+            raise Refused(f"inlets names {name[:60]!r}, but {lack}", t.GIVEN.name, "unknown_name")
         blank = -1 if len(self) > 1 else 0
         return np.array([known.get((it or "").casefold(), blank) for it in names], np.intp)
 
@@ -114,6 +116,10 @@ def catalog_of(road: Road) -> Catalog:
     )
     message = "a ditch's inlets are for a road whose own inlet_type is ditch, which takes no others"
     rows.refuse(elsewhere, "conflict", INLET_TYPE.name, message)
+    widths = np.unique(sections[g.GUTTER_WIDTH][sections[g.GUTTER_DEPRESSION] > 0])
+    differs = (np.abs(rows[g.GUTTER_WIDTH][:, None] - widths) > 1e-6).any(axis=1)
+    message = "gutter_width is not that of the road's depressed gutter, so leave it blank"
+    rows.refuse(differs, "conflict", g.GUTTER_WIDTH.name, message)
     check_none_refused(t.CATALOG, rows)
     catalog = Catalog(road, rows)
     entries, rows_of_road = np.meshgrid(range(len(catalog)), _distinct_sections(road))

@@ -79,7 +79,7 @@ class Road:
 
     def on_side(self, table: Cases, side: int) -> Mask:
         """The rows of a further table that are in one gutter."""
-        own: Mask = (table.filled(t.SIDE, side) == side) | (self.sides == 1)
+        own: Mask = (table[t.SIDE] != 1 - side) | (self.sides == 1)
         return own
 
     def place(self, station: float) -> str:

@@ -89,6 +89,7 @@ _START, _END = (
     for name, symbols in (("start", ("from", "begin")), ("end", ("to",)))
 )
 ZONE_ENDS = (_START, _END)
+_EITHER_SIDE = replace(SIDE, description="Which gutter; by default both", values=(*SIDES, "both"))
 MAX_BYPASS = Quantity("max_bypass", FLOW, "The most that may flow into the zone")
 ZONES = NamedTable(
     "zones",
@@ -98,7 +99,7 @@ ZONES = NamedTable(
         name="zones",
         summary="Zones",
         required=ZONE_ENDS,
-        optional=(inflows.NAME, SIDE, MAX_BYPASS),
+        optional=(inflows.NAME, _EITHER_SIDE, MAX_BYPASS),
         example={"name": ["Driveway"], "start": [100.0], "end": [110.0]},
         closed=True,
     ),
