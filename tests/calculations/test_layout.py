@@ -387,9 +387,8 @@ def test_fixing_inlets_where_they_stand_changes_nothing(seed):
     for place in (True, False):
         again = laid_out(road, inlets=free["id", "station"], place=place)
         assert_frame_equal(again.drop("role"), free.drop("role"))
-    # With only one fixed, the others may take another layout of the same cost.
-    one = laid_out(road, fixed=[stations(free)[seed % len(free)]])
-    assert one["passes"].to_list() == [True] * len(free)
+    for station in stations(free):
+        assert_frame_equal(laid_out(road, fixed=[station]).drop("role"), free.drop("role"))
 
 
 @pytest.mark.parametrize("seed", range(4))

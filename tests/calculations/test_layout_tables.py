@@ -276,3 +276,9 @@ def test_a_zone_may_say_that_it_is_on_both_sides():
     inlets = {"id": ["a", "b"], "station": [50, 50], "side": ["L", "R"]}
     table = laid_out(SHORT, **BOTH, zones=zones, inlets=inlets, place=False)
     assert failing(table) == ["zone", "zone"]
+
+
+def test_an_inlet_that_misses_the_low_point_says_where_that_is():
+    table = checked([245], EVEN)
+    assert failing(table) == ["no_inlet"]
+    assert "the low point at station 250" in table["message"][0]

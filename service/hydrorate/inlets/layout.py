@@ -46,7 +46,7 @@ def lay_out(task: Task) -> Design:
         ratios = verdicts.ratios(placed)
         results = route.compute(cases, ratios)
         cases.note(ratios[t.FLANKING.name] > 1, "unflanked", _UNFLANKED, t.FLANKING.name)
-        say(flat)
+        say(flat | verdicts.undrained(placed))
         cases.verdicts.remark(verdicts.renumbered(placed), verdicts.PAST_EQUATION)
         return results
 

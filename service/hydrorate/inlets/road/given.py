@@ -28,6 +28,9 @@ class Given:
     ids: NDArray[np.object_]
     in_sag: Mask
 
+    def __len__(self) -> int:
+        return len(self.runs)
+
 
 def run_at(runs: Runs, sides: Rows, stations: Column) -> Rows:
     """The run that each place is on, or -1 where its pavement falls away from the curb."""

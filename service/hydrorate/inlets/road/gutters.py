@@ -60,10 +60,14 @@ class Gutters:
     def places_along(self, along: Column) -> Column:
         return np.interp(along, self.along, self._indexes)
 
+    def along_at(self, runs: Rows, stations: Column) -> Column:
+        top = self.first[runs]
+        along: Column = self.along[top] + np.abs(stations - self.stations[top])
+        return along
+
     def nodes_at(self, runs: Rows, stations: Column) -> Rows:
         """The node at each station, or the next below it; never a run's top."""
-        top = self.first[runs]
-        along = self.along[top] + np.abs(stations - self.stations[top])
+        top, along = self.first[runs], self.along_at(runs, stations)
         return np.clip(np.searchsorted(self.along, along - 1e-6), top + 1, self.last[runs])
 
 

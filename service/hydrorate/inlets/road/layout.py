@@ -7,8 +7,8 @@ import numpy as np
 
 from hydrorate.arrays import Column, Rows
 from hydrorate.hydraulics import network
-from hydrorate.inlets.road.gutters import Places, cells_of
-from hydrorate.inlets.road.street import Street
+from hydrorate.inlets.road.gutters import Places, at, cells_of
+from hydrorate.inlets.road.street import SLACK, Street
 
 _MOST_CROSSINGS = 50
 
@@ -40,6 +40,12 @@ class Layout:
         before = np.searchsorted(self.places, places) - 1
         on = self.street.gutters.runs[places.astype(np.intp)]
         return np.where(np.append(self.runs, -1)[before] == on, before, -1)
+
+    def at_or_below(self, runs: Rows, stations: Column) -> Rows:
+        """The inlet on grade at each station, or else the next."""
+        gutters = self.street.gutters
+        along = gutters.along_at(runs, stations) - 10 * SLACK
+        return np.searchsorted(at(gutters.along, self.places), along)
 
     def sources(self, above: Rows, runs: Rows) -> Column:
         """The places of those inlets, or the runs' tops."""

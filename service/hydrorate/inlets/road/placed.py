@@ -47,8 +47,8 @@ class Placed:
         rows, of_sags = np.argsort(order), np.full(len(sags), -1)
         of_layout, of_sags[drained] = np.split(rows, [len(layout.places)])
         which, on_grade = np.full(len(rows), -1), ~given.in_sag
-        nodes = gutters.nodes_at(given.runs, given.stations)[on_grade]
-        which[of_layout[np.searchsorted(layout.places, nodes)]] = np.flatnonzero(on_grade)
+        inlets = layout.at_or_below(given.runs, given.stations)[on_grade]
+        which[of_layout[inlets]] = np.flatnonzero(on_grade)
         which[of_sags[sags.of_run[given.runs[given.in_sag]]]] = np.flatnonzero(given.in_sag)
         _, bypass, feet = layout.carried()
         return cls(layout, of_layout, of_sags, places[order], entries[order], which, bypass, feet)

@@ -9,13 +9,14 @@ from hydrorate.arrays import Column, Rows
 from hydrorate.errors import Refused
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import ANY_FLOW
+from hydrorate.inlets.road.given import Given
 from hydrorate.inlets.road.gutters import at, cells_of, has_few_stations
 from hydrorate.inlets.road.layout import Layout
 from hydrorate.inlets.road.outlets import NEARLY_BEST, Choice, choose
 from hydrorate.inlets.road.road import MOST_INLETS, too_many
 from hydrorate.inlets.road.runs import Foot
 from hydrorate.inlets.road.search import NO_ENTRY, Found, Partial, Search
-from hydrorate.inlets.road.street import Street
+from hydrorate.inlets.road.street import SLACK, Street
 
 # The search leaves nothing out for outlets that cost no more than this many of the cheapest inlet.
 _FEW_INLETS = 12
@@ -30,6 +31,25 @@ def as_given(street: Street) -> Layout:
 
 
 def cheapest(street: Street) -> Layout:
+    """Given inlets that stand where they would be placed anyway move no others."""
+    if len(street.given):
+        free = _searched(Street.of(street.road.without_inlets()))
+        if _includes(free, street.given):
+            return replace(free, street=replace(free.street, road=street.road, given=street.given))
+    return _searched(street)
+
+
+def _includes(layout: Layout, given: Given) -> bool:
+    street, inlets = layout.street, layout.at_or_below(given.runs, given.stations)
+    runs = np.where(given.in_sag, given.runs, np.append(layout.runs, -1)[inlets])
+    rows = np.where(given.in_sag, street.sags.of_run[given.runs], len(street.sags) + inlets)
+    stations = np.r_[street.sags.stations, at(street.gutters.stations, layout.places), np.inf][rows]
+    entries = np.r_[layout.sag_entries, layout.entries, NO_ENTRY][rows]
+    same = (runs == given.runs) & (np.abs(stations - given.stations) < SLACK)
+    return bool((same & ((given.entries == NO_ENTRY) | (given.entries == entries))).all())
+
+
+def _searched(street: Street) -> Layout:
     """The runs whose water crosses the road come first, since the others get that water."""
     if len(street.sags) and not street.catalog.in_sag.any():
         words = "there is a low point, but the catalogue has no inlet whose use is sag or any"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,10 @@ class Road:
     def parameter(self, item: Quantity, default: Any = math.inf) -> Any:
         value = self.parameters.get(item.name)
         return default if value is None else value * self.sections.unit(item.dimension).in_si
+
+    def without_inlets(self) -> "Road":
+        parameters = {name: it for name, it in self.parameters.items() if name != t.FIXED.name}
+        return replace(self, inlets=self.inlets.subset(np.empty(0, np.intp)), parameters=parameters)
 
     def rows_at(self, stations: Column) -> Rows:
         changes = self.sections[g.STATION]

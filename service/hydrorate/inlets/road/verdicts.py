@@ -22,6 +22,7 @@ from hydrorate.inlets.road.street import SLACK
 _AS_SPREAD = 3 / 8
 # HEC-22 asks for the least grade within this distance of a low point.
 _LONGEST_FLAT = 50 * FOOT
+_MOST_NAMED = 100
 _OF_WHAT_PASSES = [
     limits.NAMES.index(it.name) for it in (t.MAX_BYPASS, t.MAX_LEAVING, t.MAX_CROSSING)
 ]
@@ -124,6 +125,17 @@ def ratios(placed: Placed) -> limits.Ratios:
         lacking = (sags.need_flanking[sags.runs] & ~flanked).any(axis=1) | ~flanked.any(axis=1)
         fail("flanking", placed.of_sags[lacking & (placed.of_sags >= 0)])
     return found
+
+
+def undrained(placed: Placed) -> dict[Remark, Rows]:
+    """Where each low point without an inlet is, which no row of the answer shows."""
+    street, sags = placed.street, placed.street.sags
+    return {
+        Remark(
+            "no_inlet", f"no inlet covers the low point {street.road.place(sags.stations[it])}"
+        ): street.gutters.last[sags.runs[it]]
+        for it in np.flatnonzero(placed.of_sags < 0)[:_MOST_NAMED]
+    }
 
 
 def doubts(placed: Placed) -> dict[Remark, Rows]:
