@@ -282,3 +282,8 @@ def test_an_inlet_that_misses_the_low_point_says_where_that_is():
     table = checked([245], EVEN)
     assert failing(table) == ["no_inlet"]
     assert "the low point at station 250" in table["message"][0]
+
+
+@pytest.mark.parametrize(("at", "broken"), [(251.504, None), (251.506, "no_inlet")])
+def test_an_inlet_that_ends_within_5_mm_of_the_low_point_covers_it(at, broken):
+    assert failing(checked([at], EVEN, flanking=False, max_spread=6)) == [broken]

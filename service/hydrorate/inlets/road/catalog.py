@@ -117,7 +117,7 @@ def catalog_of(road: Road) -> Catalog:
     message = "a ditch's inlets are for a road whose own inlet_type is ditch, which takes no others"
     rows.refuse(elsewhere, "conflict", INLET_TYPE.name, message)
     widths = np.unique(sections[g.GUTTER_WIDTH][sections[g.GUTTER_DEPRESSION] > 0])
-    differs = (np.abs(rows[g.GUTTER_WIDTH][:, None] - widths) > 1e-6).any(axis=1)
+    differs = np.abs(rows[g.GUTTER_WIDTH][:, None] - widths).max(axis=1, initial=0.0) > 1e-6
     message = "gutter_width is not that of the road's depressed gutter, so leave it blank"
     rows.refuse(differs, "conflict", g.GUTTER_WIDTH.name, message)
     check_none_refused(t.CATALOG, rows)

@@ -84,7 +84,7 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
         )
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")
     away = np.abs(stations - runs.feet[on])
-    covering = np.flatnonzero((runs.endings[on] == Foot.SAG) & (away <= lengths / 2))
+    covering = np.flatnonzero((runs.endings[on] == Foot.SAG) & (away < lengths / 2 + SAME_STATION))
     # Of two that meet over a low point, the nearer is the sag's own.
     covering = covering[np.argsort(away[covering], kind="stable")]
     first_runs = on[covering] - (runs.directions[on[covering]] < 0)
