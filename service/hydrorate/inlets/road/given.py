@@ -28,6 +28,9 @@ class Given:
     ids: NDArray[np.object_]
     in_sag: Mask
 
+    def __len__(self) -> int:
+        return len(self.runs)
+
 
 def run_at(runs: Runs, sides: Rows, stations: Column) -> Rows:
     """The run that each place is on, or -1 where its pavement falls away from the curb."""
@@ -80,7 +83,12 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
             f"the inlet would overlap the one at {station_text(road.sections, stations[row + 1])}"
         )
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")
-    in_sag = (runs.endings[on] == Foot.SAG) & (np.abs(stations - runs.feet[on]) <= lengths / 2)
+    away = np.abs(stations - runs.feet[on])
+    covering = np.flatnonzero((runs.endings[on] == Foot.SAG) & (away < lengths / 2 + SAME_STATION))
+    # Of two that meet over a low point, the nearer is the sag's own.
+    covering = covering[np.argsort(away[covering], kind="stable")]
+    first_runs = on[covering] - (runs.directions[on[covering]] < 0)
+    in_sag = np.isin(np.arange(len(on)), covering[np.unique(first_runs, return_index=True)[1]])
     ends = np.sort([runs.tops[on], runs.feet[on]], axis=0)
     return Given(on, np.clip(stations, *ends).round(7), entries, ids, in_sag)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,10 @@ class Road:
         value = self.parameters.get(item.name)
         return default if value is None else value * self.sections.unit(item.dimension).in_si
 
+    def without_inlets(self) -> "Road":
+        parameters = {name: it for name, it in self.parameters.items() if name != t.FIXED.name}
+        return replace(self, inlets=self.inlets.subset(np.empty(0, np.intp)), parameters=parameters)
+
     def rows_at(self, stations: Column) -> Rows:
         changes = self.sections[g.STATION]
         return np.clip(np.searchsorted(changes, stations) - 1, 0, len(changes) - 2)
@@ -79,7 +83,7 @@ class Road:
 
     def on_side(self, table: Cases, side: int) -> Mask:
         """The rows of a further table that are in one gutter."""
-        own: Mask = (table.filled(t.SIDE, side) == side) | (self.sides == 1)
+        own: Mask = (table[t.SIDE] != 1 - side) | (self.sides == 1)
         return own
 
     def place(self, station: float) -> str:
