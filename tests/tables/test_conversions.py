@@ -71,7 +71,10 @@ def typed_table():
     ],
 )
 def test_types_and_metadata_come_back(answer, hec22, begin, read, media_type):
-    table, sink = typed_table(), io.BytesIO()
+    rank = pa.DictionaryArray.from_arrays([0], ["minor", "major"], ordered=True)
+    station = pa.field("station", pa.int64(), nullable=False, metadata={"unit": "ft"})
+    table = typed_table().append_column("rank", rank).append_column(station, [[100]])
+    sink = io.BytesIO()
     with begin(sink, table.schema) as writer:
         writer.write(table)
     answered = answer(sink.getvalue())
@@ -79,10 +82,20 @@ def test_types_and_metadata_come_back(answer, hec22, begin, read, media_type):
     assert answered.summary.media_type.endswith(media_type)
     assert back.select(table.column_names).equals(table)
     assert back.schema.metadata == {b"source": b"survey"}
+    assert back.field("station").metadata == {b"unit": b"ft"}
     assert back["length"].to_pylist() == [hec22()]
     (row,) = answer(sink.getvalue(), "json").json
     assert (row["big"], row["sort"], row["tags"]) == (2**64 - 1, "curb", [{"a": 1}])
     assert datetime.fromisoformat(row["seen"]) == datetime(2020, 3, 1, tzinfo=UTC)
+
+
+def test_parquets_own_types_come_back(answer, tmp_path):
+    """As a writer other than Arrow's states them: with no Arrow schema in the file."""
+    table = typed_table().append_column("id", pa.array([bytes(range(16))], pa.uuid()))
+    table = table.append_column("notes", pa.array(["{}"], pa.json_()))
+    pq.write_table(table, tmp_path / "in", store_schema=False)
+    *_, key, notes = list(pq.ParquetFile(answer(tmp_path / "in").path).schema)[: table.num_columns]
+    assert (key.logical_type.type, notes.logical_type.type) == ("UUID", "JSON")
 
 
 def test_a_time_beyond_the_calendar_is_kept_but_cannot_be_written_as_text(answer):
