@@ -1,7 +1,13 @@
 """The headers that Campbell and HOBO loggers write."""
 
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
+from hydrorate import radial_gate
 from support import as_flags, run_cli
 
 PATH = "/radial-gate/record"
@@ -73,3 +79,16 @@ def test_the_zone_in_a_hobo_header_counts(client, flow, header):
     # 16:00 to 19:00 there is 23:00 to 02:00 in UTC.
     assert [day["start"] for day in days] == ["2024-06-15", "2024-06-16"]
     assert [day["volume"] for day in days] == pytest.approx([3600 * flow, 7200 * flow])
+
+
+def test_parquet_of_half_hour_zone_and_wide_decimals(tmp_path, flow):
+    moments = [datetime(2026, 6, 14, hour, 30, tzinfo=UTC) for hour in range(16, 22)]
+    columns = {
+        "time": pa.array(moments, pa.timestamp("us", "+05:30")),
+        "opening": pa.array([Decimal("0.9")] * 6, pa.decimal256(50, 2)),
+    }
+    pq.write_table(pa.table(columns), path := tmp_path / "log.parquet")
+    gate = {"width": 4, "radius": 4, "trunnion_height": 2.7}
+    days = radial_gate.record(path, **gate, upstream_depth=3, tailwater_depth=2.4, period="day")
+    # From 22:00 to 03:00 in India.
+    assert days["volume"].to_list() == pytest.approx([2 * 3600 * flow, 3 * 3600 * flow])

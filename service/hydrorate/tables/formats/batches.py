@@ -86,6 +86,10 @@ def _unpacked(array: pa.Array) -> pa.Array:
         array = array.storage
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
+    # polars has no such decimals, and no zone that is an offset of part of an hour.
+    zone = getattr(array.type, "tz", None) or ""
+    if pa.types.is_decimal256(array.type) or zone.endswith((":30", ":45")):
+        return array.cast(pa.large_string())
     views = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
     return array.cast(views[array.type]) if array.type in list(views) else array
 
