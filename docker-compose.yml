@@ -5,6 +5,9 @@ x-replica: &replica
   stop_grace_period: 2m
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  environment: { HYDRORATE_ARTIFACTS: /models }
+  volumes:
+    - { type: bind, source: "${HYDRORATE_ARTIFACTS:-./my-models}", target: /models, read_only: true }
 
 services:
   # Each replica takes its health check from the Dockerfile.

@@ -89,13 +89,8 @@ def test_any_damaged_bundled_file_is_named(tmp_path, fault):
         path.write_bytes(whole)
 
 
-def test_a_bad_artifact_stops_start_up_naming_the_file(tmp_path):
-    folder = shutil.copytree(ROOT / "artifacts/radial-gate/lr", tmp_path / "radial-gate/mine")
-    manifest = folder / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"id": "lr"', '"id": "mine"'))
-    (folder / "free.json").write_text((folder / "free.json").read_text().replace("0.69", "0.79"))
-    line = start_failure(HYDRORATE_ARTIFACTS=str(tmp_path))
-    assert f"{folder / 'free.json'}: its checksum" in line
+def test_a_missing_folder_of_models_stops_start_up(tmp_path):
+    assert "does not exist" in start_failure(HYDRORATE_ARTIFACTS=str(tmp_path / "absent"))
 
 
 def test_a_bad_setting_stops_start_up_naming_it():

@@ -133,3 +133,12 @@ def test_compose_publishes_only_the_proxy_on_localhost_and_names_its_replicas():
     lines = (ROOT / "deploy/replicas.conf").read_text().splitlines()
     upstreams = {line.split()[1].removesuffix(":8000") for line in lines if line[0] != "#"}
     assert upstreams == COMPOSE.keys() - {"proxy"} == COMPOSE["proxy"]["depends_on"].keys()
+
+
+def test_compose_gives_every_replica_the_folder_of_models():
+    for name in COMPOSE.keys() - {"proxy"}:
+        (mount,) = COMPOSE[name]["volumes"]
+        assert mount["target"] == COMPOSE[name]["environment"]["HYDRORATE_ARTIFACTS"]
+        assert (ROOT / mount["source"].partition(":-")[2].removesuffix("}")).samefile(
+            ROOT / "my-models"
+        )

@@ -25,10 +25,11 @@ from hydrorate.api.projects import project_operations
 from hydrorate.api.routing import Operation, add_operations
 from hydrorate.api.shortcut import ShortcutMiddleware
 from hydrorate.api.tables import table_operations
+from hydrorate.api.watching import watch
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import Job
 from hydrorate.errors import HydrorateError
-from hydrorate.models.registry import Registry, default_registry, try_out
+from hydrorate.models.registry import Registry, default_shelf, try_out
 from hydrorate.settings import Settings, read_settings
 
 _INTRODUCTION = """\
@@ -50,9 +51,21 @@ def create_app(catalog: str = _CATALOG) -> ASGIApp:
     `catalog` is the MODULE:NAME of a function that lists what to serve, in every process.
     """
     settings = read_settings()
-    api = create_api(settings, default_registry(), catalog)
+    shelf, queue = default_shelf(), JobQueue(settings)
+    api = create_api(settings, shelf.registry, catalog, queue)
     # Around FastAPI and not in it, so that a single case passes none of its layers.
-    app: ASGIApp = ShortcutMiddleware(api, api.state.cases, settings.root_path)
+    shortcut = ShortcutMiddleware(api, api.state.cases, settings.root_path)
+
+    def serve(registry: Registry) -> None:
+        """Forms, ranges, cards and OpenAPI all come from the models, so all are made anew."""
+        fresh = create_api(settings, registry, catalog, queue)
+        shortcut.turn_to(fresh, fresh.state.cases)
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+
+    watch(shelf, serve)
+    app: ASGIApp = shortcut
     if settings.cors_origins:
         app = CORSMiddleware(
             app,
@@ -66,7 +79,9 @@ def create_app(catalog: str = _CATALOG) -> ASGIApp:
     return MetricsMiddleware(app, paths, settings.root_path)
 
 
-def create_api(settings: Settings, registry: Registry, catalog: str = _CATALOG) -> FastAPI:
+def create_api(
+    settings: Settings, registry: Registry, catalog: str = _CATALOG, queue: JobQueue | None = None
+) -> FastAPI:
     """Every route. Its state has the operations on single `cases`, and our answers' `headers`."""
     for model in registry:
         try_out(model)
@@ -87,7 +102,7 @@ def create_api(settings: Settings, registry: Registry, catalog: str = _CATALOG) 
         swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    cases, others = _operations(declarations, catalog, registry, settings)
+    cases, others = _operations(declarations, catalog, registry, queue or JobQueue(settings))
     operations = cases + others
     add_operations(app, operations)
     add_about(app, declarations, registry)
@@ -98,10 +113,10 @@ def create_api(settings: Settings, registry: Registry, catalog: str = _CATALOG) 
 
 
 def _operations(
-    declarations: Sequence[Calculation | Job], catalog: str, registry: Registry, settings: Settings
+    declarations: Sequence[Calculation | Job], catalog: str, registry: Registry, queue: JobQueue
 ) -> tuple[list[Operation], list[Operation]]:
     """Those of single cases, and the others."""
-    queue, cases, others = JobQueue(settings), [], []
+    cases, others = [], []
     for declared in declarations:
         if isinstance(declared, Job) and not declared.rows:
             others += job_operations(declared, registry, queue, catalog)

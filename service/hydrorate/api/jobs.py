@@ -26,7 +26,7 @@ from hydrorate.engine.jobs import ROWS, Declared, Job
 from hydrorate.engine.single import Row, only_row
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import TooLarge
-from hydrorate.models.registry import default_registry
+from hydrorate.models.registry import default_registry, default_shelf
 from hydrorate.project import open_project
 from hydrorate.running import answering
 from hydrorate.running.options import media_type_of, suffix_of
@@ -68,6 +68,7 @@ class Reply:
 def run(job: Callable[[Files], Reply], files: Files) -> Reply:
     _defer_to_server()
     files.worker.write_text(str(os.getpid()))
+    default_shelf().look()  # Only here, so that a job has one set of models from start to end.
     try:
         return job(files)
     except MemoryError:

@@ -16,7 +16,12 @@ from hydrorate.errors import HydrorateError
 
 class ShortcutMiddleware:
     def __init__(self, app: ASGIApp, operations: Iterable[Operation], root_path: str) -> None:
-        self._app, self._root_path = app, root_path
+        self._root_path = root_path
+        self.turn_to(app, operations)
+
+    def turn_to(self, app: ASGIApp, operations: Iterable[Operation]) -> None:
+        """A request that has begun ends in the application that it began in."""
+        self._app = app
         self._endpoints = {(each.method, each.path): each.endpoint for each in operations}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,7 +7,8 @@ import tempfile
 from contextlib import ExitStack
 
 from hydrorate.cli import flags
-from hydrorate.models.registry import default_registry
+from hydrorate.models.registry import default_shelf
+from hydrorate.models.user_folder import require_folder
 
 _FLAGS = {
     "host": (str, "Address to listen on (default: 127.0.0.1)"),
@@ -32,7 +33,9 @@ def _serve(arguments: argparse.Namespace) -> int:
     from hydrorate.settings import read_settings
 
     settings = read_settings(**flags.given(arguments, _FLAGS))
-    default_registry()  # A bad artifact stops start-up here, in one line, before any worker starts.
+    # A bad bundled artifact or setting stops start-up here, in one line, before any worker starts.
+    if folder := default_shelf().user_folder:
+        require_folder(folder)
     with ExitStack() as cleanup:
         if settings.workers > 1:
             shared = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hydrorate-metrics-"))

@@ -4,22 +4,22 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import get_args
 
 import msgspec
 import numpy as np
 
 from hydrorate.errors import ArtifactError, Refused
 from hydrorate.models.formulas import Formula
-from hydrorate.models.manifest import MANIFEST_FILE, Manifest, Part, Structure
+from hydrorate.models.manifest import MANIFEST_FILE, Manifest, Part
 from hydrorate.models.measured_runs import RUNS_FILE
 from hydrorate.models.model import Model, Predictor
 from hydrorate.models.onnx_graph import OnnxGraph
 from hydrorate.models.records import Record, read_record
+from hydrorate.models.user_folder import Stamp, model_folders, stamp_of
 
 INDEX_FILE = "index.json"
+_MOST_READINGS = 3
 
 
 class Index(Record, frozen=True):
@@ -63,31 +63,90 @@ def bundled_folder() -> Path:
     return checkout if package.parent.name == "service" else installed
 
 
+class Shelf:
+    """The bundled models, and those that were whole in a user's folder at the last `look`.
+
+    A model that is not whole is left out even if it once was, so that every process that looks at
+    one folder offers the same models. `faults` says why, for each.
+    """
+
+    def __init__(self, user_folder: Path | None, bundled: Path | None = None) -> None:
+        self.user_folder = user_folder
+        self.registry = self._bundled = _load_bundled(bundled or bundled_folder())
+        self.faults: list[str] = []
+        self._found: dict[Path, tuple[Stamp | None, Model | str]] = {}
+        self.look()
+
+    def whole(self) -> "Shelf":
+        """Raises `ArtifactError`, naming the file, at any fault."""
+        if self.faults:
+            raise ArtifactError(self.faults[0])
+        return self
+
+    def look(self) -> Registry:
+        """Loads what has changed. The registry is the same object while its models are."""
+        if self.user_folder is None:
+            return self.registry
+        # A reading that meets a replacement halfway is put right by the next.
+        for _ in range(_MOST_READINGS):
+            folders, misplaced = model_folders(self.user_folder)
+            before, self._found = self._found, {folder: self._read(folder) for folder in folders}
+            if before == self._found:
+                break
+        outcomes = [outcome for _, outcome in self._found.values()]
+        self.faults = [*misplaced, *(it for it in outcomes if isinstance(it, str))]
+        models = [*self._bundled, *(it for it in outcomes if isinstance(it, Model))]
+        if [it.digest for it in models] != [it.digest for it in self.registry]:
+            self.registry = Registry(models, self._bundled.measured_runs)
+        return self.registry
+
+    def _read(self, folder: Path) -> tuple[Stamp | None, Model | str]:
+        stamp, known = stamp_of(folder), self._found.get(folder)
+        if known and stamp is not None and known[0] == stamp:
+            return known
+        if any(model.id == folder.name for model in self._bundled.of(folder.parent.name)):
+            return stamp, f"{folder}: a bundled model has this id; fit it under another"
+        try:
+            return stamp, load_model(folder)
+        except ArtifactError as error:
+            # The system may fail to read a sound file, as when it is short of handles.
+            cause = error.__cause__
+            may_pass = isinstance(cause, OSError) and not isinstance(cause, FileNotFoundError)
+            return None if may_pass else stamp, str(error)
+
+
 def load_registry(user_folder: Path | None = None, bundled: Path | None = None) -> Registry:
     """The bundled models and a user's. Raises `ArtifactError`, naming the file, at any fault."""
-    bundled = bundled or bundled_folder()
-    with _blaming(bundled / INDEX_FILE):
-        index = read_record((bundled / INDEX_FILE).read_bytes(), Index)
-    with _blaming(bundled / RUNS_FILE):
-        runs = _read_verified(bundled / RUNS_FILE, index.measured_runs)
-    models = [load_model(bundled / place, digest) for place, digest in index.models.items()]
-    if user_folder is not None:
-        taken = {(model.manifest.structure, model.id) for model in models}
-        for folder in _user_model_folders(user_folder):
-            if (folder.parent.name, folder.name) in taken:
-                raise ArtifactError(f"{folder}: a bundled model has this id; fit it under another")
-            models.append(load_model(folder))
-    return Registry(models, runs)
+    return Shelf(user_folder, bundled).whole().registry
+
+
+_DEFAULTS: dict[str | None, Shelf] = {}
 
 
 def default_registry() -> Registry:
-    """The bundled models, and those in the folder that HYDRORATE_ARTIFACTS names."""
-    return _registry_with(os.environ.get("HYDRORATE_ARTIFACTS"))
+    """The bundled models, and those in the folder that HYDRORATE_ARTIFACTS names.
+
+    They are read once, unless the process has its `default_shelf` look again.
+    """
+    return default_shelf(whole=True).registry
 
 
-@cache
-def _registry_with(user_folder: str | None) -> Registry:
-    return load_registry(Path(user_folder) if user_folder else None)
+def default_shelf(*, whole: bool = False) -> Shelf:
+    """The process's first call decides whether a user's damaged model is an error."""
+    named = os.environ.get("HYDRORATE_ARTIFACTS")
+    if named not in _DEFAULTS:
+        shelf = Shelf(Path(named) if named else None)
+        _DEFAULTS[named] = shelf.whole() if whole else shelf
+    return _DEFAULTS[named]
+
+
+def _load_bundled(folder: Path) -> Registry:
+    with _blaming(folder / INDEX_FILE):
+        index = read_record((folder / INDEX_FILE).read_bytes(), Index)
+    with _blaming(folder / RUNS_FILE):
+        runs = _read_verified(folder / RUNS_FILE, index.measured_runs)
+    models = [load_model(folder / place, digest) for place, digest in index.models.items()]
+    return Registry(models, runs)
 
 
 def load_model(folder: Path, digest: str | None = None) -> Model:
@@ -109,22 +168,6 @@ def try_out(model: Model, folder: Path = Path()) -> None:
     for predictor in model.parts.values():
         with _blaming(folder / predictor.part.file), np.errstate(all="ignore"):
             predictor.function([np.ones(1)] * len(predictor.part.inputs))
-
-
-def _user_model_folders(root: Path) -> list[Path]:
-    if not root.is_dir():
-        raise ArtifactError(f"{root}: HYDRORATE_ARTIFACTS names a folder that does not exist")
-    for stray in (*root.glob(MANIFEST_FILE), *root.glob(f"*/{MANIFEST_FILE}")):
-        raise ArtifactError(
-            f"{stray}: HYDRORATE_ARTIFACTS must name the folder that holds radial-gate/ID/ or "
-            "curb-inlet/ID/, which is the one given to `hydrorate-train fit --out`"
-        )
-    return [
-        folder
-        for structure in get_args(Structure)
-        for folder in sorted(root.glob(f"{structure}/[!.]*"))
-        if folder.is_dir()
-    ]
 
 
 def _load_part(folder: Path, part: Part) -> Predictor:
