@@ -287,3 +287,10 @@ def test_an_inlet_that_misses_the_low_point_says_where_that_is():
 @pytest.mark.parametrize(("at", "broken"), [(251.504, None), (251.506, "no_inlet")])
 def test_an_inlet_that_ends_within_5_mm_of_the_low_point_covers_it(at, broken):
     assert failing(checked([at], EVEN, flanking=False, max_spread=6)) == [broken]
+
+
+def test_a_limit_that_cannot_hold_leaves_the_rest_of_the_road_drained():
+    catalog = {"name": ["Short", "Long"], "cost": [3000, 5400], "inlet_length": [1, 3]}
+    table = laid_out(station=[0, 1000], elevation=[11, 1], catalog=catalog, max_leaving=0)
+    assert failing(table) == [None] * (len(table) - 1) + ["max_leaving"]
+    assert table["spread"].max() <= SECTION["max_spread"]

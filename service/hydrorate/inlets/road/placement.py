@@ -77,13 +77,18 @@ def _searched(street: Street) -> Layout:
 def _solved(street: Street, runs: Rows) -> tuple[Found, Choice]:
     most = street.capacity.flows.copy()
     spacing = np.full(len(street.gutters), street.road.parameter(t.MAX_SPACING))
-    found = Search(street, most, spacing).run(runs)
-    if len(stuck := _without_layout(street, found, runs)):
-        found = _together(found, Search(street, most, spacing, by_length=True).run(stuck))
+
+    def search(runs: Rows) -> Found:
+        found = Search(street, most, spacing).run(runs)
+        if len(stuck := _without_layout(street, found, runs)):
+            return _together(found, Search(street, most, spacing, by_length=True).run(stuck))
+        return found
+
+    found = search(runs)
     easings = _eased(street, most, spacing, _without_layout(street, found, runs))
     while len(stuck := _without_layout(street, found, runs)):
         next(easings)
-        found = _together(found, Search(street, most, spacing).run(stuck))
+        found = _together(found, search(stuck))
     choice = choose(street, found, runs)
     few = runs[choice.costs[runs] <= _FEW_INLETS * street.catalog.costs.min()]
     if has_few_stations(street.road) and len(few):
@@ -116,7 +121,7 @@ def _eased(street: Street, most: Column, spacing: Column, runs: Rows) -> Iterato
     spacing[nodes] = np.maximum(
         spacing[nodes], np.where(np.isinf(beyond), street.to_foot(nodes), beyond)
     )
-    for slack in (1.0, NEARLY_BEST, 1.5):
+    for slack in (1.0, NEARLY_BEST, 1.5, 3.0, 10.0, 100.0):
         eased = (least * slack > limits) | (slack > NEARLY_BEST) & (least * slack**2 > limits)
         most[:, nodes] = np.where(eased, np.maximum(least * slack * NEARLY_BEST, limits), limits)
         yield
