@@ -54,7 +54,10 @@ def _searched(street: Street) -> Layout:
     if len(street.sags) and not street.catalog.in_sag.any():
         words = "there is a low point, but the catalogue has no inlet whose use is sag or any"
         raise street.road.refusal(street.sags.stations[0], words, t.CATALOG.name, "missing")
-    if street.road.parameter(t.MAX_SPACING) < 2 * street.catalog.all_lengths[0]:
+    shortest = street.catalog.all_lengths[0]
+    if street.road.parameter(t.MAX_SPACING) < shortest + street.road.parameter(
+        t.MIN_SPACING, shortest
+    ):
         raise Refused("max_spacing leaves no room between inlets", t.MAX_SPACING.name, "conflict")
     crosses = street.runs.endings == Foot.CROSSING
     senders, receivers = street.crossings
