@@ -43,7 +43,8 @@ def test_agreement_is_to_the_digits_shown():
 def examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
     shutil.copy(ROOT / "service/hydrorate/inlets/swmm/example.inp", tmp_path / "street.inp")
-    (tmp_path / "training").symlink_to(ROOT / "training")
+    for name in ("training", "artifacts"):
+        (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hydrorate.api.app import create_api
 from hydrorate.models.registry import load_registry
+from hydrorate.models.schema import artifact_schema
 from hydrorate.project import schema
 from hydrorate.settings import read_settings
 from tools.reference import with_tables
@@ -20,6 +21,7 @@ def generated() -> dict[Path, str]:
     return {
         ROOT / "openapi.json": json.dumps(document, indent=1) + "\n",
         ROOT / "docs/project.schema.json": json.dumps(schema(), indent=1) + "\n",
+        ROOT / "docs/artifact.schema.json": json.dumps(artifact_schema(), indent=1) + "\n",
         page: with_tables(page.read_text(encoding="utf-8")),
         **dict(stubs(ROOT / "service/hydrorate")),
     }
