@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+QGIS_CONDA ?= $(HOME)/.cache/hydrorate-qgis
 
-.PHONY: serve test lint generate lock bench mutate clients qgis
+.PHONY: serve test lint generate lock bench mutate clients qgis test-qgis
 
 serve: .venv/.service
 	$(BIN)/hydrorate serve $(ARGS)
@@ -27,6 +28,12 @@ generate: .venv/.tools
 
 qgis:
 	$(PYTHON) -m tools.qgis_zip dist/hydrorate-qgis.zip
+
+test-qgis: .venv/.tools $(QGIS_CONDA)/bin/qgis_process
+	QGIS_CONDA=$(QGIS_CONDA) $(BIN)/python -m pytest tests/qgis_plugin $(ARGS)
+
+$(QGIS_CONDA)/bin/qgis_process:
+	micromamba create --yes --prefix $(QGIS_CONDA) --override-channels --channel conda-forge qgis
 
 lock: .venv/.tools
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

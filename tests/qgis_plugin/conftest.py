@@ -1,7 +1,11 @@
-"""One QGIS process for all these tests, with the plugin unpacked from its zip."""
+"""One QGIS process for all these tests, with the plugin unpacked from its zip.
+
+It is Debian's, unless QGIS_CONDA names a conda environment that has one.
+"""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from functools import partial
@@ -41,7 +45,19 @@ class Qgis:
 
 
 @pytest.fixture(scope="package")
-def qgis_variables(qgis_process, tmp_path_factory):
+def commands(request):
+    """What starts QGIS's Python, and what starts qgis_process."""
+    if prefix := os.environ.get("QGIS_CONDA"):
+        prefix, micromamba = Path(prefix).resolve(), shutil.which("micromamba")
+        assert micromamba, "QGIS_CONDA needs micromamba"
+        activated = [micromamba, "run", "--prefix", prefix]
+        return {name: [*activated, prefix / "bin" / name] for name in ("python3", "qgis_process")}
+    program = Path(request.getfixturevalue("qgis_process"))
+    return {"python3": [program.with_name("python3")], "qgis_process": [program]}
+
+
+@pytest.fixture(scope="package")
+def qgis_variables(tmp_path_factory):
     home = tmp_path_factory.mktemp("qgis")
     subprocess.run([sys.executable, "-m", "tools.qgis_zip", home / "it.zip"], cwd=ROOT, check=True)
     with ZipFile(home / "it.zip") as archive:
@@ -60,8 +76,8 @@ def qgis_variables(qgis_process, tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def qgis(qgis_process, qgis_variables, server):
-    command = [Path(qgis_process).with_name("python3"), Path(__file__).with_name("driver.py")]
+def qgis(commands, qgis_variables, server):
+    command = [*commands["python3"], Path(__file__).with_name("driver.py")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=qgis_variables, **pipes) as process:
         driven = Qgis(process)

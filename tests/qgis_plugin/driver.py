@@ -4,18 +4,23 @@ import json
 import os
 import sys
 import traceback
+import warnings
 
 import qgis.utils
 from qgis import core
-from qgis.PyQt.QtCore import QDateTime, Qt, QTimer, QVariant
+from qgis.PyQt.QtCore import QDateTime, QMetaType, Qt, QTimer, QVariant
 
+warnings.filterwarnings("error", category=DeprecationWarning, module="hydrorate_qgis")
 replies = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 app = core.QgsApplication([], True, os.environ["PROFILE"])
 app.initQgis()
-sys.path += [f"{app.pkgDataPath()}/python/plugins", os.environ["QGIS_PLUGINPATH"]]
+sys.path += [f"{app.pkgDataPath()}/{it}" for it in ("python", "python/plugins")]
+sys.path.append(os.environ["QGIS_PLUGINPATH"])
 registry, project = app.processingRegistry(), core.QgsProject.instance()
 plugins = []
+NAMES = ("Bool", "Int", "LongLong", "Double", "QString", "QDate", "QDateTime")
+TYPES = {getattr(QMetaType.Type, name): name for name in NAMES}
 
 
 def start(address, forget=False):
@@ -30,6 +35,13 @@ def start(address, forget=False):
     plugins.append(sys.modules["hydrorate_qgis"].classFactory(None))
     plugins[0].initProcessing()
     return toolbox()
+
+
+def is_between(least, most):
+    """As the plugin manager decides it."""
+    from pyplugin_installer.version_compare import isCompatible, pyQgisVersion
+
+    return isCompatible(pyQgisVersion(), least, most)
 
 
 def toolbox():
@@ -51,7 +63,10 @@ def dialog(name):
     for it in registry.algorithmById(f"hydrorate:{name}").parameterDefinitions():
         if it.name() not in ("INPUT", "OUTPUT"):
             make = QgsGui.processingGuiRegistry().createParameterWidgetWrapper
-            wrapper, context = make(it, QgsProcessingGui.Standard), core.QgsProcessingContext()
+            wrapper, context = (
+                make(it, QgsProcessingGui.WidgetType.Standard),
+                core.QgsProcessingContext(),
+            )
             widget = wrapper.createWrappedWidget(context)
             values[it.name()] = plain(wrapper.parameterValue())
             widget.deleteLater()
@@ -59,7 +74,7 @@ def dialog(name):
 
 
 def advanced(name):
-    flag = core.QgsProcessingParameterDefinition.FlagAdvanced
+    flag = core.QgsProcessingParameterDefinition.Flag.FlagAdvanced
     boxes = registry.algorithmById(f"hydrorate:{name}").parameterDefinitions()
     return [it.name() for it in boxes if it.flags() & flag]
 
@@ -72,7 +87,7 @@ def layer(fields, rows, shapes=(), kind="Point", crs="EPSG:4326", copies=1):
     for feature, row in zip(features, rows, strict=True):
         feature.setAttributes(
             [
-                QDateTime.fromString(value, Qt.ISODate) if type_ == "datetime" else value
+                QDateTime.fromString(value, Qt.DateFormat.ISODate) if type_ == "datetime" else value
                 for value, type_ in zip(row, fields.values(), strict=True)
             ]
         )
@@ -120,7 +135,9 @@ class Feedback(core.QgsProcessingFeedback):
 def run(name, parameters, select=None, cancel_at=None, cancel_waiting=False, last=None):
     context, feedback = core.QgsProcessingContext(), Feedback(cancel_at)
     context.setProject(project)
-    context.setInvalidGeometryCheck(core.QgsFeatureRequest.GeometryAbortOnInvalid)
+    context.setInvalidGeometryCheck(
+        core.QgsFeatureRequest.InvalidGeometryCheck.GeometryAbortOnInvalid
+    )
     if cancel_waiting:
         # Events are handled only while a request waits.
         QTimer.singleShot(50, feedback.cancel)
@@ -150,8 +167,7 @@ def described(layer_id, last=None):
         "crs": made.crs().authid(),
         "kind": core.QgsWkbTypes.displayString(made.wkbType()),
         "fields": [
-            [it.name(), QVariant.typeToName(it.type()), it.length(), it.precision()]
-            for it in made.fields()
+            [it.name(), TYPES[it.type()], it.length(), it.precision()] for it in made.fields()
         ],
         "rows": [dict(zip(names, map(plain, it.attributes()), strict=True)) for it in features],
         "shapes": [it.geometry().asWkt() for it in features],
@@ -175,7 +191,7 @@ def drawn_as(made, features):
 
 def plain(value):
     if isinstance(value, QDateTime):
-        return value.toString(Qt.ISODate)
+        return value.toString(Qt.DateFormat.ISODate)
     return None if isinstance(value, QVariant) else value
 
 

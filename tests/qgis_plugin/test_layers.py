@@ -139,7 +139,7 @@ def test_a_field_that_looks_like_an_input_is_not_overlooked(qgis, spread):
         ({"flow": '"Q10" * 1.2'}, "choose flow_unit"),
         ({"flow": "attribute($currentfeature, 'Q10')"}, "choose flow_unit"),
         ({"flow": "Q10", "cross_slope": 'abs("Q10")'}, "choose cross_slope_unit"),
-        ({"flow": '"Q10" *'}, "syntax error"),
+        ({"flow": '"Q10" *'}, 'flow is "Q10" *: '),  # QGIS's own words follow, by version.
         ({"flow_unit": "cfs"}, "flow has a unit chosen"),
         ({"flow": "Q10", "flow_unit": "cfs"}, "or the system in units"),
         ({"flow": "Q10", "flow_unit": "furlongs"}, "furlongs"),

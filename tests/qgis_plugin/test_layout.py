@@ -155,7 +155,7 @@ def test_switches_start_on_and_can_be_turned_off(qgis):
     assert [(row["id"], row["passes"]) for row in made["rows"]] == [("CB-1", False)]
     assert "passes is false" in made["drawn"][0]
     types = {name: kind for name, kind, *_ in made["fields"]}
-    wanted = {"passes": "bool", "cost": "double"}
+    wanted = {"passes": "Bool", "cost": "Double"}
     wanted |= dict.fromkeys(("side", "name", "governed_by"), "QString")
     assert {name: types[name] for name in wanted} == wanted
 

@@ -57,14 +57,23 @@ def test_a_request_that_waits_can_be_cancelled(qgis, nowhere):
         assert qgis.refusal("connect", {}, cancel_waiting=True) == "Cancelled."
 
 
-def test_the_plugin_has_the_version_of_the_service(qgis_variables):
-    metadata = configparser.ConfigParser()
-    metadata.read(Path(qgis_variables["QGIS_PLUGINPATH"], "hydrorate_qgis/metadata.txt"))
+@pytest.fixture
+def metadata(qgis_variables):
+    parser = configparser.ConfigParser()
+    parser.read(Path(qgis_variables["QGIS_PLUGINPATH"], "hydrorate_qgis/metadata.txt"))
+    return parser["general"]
+
+
+def test_this_qgis_is_among_the_versions_declared(qgis, metadata):
+    assert qgis.is_between(metadata["qgisMinimumVersion"], metadata["qgisMaximumVersion"])
+
+
+def test_the_plugin_has_the_version_of_the_service(metadata):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert metadata["general"]["version"] == project["version"]
+    assert metadata["version"] == project["version"]
 
 
-def test_qgis_process_runs_it(qgis_process, qgis_variables, server, client, tmp_path):
+def test_qgis_process_runs_it(commands, qgis_variables, server, client, tmp_path):
     # One file holds both, so the plugin cannot load without this address.
     settings = Path(qgis_variables["HOME"], ".local/share/QGIS/QGIS3/profiles/default/QGIS")
     settings.mkdir(parents=True, exist_ok=True)
@@ -75,7 +84,13 @@ def test_qgis_process_runs_it(qgis_process, qgis_variables, server, client, tmp_
     (tmp_path / "in.csv").write_text("name,grade,Q10\n007,1,50\n")
     given = "longitudinal_slope=grade longitudinal_slope_unit=% flow=Q10 flow_unit=L/s"
     given += " cross_slope=2% manning_n=0.016 INPUT=in.csv OUTPUT=out.csv"
-    command = [qgis_process, "run", "hydrorate:curb_inlet_gutter", "--", *given.split()]
+    command = [
+        *commands["qgis_process"],
+        "run",
+        "hydrorate:curb_inlet_gutter",
+        "--",
+        *given.split(),
+    ]
     done = subprocess.run(command, env=qgis_variables, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     (row,) = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())

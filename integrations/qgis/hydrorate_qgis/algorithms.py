@@ -18,7 +18,7 @@ from qgis.core import (
     QgsProcessingParameterString,
     QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QVariant
+from qgis.PyQt.QtCore import QMetaType
 
 from . import service
 from .fields import collected, declared_field, fields_of_rows, place_of
@@ -148,7 +148,7 @@ class Algorithm(QgsProcessingAlgorithm):
             feature = QgsFeature(fields)
             feature.setGeometry(geometry)
             feature.setAttributes(values)
-            if not sink.addFeature(feature, QgsFeatureSink.FastInsert):
+            if not sink.addFeature(feature, QgsFeatureSink.Flag.FastInsert):
                 raise QgsProcessingException(f"Cannot write feature {done}: {sink.lastError()}")
             feedback.setProgress(_ANSWERED + (100 - _ANSWERED) * done // len(features))
         if context.willLoadLayerOnCompletion(destination):
@@ -158,7 +158,9 @@ class Algorithm(QgsProcessingAlgorithm):
 
 class Calculation(Algorithm):
     def initAlgorithm(self, configuration: Any = None) -> None:
-        layer = QgsProcessingParameterFeatureSource(INPUT, "Layer", [QgsProcessing.TypeVector])
+        layer = QgsProcessingParameterFeatureSource(
+            INPUT, "Layer", [QgsProcessing.SourceType.TypeVector]
+        )
         output = QgsProcessingParameterFeatureSink(OUTPUT, self.displayName())
         for parameter in (layer, *Form(self.published).parameters(), output):
             self.addParameter(parameter)
@@ -182,7 +184,7 @@ class Calculation(Algorithm):
         if published["kind"] == "job" or filled.query.keys() & published["report_options"]:
             rows = self.ask(filled, table, further, feedback)
             fields = fields_of_rows(rows, published, listing)
-            shape = fields, QgsWkbTypes.NoGeometry, source.sourceCrs()
+            shape = fields, QgsWkbTypes.Type.NoGeometry, source.sourceCrs()
             made = [(QgsGeometry(), list(row.values())) for row in rows]
             return self.write(parameters, context, feedback, shape, made, Styler("status", ()))
 
@@ -208,7 +210,10 @@ class Layout(Algorithm):
         return dict(next(it for it in self.published["inputs"] if it["name"] == name))
 
     def initAlgorithm(self, configuration: Any = None) -> None:
-        lines, points = QgsProcessing.TypeVectorLine, QgsProcessing.TypeVectorPoint
+        lines, points = (
+            QgsProcessing.SourceType.TypeVectorLine,
+            QgsProcessing.SourceType.TypeVectorPoint,
+        )
         units = list(self.declared(_ELEVATION)["accepted_units"])
         for parameter in (
             QgsProcessingParameterFeatureSource(
@@ -258,7 +263,7 @@ class Layout(Algorithm):
             return QgsGeometry(profile.point_at(row[_STATION] * metres, row[_ELEVATION] * metres))
 
         fields = fields_of_rows(rows, self.published, listing)
-        shape = fields, QgsWkbTypes.PointZ, source.sourceCrs()
+        shape = fields, QgsWkbTypes.Type.PointZ, source.sourceCrs()
         made = [(point(row), list(row.values())) for row in rows]
         styler = Styler("status", _checks(fields))
         return self.write(parameters, context, feedback, shape, made, styler)
@@ -285,4 +290,4 @@ def _curve_lengths(text: str, vertices: int) -> list[Any]:
 
 
 def _checks(fields: Iterable[Any]) -> list[str]:
-    return [field.name() for field in fields if field.type() == QVariant.Bool]
+    return [field.name() for field in fields if field.type() == QMetaType.Type.Bool]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from qgis.core import QgsField, QgsFields
-from qgis.PyQt.QtCore import QVariant
+from qgis.core import Qgis, QgsField, QgsFields
+from qgis.PyQt.QtCore import QMetaType, QVariant
 
 from .service import Published, Row
 
@@ -47,11 +47,16 @@ def _key(name: str) -> str:
     return name[:_SHORTEST_LIMIT].casefold()
 
 
+def _field(name: str, type_: Any) -> Any:
+    """QGIS takes a QMetaType from 3.38 on, and before that only the QVariant of the same number."""
+    return QgsField(name, type_ if Qgis.QGIS_VERSION_INT >= 33800 else QVariant.Type(type_))
+
+
 def declared_field(name: str, result: Published) -> Any:
     if result["kind"] == "number":
-        return QgsField(name, QVariant.Double)
+        return _field(name, QMetaType.Type.Double)
     is_flag = set(result.get("choices", ())) == {False, True}
-    return QgsField(name, QVariant.Bool if is_flag else QVariant.String)
+    return _field(name, QMetaType.Type.Bool if is_flag else QMetaType.Type.QString)
 
 
 def fields_of_rows(rows: Sequence[Row], own: Published, listing: Sequence[Published]) -> list[Any]:
@@ -63,7 +68,7 @@ def fields_of_rows(rows: Sequence[Row], own: Published, listing: Sequence[Publis
         if name in known:
             return declared_field(name, known[name])
         is_text = not rows or any(isinstance(row[name], str) for row in rows)
-        return QgsField(name, QVariant.String if is_text else QVariant.Double)
+        return _field(name, QMetaType.Type.QString if is_text else QMetaType.Type.Double)
 
     return list(map(field, rows[0] if rows else [it["name"] for it in own["common_results"]]))
 

@@ -84,7 +84,10 @@ class Form:
         else:
             words += f". Columns: {', '.join(map(_label, table['columns']))}"
         layer = QgsProcessingParameterFeatureSource(
-            layer_box(table), f"{name}, as a layer", [QgsProcessing.TypeVector], optional=True
+            layer_box(table),
+            f"{name}, as a layer",
+            [QgsProcessing.SourceType.TypeVector],
+            optional=True,
         )
         file = QgsProcessingParameterFile(file_box(table), f"{name}, as a file", optional=True)
         yield from (_helped(layer, words), _helped(file, words))
@@ -173,5 +176,5 @@ def _label(item: Published) -> str:
 
 
 def _advanced(parameter: Any) -> Any:
-    parameter.setFlags(parameter.flags() | QgsProcessingParameterDefinition.FlagAdvanced)
+    parameter.setFlags(parameter.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
     return parameter

@@ -76,7 +76,7 @@ class _Ruler:
     """Measures on the ellipsoid, since a map's lengths may be far off, as Web Mercator's are."""
 
     def __init__(self, crs: Any, transform_context: Any) -> None:
-        if crs.mapUnits() == QgsUnitTypes.DistanceUnknownUnit:
+        if crs.mapUnits() == QgsUnitTypes.DistanceUnit.DistanceUnknownUnit:
             raise QgsProcessingException(
                 "The layer has no coordinate system with known units, so the line's length is "
                 "unknown. Assign one."
@@ -98,7 +98,9 @@ class _Ruler:
         if lost or (self._crs.isGeographic() and (abs(end.x()) > 360 or abs(end.y()) > 90)):
             system = self._crs.userFriendlyIdentifier()
             raise QgsProcessingException(f"The line lies outside its coordinate system, {system}.")
-        return float(self._measure.convertLengthMeasurement(length, QgsUnitTypes.DistanceMeters))
+        return float(
+            self._measure.convertLengthMeasurement(length, QgsUnitTypes.DistanceUnit.DistanceMeters)
+        )
 
 
 def _check_smooth(stations: list[float], elevations: list[float]) -> None:

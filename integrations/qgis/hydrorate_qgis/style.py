@@ -42,14 +42,14 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
 
     def _renderer(self, geometry_type: Any) -> Any:
         root, rule = QgsRuleBasedRenderer.Rule(None), QgsRuleBasedRenderer.Rule
-        is_area = geometry_type == QgsWkbTypes.PolygonGeometry
+        is_area = geometry_type == QgsWkbTypes.GeometryType.PolygonGeometry
         for check in self._checks:
             failed = f"NOT {QgsExpression.quotedColumnRef(check)}"
             halo = _symbol(geometry_type, _FAILED_COLOUR)
             if is_area:
                 halo.symbolLayer(0).setStrokeColor(QColor(_FAILED_COLOUR))
                 halo.symbolLayer(0).setStrokeWidth(2)
-            elif geometry_type == QgsWkbTypes.LineGeometry:
+            elif geometry_type == QgsWkbTypes.GeometryType.LineGeometry:
                 halo.setWidth(2)
             else:
                 halo.setSize(5)

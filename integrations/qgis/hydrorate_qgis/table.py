@@ -18,7 +18,7 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSource,
 )
-from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QVariant
+from qgis.PyQt.QtCore import QDate, QDateTime, QMetaType, Qt, QTime, QVariant
 
 from .form import Entry
 from .service import stop_if_cancelled
@@ -27,7 +27,7 @@ from .service import stop_if_cancelled
 _TYPED_VALUE = re.compile(r"""[^"'(@$]*""")
 _NUMBER = re.compile(r"[-+0-9.]+")
 _NEVER_CONSTANT = ("text", "time")
-_NOT_SENT = (QVariant.ByteArray, QVariant.Map)
+_NOT_SENT = (QMetaType.Type.QByteArray, QMetaType.Type.QVariantMap)
 
 
 class Table:
@@ -86,7 +86,8 @@ class Table:
         elif not _TYPED_VALUE.fullmatch(entry.text):
             self.give(entry.name, self._evaluated(entry, expression_context), entry.unit)
         elif entry.kind in _NEVER_CONSTANT:
-            raise _no_field(entry, entry.text)
+            way_on = f" For the text itself, type {QgsExpression.quotedString(entry.text)}."
+            raise _no_field(entry, entry.text, way_on)
         elif entry.unit:
             self.give(entry.name, [entry.text] * len(self._rows), entry.unit)
         else:
@@ -134,7 +135,7 @@ class Table:
 
 def features_in(source: Any, feedback: Any) -> Iterator[Any]:
     """Geometry is only carried along, so an invalid one is no reason to stop or to drop a row."""
-    unchecked = QgsProcessingFeatureSource.FlagSkipGeometryValidityChecks
+    unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
     for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
         stop_if_cancelled(feedback)
         yield feature
@@ -142,7 +143,8 @@ def features_in(source: Any, feedback: Any) -> Iterator[Any]:
 
 def keys_among(fields: Any) -> list[str]:
     """A design's table must account for each column of numbers, but a key such as fid is none."""
-    unique, whole = QgsFieldConstraints.ConstraintUnique, (QVariant.Int, QVariant.LongLong)
+    unique = QgsFieldConstraints.Constraint.ConstraintUnique
+    whole = QMetaType.Type.Int, QMetaType.Type.LongLong
     return [
         it.name() for it in fields if it.type() in whole and it.constraints().constraints() & unique
     ]
@@ -169,14 +171,14 @@ def _with_blanks_as_null(feature: Any) -> Any:
     return copy
 
 
-def _no_field(entry: Entry, name: str) -> QgsProcessingException:
-    return QgsProcessingException(f"For {entry.name}, the layer has no field named {name}.")
+def _no_field(entry: Entry, name: str, way_on: str = "") -> QgsProcessingException:
+    return QgsProcessingException(f"For {entry.name}, the layer has no field named {name}.{way_on}")
 
 
 def _cell(value: Any) -> Any:
     if value is None or isinstance(value, (float, int, str)):
         return value
-    if isinstance(value, QVariant):
+    if isinstance(value, QVariant):  # NULL under Qt 5. Under Qt 6 it is None.
         return None
     if isinstance(value, (QDateTime, QDate, QTime)):
         return value.toString(Qt.DateFormat.ISODateWithMs) or None
