@@ -14,7 +14,7 @@ from pathlib import Path
 from hydrorate.models.registry import Registry, Shelf, digest_of
 
 _LOG = logging.getLogger("uvicorn.error")
-_PAUSE_SECONDS = 0.4
+_PAUSE_SECONDS = 0.25
 
 
 def watch(shelf: Shelf, serve: Callable[[Registry], None]) -> None:
