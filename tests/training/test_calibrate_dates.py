@@ -123,3 +123,14 @@ def test_a_damaged_drift_is_refused(change, words):
     whole = {"days": [1, 2], "factors": [1, 1], "spreads": [0, 0], "wander": 0}
     with pytest.raises(msgspec.ValidationError, match=words):
         read_record(json.dumps(whole | change).encode(), Drift)
+
+
+@pytest.mark.parametrize("header", ["site", "Structure"])
+def test_gaugings_of_several_sites_are_not_pooled_unasked(fit, simulated_gate, header):
+    rows = simulated_gate(12, noise=0.01)
+    two = rows.with_columns(pl.Series(header, ["Check 1", "Check 2"] * 6))
+    refused = fit(two, "calibrate")
+    assert refused.code != 0
+    assert repr(header) in refused.err
+    assert fit(two, "calibrate", "--columns", "site:").code == 0
+    assert fit(rows.with_columns(pl.lit("Check 1").alias(header)), "calibrate").code == 0

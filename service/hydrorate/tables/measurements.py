@@ -18,7 +18,7 @@ from hydrorate.tables.columns.checks import missing_columns
 from hydrorate.tables.columns.numbered import stack_places
 from hydrorate.tables.columns.sources import Wanted
 from hydrorate.tables.columns.unit_checks import UnitChecks
-from hydrorate.tables.columns.unused import Unused
+from hydrorate.tables.columns.unused import Unused, may_be
 from hydrorate.tables.files import open_table
 from hydrorate.tables.inputs import described_sources
 from hydrorate.tables.request import NO_LIMITS, has_unit
@@ -45,8 +45,17 @@ class Measurements:
 
     def check_not_overlooked(self, item: Input, used: Collection[str]) -> None:
         """Refuse to do without `item` while a column that gives none of `used` looks like it."""
+        self._unused(used).check_none_looks_like(item)
+
+    def may_vary_in(self, item: Input) -> bool:
+        """Whether a column that is not read looks like `item`, and holds several values."""
+        unused = self._unused(self.sources)
+        similar = (at for at, header in unused.headers.items() if may_be(header, item))
+        return any(unused.samples[at].n_unique() > 1 for at in similar)
+
+    def _unused(self, used: Collection[str]) -> Unused:
         taken = {self.table.headers.index(self.sources[it]) for it in used if it in self.sources}
-        Unused(self.table, self.wanted, taken).check_none_looks_like(item)
+        return Unused(self.table, self.wanted, taken)
 
 
 def read_columns(

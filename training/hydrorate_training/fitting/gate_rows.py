@@ -21,6 +21,7 @@ from hydrorate.gates.checks import SAME_SHAPE
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.flow import gate_flow
 from hydrorate.gates.regime import RATIOS, Ratios
+from hydrorate.gates.sites import SITE, factorised
 from hydrorate.hydraulics import gate, weir
 from hydrorate.models.manifest import Range
 from hydrorate.tables.measurements import Measurements
@@ -56,6 +57,8 @@ _SIZES = (*gate_site.DIMENSIONS, g.UPSTREAM_DEPTH, _WIDTH_SHARE, _GATES_WIDTH)
 def read_gate(source: Source) -> Dataset:
     wanted = [*_BY_RATIOS.inputs.values(), *_BY_DIMENSIONS.inputs.values(), _STATED_REGIME]
     file = _with_constants(source, read(source, [*wanted, *(_DATES if source.dated else ())]))
+    if source.dated:
+        _check_one_site(source, file)
     named = file.columns.keys()
     if g.DISCHARGE.name in named and not named.isdisjoint({g.OPENING.name, g.OPENINGS.name}):
         calculation, tailwater = _BY_DIMENSIONS, g.TAILWATER_DEPTH
@@ -112,6 +115,18 @@ def _with_constants(source: Source, file: Measurements) -> Measurements:
         size = item.dimension.unit(source.units or "si").in_si
         columns[name] = np.full(len(file.row_numbers), value * size)
     return replace(file, columns=columns)
+
+
+def _check_one_site(source: Source, file: Measurements) -> None:
+    if file.may_vary_in(SITE):
+        check_not_overlooked(source, file, _BY_DIMENSIONS, SITE)
+    written = file.columns.get(SITE.name, SITE.column([]))
+    if len(names := [it for it in factorised(written).values if it]) > 1:
+        raise Refused(
+            f"column {file.sources[SITE.name]!r} has {len(names)} sites, such as "
+            f"{names[0][:60]!r} and {names[1][:60]!r}, but a calibration is of one; give each its "
+            "own file or, if they are one structure, pass --columns site:"
+        )
 
 
 def _days(file: Measurements, order: str | None) -> Column | None:

@@ -13,7 +13,7 @@ from hydrorate.arrays import Column, Mask
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Input, Measure, Quantity
+from hydrorate.engine.quantities import Input, Measure
 from hydrorate.engine.units import Units
 from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry, load_registry
@@ -24,7 +24,8 @@ from hydrorate.tables.measurements import Measurements, read_columns
 class Source:
     """A file, and what its owner says of it. `free_flow` makes a missing tailwater an outfall.
 
-    `constants` are inputs for every row, as their flags were read. Only a `dated` one reads dates.
+    `constants` are inputs for every row, as their flags were read. A `dated` one has the gaugings
+    of one site, and only it reads dates.
     """
 
     path: Path
@@ -65,7 +66,7 @@ def read(source: Source, wanted: Iterable[Input]) -> Measurements:
 
 
 def check_not_overlooked(
-    source: Source, file: Measurements, calculation: Calculation, item: Quantity
+    source: Source, file: Measurements, calculation: Calculation, item: Input
 ) -> None:
     if item.name not in file.columns and f"{item.name}:" not in (source.columns or ""):
         file.check_not_overlooked(item, calculation.inputs)
