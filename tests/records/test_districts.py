@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hydrorate import Refused, radial_gate
+from hydrorate.api.headers import DEFAULTS_HEADER
 
 HOUR, DAY = 3600, 86_400
 GATE = {"width": 4, "radius": 4, "trunnion_height": 2.7}
@@ -233,3 +234,64 @@ def test_a_long_export_in_any_order_is_its_wide_one(seed):
     wide = pl.DataFrame({"site": "CK01", "time": [*map(at, minutes)], **values})
     long = export(*(("CK01", tag, minutes, it) for tag, it in values.items()))
     assert the_day(long.sample(fraction=1, shuffle=True, seed=seed)) == the_day(wide)
+
+
+def moving(*minutes):
+    """CK01's first gate goes from 0.3 to 0.9 m at these minutes."""
+    first = ("CK01", "G1", [-30, *minutes], [0.3] + [0.9] * len(minutes))
+    return export(*steady("CK01", 100), first, ("CK01", "G2", [-30], 0.5))
+
+
+def of_the_move(column, text):
+    is_move = (pl.col("tag") == "G1") & (pl.col("value") == "0.9")
+    return pl.when(is_move).then(pl.lit(text, pl.String)).otherwise(column).alias(column)
+
+
+@pytest.mark.parametrize("order", [["time"], ["tag", "time"]])
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_a_move_whose_time_is_refused_leaves_its_gate_in_doubt(order, newest_first):
+    table = moving(367).sort(order, descending=newest_first)
+    assert the_day(table, openings_logged="on_change")["CK01"]["status"] == "ok"
+    day = the_day(table.with_columns(of_the_move("time", "###")), openings_logged="on_change")
+    assert day["CK01"]["status"] == "extrapolated"
+    assert "missed_move" in day["CK01"]["codes"]
+
+
+@pytest.mark.parametrize("column", ["site", "tag"])
+def test_a_move_of_no_site_or_tag_is_refused(column):
+    found = refusal(
+        moving(367).with_columns(of_the_move(column, None)), openings_logged="on_change"
+    )
+    assert (found.code, found.field) == ("missing", column)
+
+
+@pytest.mark.parametrize(
+    ("silent", "again", "status"), [(120, [], "ok"), (121, [], "extrapolated"), (121, [-30], "ok")]
+)
+def test_a_gate_may_have_moved_while_its_site_was_silent(silent, again, status):
+    minutes = [-60 - silent, *range(-60, 1500, 15)]
+    levels = ("CK01", "US", minutes, 103), ("CK01", "DS", minutes, 102.4)
+    gates = (("CK01", tag, [minutes[0], *again], 0.5) for tag in ("G1", "G2"))
+    day = the_day(export(*levels, *gates), openings_logged="on_change")["CK01"]
+    assert (day["status"], day["coverage"]) == (status, 1)
+
+
+def test_sensors_on_their_own_clocks_leave_no_gap_to_bridge():
+    table = export(*steady("CK01", 100, 0.9, 0.5))
+    assert "bridged" not in the_day(table)["CK01"]["codes"]
+    lost = pl.col("time").is_between(pl.lit(at(300)), pl.lit(at(330)))
+    assert "bridged" in the_day(table.filter(~lost))["CK01"]["codes"]
+
+
+def test_an_export_without_rows_says_so():
+    assert "no rows" in str(refusal(moving().clear()))
+
+
+@pytest.mark.parametrize(("stated", "defaults"), [(",gates", ""), (",canal_width", "gates")])
+def test_what_sites_state_is_not_called_a_default(client, stated, defaults):
+    sites = f"site,width,radius,trunnion_height{stated}\nA,4,4,2.7,4"
+    rows = f"site,time,opening,upstream_depth,tailwater_depth\nA,{at(0)},0.5,3,2.4"
+    for path in ("record", "discharge/batch"):
+        answer = client.post(f"/radial-gate/{path}", params={"sites": sites}, content=rows)
+        assert answer.status_code == 200
+        assert answer.headers.get(DEFAULTS_HEADER, "") == defaults

@@ -88,6 +88,8 @@ class TableInputs:
             *self._request.constants,
             *declared.supplied(self._request.options),
         }
+        if declared.lookup and (looked_up := self._request.options[declared.lookup]):
+            given |= declared.suppliable & looked_up.columns.keys()
         taken = {*self.earlier, *(it.position for it in self.sources.values())}
         taken |= {table.geometry.position} if table.geometry else set()
         return Account(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from hydrorate.arrays import Rows
+from hydrorate.arrays import Mask, Rows
 from hydrorate.engine.quantities import Choice, Input, Label
 from hydrorate.engine.words import is_placeholder
 from hydrorate.errors import Refused
@@ -40,29 +40,33 @@ class TaggedTable(Table):
         aside = wanted.ignored(long.headers, all_there=False)
         others = sorted(set(range(len(names))) - {it.position for it in own.values()} - aside)
         keys = [at for at in others if wanted.may_feed(names[at])]
-        self._long = block = _whole(long, limits)
+        block = _whole(long, limits)
         written, tags = coded(as_text(block.cells[own[TAG.name].position]).fill_null(""))
         same, distinct = coded(tags.str.strip_chars())
         limits.check_shape(0, len(keys) + len(distinct))
         of_rows = same[written]
+        _check_tagged(block, (distinct == "").to_numpy()[of_rows], own)
         order = np.argsort(of_rows.astype(np.uint16), kind="stable")
         first = order[np.searchsorted(of_rows[order], np.arange(len(distinct)))]
         for at in others:
             if at not in keys:
                 _check_only_describes(names[at], as_text(block.cells[at]), first[of_rows], wanted)
 
-        self._firsts, self._wide = _wide_rows([block.cells[at] for at in keys], of_rows)
+        firsts, wide = _wide_rows([block.cells[at] for at in keys], of_rows)
         keys = sorted([*keys, *aside])
         self.headers = [*(names[at] for at in keys), *distinct]
         self.labels = {new: long.labels[at] for new, at in enumerate(keys) if at in long.labels}
         if UNIT.name in own:
             units = _unit_of_each(distinct, of_rows, as_text(block.cells[own[UNIT.name].position]))
             self.stated_units = {len(keys) + tag: unit for tag, unit in units.items()}
-        self._keys, self._value = keys, own[VALUE.name].position
+        self._keys = [block.cells[at].gather(firsts) for at in keys]
+        self._numbers = block.row_numbers[firsts]
+        self._faults = {int(wide[at]): it for at, it in block.faults.items()}
+        self._units = block.units.get(own[VALUE.name].position)
         self._values = _readings(block, own, wanted)
         of_tags = np.split(order, np.cumsum(np.bincount(of_rows))[:-1])
-        self._of_tags = [it[np.argsort(self._wide[it], kind="stable")] for it in of_tags]
-        self._places = [self._wide[it] for it in self._of_tags]
+        self._of_tags = [it[np.argsort(wide[it], kind="stable")] for it in of_tags]
+        self._places = [wide[it] for it in self._of_tags]
 
     def keeps_layout(self, output_format: str | None) -> bool:
         return False
@@ -71,22 +75,22 @@ class TaggedTable(Table):
         raise AssertionError("a long export is answered as a wide table")
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
-        long, faults = self._long, {int(self._wide[at]): it for at, it in self._long.faults.items()}
-        for rows in slices_of(len(self._firsts), len(positions)):
-            firsts, cells, units = self._firsts[rows], {}, {}
+        faults = self._faults
+        for rows in slices_of(len(self._numbers), len(positions)):
+            numbers, cells, units = self._numbers[rows], {}, {}
             for at in positions:
                 if (tag := at - len(self._keys)) < 0:
-                    cells[at] = long.cells[self._keys[at]].gather(firsts)
+                    cells[at] = self._keys[at][rows]
                     continue
                 within = slice(*np.searchsorted(self._places[tag], (rows.start, rows.stop)))
-                picked = pl.repeat(None, len(firsts), dtype=pl.Int64, eager=True).scatter(
+                picked = pl.repeat(None, len(numbers), dtype=pl.Int64, eager=True).scatter(
                     self._places[tag][within] - rows.start, self._of_tags[tag][within]
                 )
                 cells[at] = self._values.gather(picked)
-                if self._value in long.units:
-                    units[at] = long.units[self._value].gather(picked)
+                if self._units is not None:
+                    units[at] = self._units.gather(picked)
             own = {at - rows.start: it for at, it in faults.items() if rows.start <= at < rows.stop}
-            yield Block(cells, long.row_numbers[firsts], own, units)
+            yield Block(cells, numbers, own, units)
 
 
 def widened(table: Table, wanted: Wanted, limits: Limits) -> Table:
@@ -104,6 +108,17 @@ def _whole(table: Table, limits: Limits) -> Block:
         limits.check_shape(rows, len(table.headers))
         kept.append(replace(block, origin=None))
     return joined(kept)
+
+
+def _check_tagged(block: Block, untagged: Mask, own: Mapping[str, Source]) -> None:
+    """A reading without its tag may be any sensor's, so no one row can fail for it."""
+    if not len(block):
+        raise Refused("the export has a header but no rows", TAG.name, "missing")
+    rows = np.flatnonzero(untagged)
+    values = as_text(block.cells[own[VALUE.name].position].gather(rows)).fill_null("")
+    for row in rows[(values.str.strip_chars() != "").to_numpy()][:1]:
+        message = f"row {block.row_numbers[row]} has a value but no tag; fill it in, or delete it"
+        raise Refused(message, TAG.name, "missing")
 
 
 def _wide_rows(keys: Sequence[pl.Series], tags: Rows) -> tuple[Rows, Rows]:

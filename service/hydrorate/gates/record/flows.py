@@ -1,7 +1,7 @@
 """The flow in each row of a record, by the same code as `discharge`."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,13 +24,14 @@ from hydrorate.gates import site, sites
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.record import readings
 from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
-from hydrorate.gates.record.sensors import Silence, check_every_gate, in_series
+from hydrorate.gates.record.sensors import Silence, check_every_gate, doubt_missed_moves, in_series
 from hydrorate.models.registry import Registry
 from hydrorate.tables.times import names as times
 
 MOST_SITES = 2000
 # Share of the flow by which two rows of one time may differ, as after a change of units.
 _SAME_FLOW = 1e-6
+_POSITIONS = (*readings.OPENINGS, OPEN_SHARE, OPEN_SHARES)
 
 
 class Record:
@@ -65,33 +66,35 @@ class Record:
             cases.verdicts.refuse(fault)
         why = "an hour is skipped or repeated here, as at a clock change; give timezone"
         cases.extrapolated(timeline.clock_changes, "clock_change", why, times.TIMEZONE.name)
-        # A row's gates can be counted only once the silences are filled.
-        listed = {name: it for name, it in cases.columns.items() if name == g.OPENINGS.name}
-        others = {name: it for name, it in cases.columns.items() if name not in listed}
-        cases = sites.completed(replace(cases, columns=others | {g.DAY.name: timeline.shown / DAY}))
-        cases = replace(cases, columns={**cases.columns, **listed})
-        cases = _with_lost(readings.from_shares(cases), self._table.faults)
-        parts = []
-        for name, rows in zip(self.names, self.rows, strict=True):
-            own = cases.subset(rows) if len(self.rows) > 1 else cases
-            unplaced = np.full(len(rows), name is None and len(self.rows) > 1)
-            own.refuse(unplaced, "missing", sites.SITE.name, "site is blank, but others have one")
-            parts.append((rows, self._of_one_site(own, timeline.moments[rows])))
+        cases, alone = _with_lost(cases, self._table.faults), len(self.rows) == 1
+        parts = (
+            (rows, self._of_one_site(cases if alone else cases.subset(rows), name, rows))
+            for name, rows in zip(self.names, self.rows, strict=True)
+        )
         return merged(len(cases), parts)
 
-    def _of_one_site(self, cases: Cases, moments: Column) -> dict[str, NDArray[Any]]:
-        in_time = np.argsort(moments, kind="stable")[: np.count_nonzero(~np.isnan(moments))]
+    def _of_one_site(self, cases: Cases, name: str | None, rows: Rows) -> dict[str, NDArray[Any]]:
+        moments = self.timeline.moments[rows]
         on_change = cases.options[OPENINGS_LOGGED] == "on_change"
+        unplaced = np.full(len(rows), name is None and len(self.rows) > 1)
+        if on_change and unplaced.any():
+            _check_no_moves(cases, self._table.row_numbers[rows])
+        cases = readings.from_shares(_completed(cases, self.timeline.shown[rows] / DAY))
+        cases.refuse(unplaced, "missing", sites.SITE.name, "site is blank, but others have one")
+        in_time = np.argsort(moments, kind="stable")[: np.count_nonzero(~np.isnan(moments))]
         gap = max_gap_of(cases.options) * (on_change or self._table.sparse)
         silence = Silence(gap, math.inf if on_change else gap)
-        cases = in_series(readings.cleaned(cases, in_time), in_time, moments, silence)
+        cases = readings.cleaned(cases, in_time)
+        if on_change:
+            doubt_missed_moves(cases, in_time, moments, gap)
+        cases = in_series(cases, in_time, moments, silence)
         if cases.has(g.OPENINGS):
             check_every_gate(cases)
             sites.check_openings(cases)
             count = np.flatnonzero(~np.isnan(cases[g.OPENINGS]).all(axis=0)).max(initial=0) + 1
             cases = cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :count])
         check_blanks(cases, DISCHARGE, {})
-        self.readings.append(cases)
+        self.readings.append(_compact(cases))
         found = discharged(cases)
         _check_repeats(cases, moments, found[g.DISCHARGE.name], in_time)
         return found
@@ -101,6 +104,31 @@ def discharged(cases: Cases) -> dict[str, NDArray[Any]]:
     cases = readings.without_reverse_noise(cases)
     blocks = (np.arange(it.start, it.stop) for it in blocks_of(len(cases), BLOCK_ROWS))
     return merged(len(cases), ((rows, DISCHARGE.compute(cases.subset(rows))) for rows in blocks))
+
+
+def _completed(cases: Cases, days: Column) -> Cases:
+    """A row's gates can be counted only once the silences are filled."""
+    others = {**cases.columns, g.DAY.name: days}
+    listed = {it: others.pop(it) for it in [g.OPENINGS.name] if it in others}
+    cases = sites.completed(replace(cases, columns=others))
+    return replace(cases, columns={**cases.columns, **listed})
+
+
+def _check_no_moves(cases: Cases, numbers: Rows) -> None:
+    """Of rows without a site. A move left out would be wrong at its site until the next."""
+    for item in filter(cases.has, _POSITIONS):
+        for number in numbers[np.isfinite(readings.each_of(cases[item])).any(axis=0)][:1]:
+            message = f"row {number} moves a gate, but its site is blank; fill it in, or delete it"
+            raise Refused(message, sites.SITE.name, "missing")
+
+
+def _compact(cases: Cases) -> Cases:
+    """The numbers alone. Most never change at a site, and take no memory as a view of the first."""
+    columns = {name: it for name, it in cases.columns.items() if it.dtype != object}
+    for name, it in columns.items():
+        if (it == it[:1]).all():
+            columns[name] = np.broadcast_to(it[:1].copy(), it.shape)
+    return replace(cases, columns=columns)
 
 
 def _by_site(
@@ -117,13 +145,13 @@ def _by_site(
     return list(written.values), rows
 
 
-def _with_lost(cases: Cases, faults: Iterable[Fault]) -> Cases:
+def _with_lost(cases: Cases, faults: Sequence[Fault]) -> Cases:
     """A cell that cannot be read is a lost reading, and no silence of its sensor."""
-    for item in filter(cases.has, readings.SENSORS):
+    for item in filter(cases.has, (*readings.SENSORS, OPEN_SHARE, OPEN_SHARES)) if faults else ():
         values = cases[item].copy()
         for place, each in enumerate(readings.each_of(values), 1):
             names = [item.name]
-            if item in readings.OPENINGS:
+            if item in _POSITIONS:
                 stems = (g.OPENING.name, OPEN_SHARE.name)
                 names += [f"{it}_{place}" if values.ndim > 1 else it for it in stems]
             for fault in (it for it in faults if it.field is None or it.field in names):

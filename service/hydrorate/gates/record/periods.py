@@ -13,10 +13,12 @@ from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY, FLOW, MINUTE, VOLUME
 from hydrorate.engine.verdicts import STATUSES, Remark
 from hydrorate.errors import Refused
+from hydrorate.gates import glossary as g
 from hydrorate.gates.record.flows import Record
 from hydrorate.gates.record.names import (
     COVERAGE,
     MAX_GAP,
+    OPENINGS_LOGGED,
     PERIOD,
     START,
     VOLUME_UNIT,
@@ -67,6 +69,7 @@ class _Periods:
         self._numbers, self._moments = table.row_numbers, record.timeline.moments
         self._max_gap, self._remarked = max_gap_of(options), answer.verdicts.remarked()
         self._messages, self._codes = answer.verdicts.messages_and_codes()
+        self._paced = _pacing_rows(table, options)
         self._models = [it and it.id for it in answer.models.values]
 
     def of_site(self, number: int, edges: Column) -> dict[str, Any]:
@@ -82,7 +85,7 @@ class _Periods:
         def using(marked: Mask) -> Rows:
             return np.flatnonzero(steps.seconds(edges, marked[:-1] | marked[1:]))
 
-        times = np.unique(self._moments[rows])
+        times = np.unique(self._moments[rows[self._paced[rows]]])
         usual = np.nanmedian(np.diff(times)) if np.isfinite(times).sum() > 1 else np.inf
         bridged = steps.seconds(edges, np.diff(moments) > _LOST_READING * usual)
         said = [
@@ -167,6 +170,15 @@ class _Periods:
         for period, code, row, count in causes.iter_rows():
             which = f"row {self._numbers[row]}" + (f" and {count - 1} more" if count > 1 else "")
             yield period, Remark(code, f"left out, {which}: {self._messages[row]}")
+
+
+def _pacing_rows(table: InputTable, options: Options) -> Mask:
+    """Those that show the record's usual step: the upstream gauge's, if sensors report apart."""
+    if not (table.sparse or options[OPENINGS_LOGGED] == "on_change"):
+        return np.ones(len(table.row_numbers), bool)
+    names = table.columns.keys() & {g.UPSTREAM_DEPTH.name, g.UPSTREAM_LEVEL.name}
+    paced: Mask = np.logical_or.reduce([~np.isnan(table.columns[it]) for it in names])
+    return paced
 
 
 def _first_month(options: Options) -> int:

@@ -9,6 +9,9 @@ from hydrorate.engine.cases import Cases
 from hydrorate.gates import glossary as g
 from hydrorate.gates.record.readings import HEAD_NOISE, OPENINGS, SENSORS, each_of
 
+# A site is silent only if it misses more than this many of its usual steps.
+_SILENT_STEPS = 2
+
 
 @dataclass(frozen=True)
 class Silence:
@@ -63,6 +66,46 @@ def _between(series: Column, times: Column, longest: float) -> Column:
     ends = np.concatenate([[-np.inf], times[good], [np.inf]])
     gaps = ends[np.searchsorted(ends, times)] - ends[np.searchsorted(ends, times, "right") - 1]
     return np.where(gaps <= longest, np.interp(times, times[good], series[good]), np.nan)
+
+
+def doubt_missed_moves(cases: Cases, in_time: Rows, moments: Column, max_gap: float) -> None:
+    """A gate that reports on change stays where it last was only if no report went astray."""
+    times = moments[in_time]
+    steps = np.diff(distinct := np.unique(times))
+    if not len(steps):
+        return
+    silent_from = distinct[:-1][steps > max(max_gap, _SILENT_STEPS * np.median(steps))]
+    for item in filter(cases.has, OPENINGS):
+        for each in each_of(cases[item]):
+            reported = ~np.isnan(each)
+            reports = times[reported[in_time]]
+            last = np.append(np.nan, reports)[np.searchsorted(reports, times, "right")]
+            after_silence = np.searchsorted(silent_from, last) < np.searchsorted(silent_from, times)
+            before_stray = np.isin(last, _before_strays(each[reported], moments[reported]))
+            for doubted, cause in (
+                (after_silence, "while the site was silent for over max_gap"),
+                (before_stray & (last < times), "in a row whose time is refused"),
+            ):
+                where = np.zeros(len(cases), bool)
+                where[in_time] = doubted
+                why = f"a gate is taken to be where it last reported, but may have moved {cause}"
+                cases.extrapolated(where, "missed_move", why, item.name)
+
+
+def _before_strays(positions: Column, moments: Column) -> Column:
+    """The times of the reports that an untimed one may follow, by its neighbours in the file."""
+    timed = np.flatnonzero(~np.isnan(moments))
+    strays = np.flatnonzero(np.isnan(moments) & np.isfinite(positions))
+    if not (len(timed) and len(strays)):
+        return moments[:0]
+    after = np.searchsorted(timed, strays)
+    beside = moments[timed[np.clip([after - 1, after], 0, len(timed) - 1)]]
+    times = np.unique(moments[timed])
+    first, stop = np.searchsorted(times, np.sort(beside, axis=0))
+    opened, closed = (
+        np.bincount(it, minlength=len(times) + 1) for it in (first, np.maximum(stop, first + 1))
+    )
+    return times[np.cumsum(opened - closed)[:-1] > 0]
 
 
 def check_every_gate(cases: Cases) -> None:
