@@ -295,3 +295,20 @@ def test_what_sites_state_is_not_called_a_default(client, stated, defaults):
         answer = client.post(f"/radial-gate/{path}", params={"sites": sites}, content=rows)
         assert answer.status_code == 200
         assert answer.headers.get(DEFAULTS_HEADER, "") == defaults
+
+
+def test_an_answer_goes_through_again_with_the_same_columns(client):
+    table = export(*steady("CK01", 100, 45, 25)).with_columns(
+        unit=pl.when(pl.col("tag").str.starts_with("G")).then(pl.lit("%")).otherwise(pl.lit("m"))
+    )
+    query = {"sites": pl.DataFrame(SITES).write_csv(), "columns": TAGS}
+    first = client.post("/radial-gate/record", params=query, content=table.write_csv())
+    again = client.post("/radial-gate/record", params=query, content=first.text)
+    assert first.text.startswith("site,time,US (m),DS (m),G1 (%),G2 (%),discharge")
+    assert again.status_code == 200
+    days = client.post(
+        "/radial-gate/record",
+        params=query | {"period": "day", "openings_logged": "on_change", "format": "json"},
+        content=first.text,
+    )
+    assert days.json()[1]["volume"] == pytest.approx(the_day(table)["CK01"]["volume"])

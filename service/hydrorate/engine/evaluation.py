@@ -63,6 +63,8 @@ def evaluate(
     with np.errstate(all="ignore"):
         computed, models = _compute(calculation, cases)
         results = _finish(cases, calculation.results, computed)
+    # For a long record, this is memory that its messages can use.
+    del computed
 
     for number, model in enumerate(models.values):
         if model and model.manifest.notice:

@@ -204,6 +204,8 @@ def read_labels(column: pl.Series) -> NDArray[np.object_]:
         numeric = column.dtype.is_decimal() or ~verbatim.tokens_of(column).str.starts_with('"')
         whole = texts.str.contains(r"^-?[0-9]+\.0+$") & numeric
         texts = texts.str.replace(r"\.0+$", "").zip_with(whole, texts)
+    if 2 * texts.n_unique() > len(texts):
+        return texts.set(texts == "", None).to_numpy(writable=True)
     # Equal labels share one string, since a long table repeats its sites and times.
     codes, distinct = coded(texts.fill_null(""))
     return distinct.set(distinct == "", None).to_numpy()[codes]

@@ -86,7 +86,6 @@ class TableInputs:
             *self.sources,
             *lists_given(declared.inputs, self.sources),
             *self._request.constants,
-            *declared.supplied(self._request.options),
         }
         if declared.lookup and (looked_up := self._request.options[declared.lookup]):
             given |= declared.suppliable & looked_up.columns.keys()

@@ -64,9 +64,9 @@ class TaggedTable(Table):
         self._faults = {int(wide[at]): it for at, it in block.faults.items()}
         self._units = block.units.get(own[VALUE.name].position)
         self._values = _readings(block, own, wanted)
-        of_tags = np.split(order, np.cumsum(np.bincount(of_rows))[:-1])
+        of_tags = np.split(order.astype(np.int32), np.cumsum(np.bincount(of_rows))[:-1])
         self._of_tags = [it[np.argsort(wide[it], kind="stable")] for it in of_tags]
-        self._places = [wide[it] for it in self._of_tags]
+        self._places = [wide[it].astype(np.int32) for it in self._of_tags]
 
     def keeps_layout(self, output_format: str | None) -> bool:
         return False

@@ -92,7 +92,7 @@ class Record:
             check_every_gate(cases)
             sites.check_openings(cases)
             count = np.flatnonzero(~np.isnan(cases[g.OPENINGS]).all(axis=0)).max(initial=0) + 1
-            cases = cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :count])
+            cases = cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :count].copy())
         check_blanks(cases, DISCHARGE, {})
         self.readings.append(_compact(cases))
         found = discharged(cases)

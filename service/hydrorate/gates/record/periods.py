@@ -11,7 +11,7 @@ from hydrorate.engine.answer import Answer
 from hydrorate.engine.jobs import InputTable, Outcome
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY, FLOW, MINUTE, VOLUME
-from hydrorate.engine.verdicts import STATUSES, Remark
+from hydrorate.engine.verdicts import STATUSES, Coded, Remark
 from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
 from hydrorate.gates.record.flows import Record
@@ -68,7 +68,9 @@ class _Periods:
         self._record, self._answer, self._options = record, answer, options
         self._numbers, self._moments = table.row_numbers, record.timeline.moments
         self._max_gap, self._remarked = max_gap_of(options), answer.verdicts.remarked()
-        self._messages, self._codes = answer.verdicts.messages_and_codes()
+        messages, codes = answer.columns["message"], answer.columns["codes"]
+        assert isinstance(messages, Coded) and isinstance(codes, Coded)
+        self._messages, self._codes = messages, codes
         self._paced = _pacing_rows(table, options)
         self._models = [it and it.id for it in answer.models.values]
 

@@ -45,6 +45,11 @@ def names_of(headers: Sequence[str]) -> list[str]:
     return [it if it.strip() else f"column_{at + 1}" for at, it in enumerate(headers)]
 
 
+def _without_unit(header: str) -> str:
+    found = _WITH_UNIT.fullmatch(header)
+    return found[1] if found and is_unit(found[2]) else header
+
+
 def listed(headers: Sequence[str]) -> str:
     shown = ", ".join(repr(header[:60]) for header in headers[:MOST_LISTED]) or "none"
     more = len(headers) - MOST_LISTED
@@ -115,7 +120,8 @@ class Wanted:
     def score(self, cells: Sequence[str]) -> int:
         """How many of the numeric inputs these cells would give, were they the header."""
         texts = {cell for cell in cells if not _DATA.search(cell[:40])}
-        named = {key_of(cell[:200]) for cell in cells} if self.mapped else set()
+        starts = [cell[:200] for cell in cells] if self.mapped else []
+        named = {key_of(it) for it in (*starts, *map(_without_unit, starts))}
         if not texts and not named:
             return 0
         listed = sum(any(place_meant(text, it) for text in texts) for it in self._lists)
@@ -229,8 +235,13 @@ class Wanted:
         )
 
     def _position_of(self, wanted: str, headers: Sequence[str], name: str) -> int:
-        for form in (str.strip, lambda text: key_of(text) or text):
-            found = [at for at, header in enumerate(headers) if form(header) == form(wanted)]
+        def key(text: str) -> str:
+            return key_of(text) or text
+
+        # An answer heads a column with its unit, and is sent again with the same `columns`.
+        bare = [*map(_without_unit, headers)]
+        for form, names in ((str.strip, headers), (key, headers), (key, bare)):
+            found = [at for at, header in enumerate(names) if form(header) == form(wanted)]
             if len(found) == 1:
                 return found[0]
             if found:
