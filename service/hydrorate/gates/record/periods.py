@@ -1,6 +1,7 @@
 """Each site's volume in each day, month or year, and how far each can be trusted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ from hydrorate.models.registry import Registry
 
 _MOST_PERIODS = 500_000
 _IN_WORDS = {"si": "cubic metres", "us": "acre-feet"}
+_USED = (*(it.name for it in FLOWS), "message", "codes")
 _LONGEST_SILENCE_YEARS = 10
 # A step this many times the record's usual one has lost a reading.
 _LOST_READING = 1.5
@@ -44,6 +46,7 @@ Said = Iterator[tuple[int | np.intp, Remark]]
 def by_period(table: InputTable, options: Options, registry: Registry) -> Outcome:
     first_month, record = _first_month(options), Record(table, options)
     answer = record.answer(registry)
+    answer = replace(answer, columns={it: answer.columns[it] for it in _USED})
     _check_has_times(record.timeline.moments, answer, table)
     periods = _Periods(record, answer, table, options)
     frames, count = [], 0
