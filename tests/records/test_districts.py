@@ -312,3 +312,14 @@ def test_an_answer_goes_through_again_with_the_same_columns(client):
         content=first.text,
     )
     assert days.json()[1]["volume"] == pytest.approx(the_day(table)["CK01"]["volume"])
+
+
+def test_a_position_zeroed_with_a_gauge_is_in_doubt_while_it_is_held(record, every):
+    readings = np.full(49, 3.0)
+    readings[5] = 0
+    openings = np.full(49, np.nan)
+    openings[[0, 5]] = 0.9, 0
+    water = {"upstream_depth": None, "sill_elevation": 100, "upstream_datum": 100}
+    options = {**water, "opening": openings, "period": "day", "openings_logged": "on_change"}
+    assert "missed_move" in record(every(60, 49), upstream_level=readings, **options)["codes"][1]
+    assert record(every(60, 49), upstream_level=3, **options)["status"][1] == "ok"

@@ -156,7 +156,7 @@ def _readings(block: Block, own: Mapping[str, Source], wanted: Wanted) -> pl.Ser
             message = f"row {block.row_numbers[fault.rows[0]]}: {fault.messages[0]}"
             raise Refused(message, "terms", "invalid")
         lost |= pl.Series(read.values == QUALITY.values.index("bad"))
-    return texts.set(lost, "bad") if lost.any() else values
+    return texts.set(lost, "bad or empty") if lost.any() else values
 
 
 def _unit_of_each(tags: pl.Series, of_rows: Rows, units: pl.Series) -> dict[int, str]:

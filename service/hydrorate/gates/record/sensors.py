@@ -75,8 +75,11 @@ def doubt_missed_moves(cases: Cases, in_time: Rows, moments: Column, max_gap: fl
     if not len(steps):
         return
     silent_from = distinct[:-1][steps > max(max_gap, _SILENT_STEPS * np.median(steps))]
+    zeros = times[((cases[g.UPSTREAM_LEVEL] == 0) | (cases[g.UPSTREAM_DEPTH] == 0))[in_time]]
     for item in filter(cases.has, OPENINGS):
         for each in each_of(cases[item]):
+            shut = times[each[in_time] == 0]
+            near = np.searchsorted(zeros, shut - max_gap) < np.searchsorted(zeros, shut + max_gap)
             reported = ~np.isnan(each)
             reports = times[reported[in_time]]
             last = np.append(np.nan, reports)[np.searchsorted(reports, times, "right")]
@@ -85,6 +88,10 @@ def doubt_missed_moves(cases: Cases, in_time: Rows, moments: Column, max_gap: fl
             for doubted, cause in (
                 (after_silence, "while the site was silent for over max_gap"),
                 (before_stray & (last < times), "in a row whose time is refused"),
+                (
+                    np.isin(last, shut[near]),
+                    "unseen, since it reported 0 when the upstream gauge did",
+                ),
             ):
                 where = np.zeros(len(cases), bool)
                 where[in_time] = doubted
