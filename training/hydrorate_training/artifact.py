@@ -1,7 +1,6 @@
 """A model on its way to disk: its files, its manifest, and an atomic write of both."""
 
 import shutil
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from hydrorate.models.manifest import MANIFEST_FILE, Errors, Interval, Manifest,
 from hydrorate.models.model import Model
 from hydrorate.models.records import Record, checked
 from hydrorate.models.registry import digest_of, load_model
+from hydrorate.scratch import folder_beside
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Artifact:
         if target.exists() and not overwrite:
             raise HydrorateError(f"{target} exists; choose another name, or pass --overwrite")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
+        with folder_beside(target) as scratch:
             staged = Path(scratch, self.place)
             staged.mkdir(parents=True)
             for name, content in {**self.files, MANIFEST_FILE: json_of(self.manifest)}.items():

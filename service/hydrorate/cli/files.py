@@ -3,13 +3,15 @@
 import errno
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from hydrorate.errors import HydrorateError
+from hydrorate.scratch import folder_beside
 from hydrorate.tables.request import FORMATS
 
 _SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx")
@@ -54,17 +56,30 @@ def staged(output: Path | None, *inputs: Path) -> Iterator[Path]:
         return
     output = output.resolve()
     _check_replaceable(output, inputs)
-    with tempfile.TemporaryDirectory(prefix=".hydrorate-", dir=output.parent) as scratch:
-        yield (path := Path(scratch, output.name))
-        written = sorted(Path(scratch).iterdir(), key=lambda file: file == path)
+    with folder_beside(output) as scratch:
+        if output.exists() and not output.stat().st_mode & stat.S_IROTH:
+            # What replaces a private file is private while it is written, too.
+            scratch.chmod(scratch.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))
+        yield (path := scratch / output.name)
         if output.exists():
             shutil.copymode(output, path)
-        # An older shapefile's projection or index would misdescribe the new one.
-        for old in _files_of(output):
-            if not Path(scratch, old.name).exists():
-                old.unlink(missing_ok=True)
-        for file in written:
-            file.replace(output.with_name(file.name))
+        _put_in_place(path, output)
+
+
+def _put_in_place(path: Path, output: Path) -> None:
+    """With all of a shapefile's parts, or none: Windows cannot replace a file that is open."""
+    new_parts = [file for file in path.parent.iterdir() if file != path]
+    # Every old part goes, since its projection or index would misdescribe the new shapes.
+    old_parts = [it for it in _files_of(output) if not (output.exists() and it.samefile(output))]
+    with ExitStack() as undo:
+        for old in old_parts:
+            if old.exists():  # Where case is ignored, each is listed twice.
+                aside = old.replace(path.with_name(f"old-{old.name}"))
+                undo.callback(aside.replace, old)
+        for new in new_parts:
+            undo.callback(new.replace(output.with_name(new.name)).unlink)
+        path.replace(output)
+        undo.pop_all()
 
 
 def _files_of(path: Path) -> list[Path]:

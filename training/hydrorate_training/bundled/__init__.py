@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hydrorate.cli.files import staged
 from hydrorate.models.measured_runs import RUNS_FILE
 from hydrorate.models.registry import INDEX_FILE, Index, digest_of
 from hydrorate_training.artifact import json_of
@@ -26,6 +27,7 @@ def build(out: Path) -> None:
     ]
     models = {each.place: each.write(out, overwrite=True).digest for each in artifacts}
     runs = measured_runs.content()
-    (out / RUNS_FILE).write_bytes(runs)
     index = Index(models=models, measured_runs=digest_of(runs))
-    (out / INDEX_FILE).write_bytes(json_of(index))
+    for name, content in {RUNS_FILE: runs, INDEX_FILE: json_of(index)}.items():
+        with staged(out / name) as path:
+            path.write_bytes(content)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ import pyogrio
 import shapely
 
 from hydrorate.errors import Refused, WrongEncoding
+from hydrorate.scratch import folder_beside
 from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH
 from hydrorate.tables.crs import for_gdal
 from hydrorate.tables.damage import parsing
@@ -142,7 +143,7 @@ def _info(source: Path, layer: str | None) -> dict[str, Any]:
 
 @contextmanager
 def _delivered(target: Path, format: str, name: str) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=".hydrorate-", dir=target.parent) as scratch:
+    with folder_beside(target) as scratch:
         yield (path := Path(scratch, f"layer.{format}"))
         gis_files.deliver(path, target, name)
 

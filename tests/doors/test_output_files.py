@@ -1,0 +1,88 @@
+"""Output that takes its folder's rights, and replaces a file whole or not at all."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from hydrorate.cli.commands import parse
+from hydrorate.cli.files import staged
+from hydrorate_training.bundled import gate_printed
+
+POINTS = """{"type": "FeatureCollection", "features": [{"type": "Feature",
+"geometry": {"type": "Point", "coordinates": [-97.74, 30.27]},
+"properties": {"SL": 0.01, "Sx": 0.04, "flow": 0.005}}]}"""
+
+
+@pytest.fixture
+def modes(tmp_path, monkeypatch):
+    """Of each folder made under `tmp_path`. On Windows, 0o700 gives an owner-only ACL."""
+    asked, mkdir = [], os.mkdir
+
+    def noting(path, mode=0o777):
+        mkdir(path, mode)
+        if Path(path).is_relative_to(tmp_path):
+            asked.append(mode)
+
+    monkeypatch.setattr(os, "mkdir", noting)
+    return asked
+
+
+@pytest.mark.parametrize("name", ["out.geojson", "out.shp", "out.gpkg"])
+def test_no_answer_or_project_comes_from_an_owner_only_folder(tmp_path, modes, name):
+    source, out, project = (tmp_path / it for it in ("in.geojson", name, "saved.json"))
+    source.write_text(POINTS)
+    command = parse(["curb-inlet", "length", *map(str, (source, "-o", out, "--save", project))])
+    assert command.run(command) == 0
+    assert set(modes) == {0o777}
+    assert {out, project} <= set(tmp_path.iterdir())
+    assert all(it.is_file() for it in tmp_path.iterdir())
+
+
+def test_no_model_comes_from_an_owner_only_folder(tmp_path, modes):
+    next(iter(gate_printed.artifacts())).write(tmp_path)
+    assert set(modes) == {0o777}
+
+
+@pytest.mark.parametrize(("mode", "is_private"), [(0o600, True), (0o644, False)])
+def test_what_replaces_a_private_file_is_private_meanwhile(tmp_path, mode, is_private):
+    (out := tmp_path / "out.csv").touch()
+    out.chmod(mode)
+    (usual := tmp_path / "usual").mkdir()
+    with staged(out) as path:
+        path.touch()
+        assert path.parent.stat().st_mode & 0o77 == (
+            0 if is_private else usual.stat().st_mode & 0o77
+        )
+
+
+def contents(folder):
+    return {it.name: it.read_text() for it in folder.iterdir()}
+
+
+def replace_shapefile(folder):
+    for suffix in ("shp", "dbf", "prj"):
+        (folder / f"out.{suffix}").write_text("old")
+    with staged(folder / "out.shp") as path:
+        for suffix in (".shp", ".dbf", ".shx"):
+            path.with_suffix(suffix).write_text("new")
+
+
+def test_a_shapefile_keeps_no_old_part(tmp_path):
+    replace_shapefile(tmp_path)
+    assert contents(tmp_path) == dict.fromkeys(("out.shp", "out.dbf", "out.shx"), "new")
+
+
+@pytest.mark.parametrize("name", ["out.shp", "out.dbf", "out.prj"])
+def test_a_shapefile_with_a_part_held_open_is_left_whole(tmp_path, monkeypatch, name):
+    replace = Path.replace
+
+    def as_on_windows(source, target):
+        if tmp_path / name in (source, target):
+            raise PermissionError("in use by another process")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(PermissionError):
+        replace_shapefile(tmp_path)
+    assert contents(tmp_path) == dict.fromkeys(("out.shp", "out.dbf", "out.prj"), "old")
