@@ -17,7 +17,10 @@ _FILE = "upload"
 def unwrap_upload(
     body: Path, content_type: str, documents: Collection[str]
 ) -> tuple[Path, dict[str, Path]]:
-    """The form's one part that is none of `documents`, and those; or `body`, if that is no form."""
+    """The form's one part that is none of `documents`, and those; or `body`, if that is no form.
+
+    An empty part is absent: browsers send one for each file that was not chosen.
+    """
     kind, parameters = parse_options_header(content_type)
     boundary = parameters.get(b"boundary")
     if kind.lower() != b"multipart/form-data" or not boundary:
@@ -30,7 +33,7 @@ def unwrap_upload(
                 {
                     "on_header_value": parts.add_to_header,
                     "on_header_end": parts.end_header,
-                    "on_headers_finished": parts.begin,
+                    "on_part_begin": parts.begin,
                     "on_part_data": parts.keep,
                     "on_end": parts.end,
                 },
@@ -39,8 +42,10 @@ def unwrap_upload(
                 parser.write(chunk)
         except FormParserError as error:
             raise Unreadable(f"the multipart form is malformed: {error}") from None
-    if not parts.ended or _FILE not in parts.paths:
-        raise Unreadable("the multipart form is cut short, or has no file")
+    if not parts.ended:
+        raise Unreadable("the multipart form is cut short")
+    if _FILE not in parts.paths:
+        raise Unreadable("the multipart form has no file, or its file is empty")
     return parts.paths.pop(_FILE), parts.paths
 
 
@@ -50,7 +55,7 @@ class _Parts:
         self.ended = False
         self._folder, self._documents, self._files = folder, documents, files
         self._header, self._name = b"", _FILE
-        self._file: BinaryIO
+        self._file: BinaryIO | None = None
 
     def add_to_header(self, data: bytes, start: int, stop: int) -> None:
         self._header += data[start:stop]
@@ -60,17 +65,21 @@ class _Parts:
         self._header, self._name = b"", name if name in self._documents else self._name
 
     def begin(self) -> None:
-        name, self._name = self._name, _FILE
+        self._name, self._file = _FILE, None
+
+    def _open(self, name: str) -> BinaryIO:
         if name in self.paths:
             raise Unreadable(
                 "the form has several fields; upload one file, and put options such as units in "
                 "the query string"
             )
         self.paths[name] = self._folder / name
-        self._file = self._files.enter_context(self.paths[name].open("wb"))
+        return self._files.enter_context(self.paths[name].open("wb"))
 
     def keep(self, data: bytes, start: int, stop: int) -> None:
-        self._file.write(data[start:stop])
+        if start < stop:
+            self._file = self._file or self._open(self._name)
+            self._file.write(data[start:stop])
 
     def end(self) -> None:
         self.ended = True
