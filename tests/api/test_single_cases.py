@@ -270,8 +270,9 @@ def test_under_a_root_path_with_or_without_the_prefix(root_path):
             assert client.post(path, json=GATE).status_code == 200
         assert f'requests_total{{code="200",path="{CD}"}} 2' in client.get("/metrics").text
         for prefix in ("", "/radial"):
-            script = re.search(r'src="/radial(/[^"]+)"', client.get(f"{prefix}/docs").text)[1]
+            script = "/" + re.search(r'src="([^"]+)"', client.get(f"{prefix}/docs").text)[1]
             for path in ("/", "/web/index.html", script):
                 assert client.get(prefix + path).status_code == 200
-            assert client.get(f"{prefix}/openapi.json").json()["servers"] == [{"url": "/radial"}]
+            for path in ("/openapi.json", "/docs.json"):
+                assert client.get(prefix + path).json()["servers"] == [{"url": "/radial"}]
             assert client.get(f"{prefix}/models/").next_request.url.path == "/radial/models"

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 from hydrorate.api.about import add_about
 from hydrorate.api.calculator import add_calculator
 from hydrorate.api.cases import case_operations
+from hydrorate.api.docs_page import add_docs_page
 from hydrorate.api.job_operations import job_operations
 from hydrorate.api.job_queue import JobQueue
 from hydrorate.api.metrics import MetricsMiddleware
@@ -40,7 +41,7 @@ Slopes, `clogging` and `efficiency` are ratios, never percent. Every answer has 
 near tested conditions, or `extrapolated` away from them, with the reason in `message`. Outside a
 model's tested ranges a case is refused unless `extrapolate=true`. No bundled gate model has been
 checked against measurements here; `/models` gives each model's evidence. Try the
-[calculator](.).
+[calculator](.), or generate a client from [openapi.json](openapi.json).
 """
 _CATALOG = "hydrorate.catalog:all_declared"
 
@@ -90,6 +91,7 @@ def create_api(
         title="hydrorate",
         version=version("hydrorate"),
         description=_INTRODUCTION,
+        docs_url=None,
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
@@ -98,8 +100,6 @@ def create_api(
             HTTPException: answer_unrouted,
             ClientDisconnect: note_hang_up,
         },
-        # Swagger UI would otherwise send the document's address to a public validator.
-        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     cases, others = _operations(declarations, catalog, registry, queue or JobQueue(settings))
@@ -107,6 +107,7 @@ def create_api(
     add_operations(app, operations)
     add_about(app, declarations, registry)
     add_calculator(app)
+    add_docs_page(app)
     app.state.cases = cases
     app.state.headers = dict.fromkeys(name for each in operations for name in each.headers)
     return app
