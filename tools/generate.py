@@ -8,7 +8,7 @@ from hydrorate.api.app import create_api
 from hydrorate.models.registry import load_registry
 from hydrorate.project import schema
 from hydrorate.settings import read_settings
-from tools.reference import with_tables
+from tools.reference import reference
 from tools.stubs import stubs
 
 ROOT = Path(__file__).parents[1]
@@ -16,11 +16,10 @@ ROOT = Path(__file__).parents[1]
 
 def generated() -> dict[Path, str]:
     document = create_api(read_settings(), load_registry()).openapi()
-    page = ROOT / "docs/api.md"
     return {
         ROOT / "openapi.json": json.dumps(document, indent=1) + "\n",
         ROOT / "docs/project.schema.json": json.dumps(schema(), indent=1) + "\n",
-        page: with_tables(page.read_text(encoding="utf-8")),
+        ROOT / "docs/reference.md": reference(),
         **dict(stubs(ROOT / "service/hydrorate")),
     }
 

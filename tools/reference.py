@@ -1,51 +1,169 @@
-"""The tables of calculations and of names in the manual's API page."""
+"""The manual's reference page, written wholly from the declarations."""
 
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from hydrorate.catalog import calculations
-from hydrorate.engine.declaration import COMMON_RESULTS
-from hydrorate.engine.descriptions import describe_default_model, describe_limits
-from hydrorate.engine.quantities import Category, Choice, Input, Quantity, Result
+from hydrorate.api.headers import figure_header
+from hydrorate.catalog import DOMAINS, all_declared
+from hydrorate.codes import CODES
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, Equation
+from hydrorate.engine.descriptions import (
+    describe_default_model,
+    describe_limits,
+    describe_parameter,
+)
+from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.options import PREFIX, RESULT_UNITS, TABLE_OPTIONS
+from hydrorate.engine.quantities import Category, Choice, Input, Option, Quantity, Result
+from hydrorate.engine.spellings import UNITS
+from hydrorate.engine.verdicts import STATUS_MEANINGS
+
+GENERATED = "<!-- Written by `make generate` from the declarations. Do not edit. -->"
+Named = Input | Option | Result
+
+
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = dict.fromkeys(map(tuple, (heading, ["---"] * len(heading), *rows)))
+    return "\n".join(f"| {' | '.join(it.replace('|', '&#124;') for it in row)} |" for row in lines)
+
+
+def _listed(words: Iterable[object]) -> str:
+    return ", ".join(f"`{str(it).lower() if isinstance(it, bool) else it}`" for it in words)
+
+
+def _names(items: Iterable[Named], mark: str = "") -> str:
+    names = " ".join(it.name + mark for it in items)
+    return names and f"`{names}`"
+
+
+def _inputs(declared: Declaration) -> str:
+    choices = (" or ".join(map(_names, need.ways)) for need in declared.either)
+    parts = (_names(declared.required), *choices, _names(declared.optional, "?"))
+    return "; ".join(filter(None, parts))
+
+
+def _parts(declared: Declared) -> Iterator[tuple[str, str]]:
+    yield "Inputs", _inputs(declared)
+    yield "Options", _names(it for it in declared.options if it not in declared.further_tables)
+    for table in filter(None, (declared.table, *declared.further_tables)):
+        rows = table.rows if table in declared.further_tables else None
+        yield f"Table `{table.name}`", f"{table.description}. {_inputs(rows) if rows else ''}"
+    if isinstance(declared.rows, Calculation):
+        yield "Results", _names(declared.rows.results)
+    if isinstance(declared, Job):
+        for it in declared.result_tables:
+            yield f"Result table `{it.name}`", f"{it.description}. {_names(it.columns)}"
+        for name, words in declared.figures.items():
+            yield f"Header `{figure_header(name)}`", words
+        yield "Formats", _listed(declared.formats)
+    yield "Default model", describe_default_model(declared)
 
 
 def _calculations() -> Iterator[str]:
-    yield "| Path | Inputs | Results | Default model |\n|---|---|---|---|"
-    for path, calculation in calculations().items():
-        needs = " ".join(item.name for item in calculation.required)
-        choices = [
-            " or ".join(f"`{' '.join(item.name for item in way)}`" for way in need.ways)
-            for need in calculation.either
-        ]
-        optional = " ".join(f"{item.name}?" for item in calculation.optional)
-        inputs = "; ".join([f"`{needs}`", *choices, *[f"`{optional}`"] * bool(optional)])
-        results = " ".join(result.name for result in calculation.results)
-        yield f"| `{path}` | {inputs} | `{results}` | {describe_default_model(calculation)} |"
+    yield "## Calculations"
+    yield f"`?` marks an optional input. Answers also have {_listed(COMMON_RESULTS)}."
+    for declared in all_declared():
+        yield f"### {declared.path}"
+        yield f"{declared.summary}. {getattr(declared, 'details', '')}".strip()
+        yield "\n".join(f"- **{part}:** {it.strip()}" for part, it in _parts(declared) if it)
+
+
+def _options() -> Iterator[str]:
+    def rows(options: Iterable[Option], declared: Declaration) -> Iterator[tuple[str, ...]]:
+        for it in options:
+            words = it.description if it.name == "model" else describe_parameter(declared, it)
+            yield f"`{it.name}`", _listed(getattr(it, "values", ())), words
+
+    heading, every = ("Option", "Values", "Meaning"), all_declared()
+    yield "## Options"
+    own = (rows((it for it in d.options if it not in d.further_tables), d) for d in every)
+    yield _table(heading, sorted(row for each in own for row in each))
+    yield "These are for [tables](files.md):"
+    yield _table(heading, rows((*TABLE_OPTIONS, PREFIX, RESULT_UNITS), every[0]))
+
+
+def _named_in(declared: Declared) -> Iterator[Input | Result]:
+    yield from declared.inputs.values()
+    if isinstance(declared.rows, Calculation):
+        yield from declared.rows.results
+    for table in declared.further_tables:
+        yield from table.rows.inputs.values() if table.rows else ()
+    for result in declared.result_tables if isinstance(declared, Job) else ():
+        yield from result.columns
+
+
+def _name(item: Input | Result) -> Sequence[str]:
+    units, words = ["", ""], [f"{item.description}."]
+    if isinstance(item, Quantity):
+        units = [item.dimension.si.symbol, item.dimension.us.symbol]
+        words.append(describe_limits(item))
+        if item.shown_default is not None:
+            words.append(f"Default: {item.shown_default:g}.")
+    elif isinstance(item, Category | Choice):
+        also = getattr(item, "aliases", {})
+        values = (
+            _listed([it]) + (f" (or {', '.join(also[it])})" if also.get(it) else "")
+            for it in item.values
+        )
+        words = [f"{item.description}: {', '.join(values)}."]
+    if symbols := getattr(item, "symbols", ()):
+        words.append(f"Also headed {_listed(symbols)}.")
+    return [f"`{item.name}`", *units, " ".join(filter(None, words))]
 
 
 def _glossary() -> Iterator[str]:
-    yield "| Name | SI | US | Meaning |\n|---|---|---|---|"
-    items: dict[tuple[str, str], Input | Result] = {}
-    for calculation in calculations().values():
-        for item in (*calculation.inputs.values(), *calculation.results):
-            items.setdefault((item.name, calculation.structure), item)
-    for _, item in sorted(items.items()):
-        units, words = " | ", f"{item.description}."
-        if isinstance(item, Quantity):
-            units = f"{item.dimension.si.symbol} | {item.dimension.us.symbol}"
-            words = f"{words} {describe_limits(item)}".rstrip()
-        elif isinstance(item, Category | Choice):
-            words = f"{item.description}: {', '.join(f'`{v}`'.lower() for v in item.values)}."
-        yield f"| `{item.name}` | {units} | {words} |"
-    for name, words in COMMON_RESULTS.items():
-        yield f"| `{name}` | | | {words}. |"
-
-
-def with_tables(page: str) -> str:
-    tables = {"calculations": _calculations, "glossary": _glossary}
-    return re.sub(
-        r"(<!-- generated: (\w+) -->).*?(<!-- end -->)",
-        lambda found: "\n".join([found[1], *tables[found[2]](), found[3]]),
-        page,
-        flags=re.DOTALL,
+    yield "## Names"
+    yield (
+        "Ranges are inclusive. An input outside its possible range is refused. An input or a "
+        "result outside its plausible range makes the answer `extrapolated`, unless it is a "
+        "possible 0."
     )
+    for structure in DOMAINS:
+        items: dict[tuple[str, str], Input | Result] = {}
+        for declared in all_declared():
+            for item in _named_in(declared) if declared.structure == structure else ():
+                items.setdefault((item.name, item.description), item)
+        yield f"### Names of {structure}"
+        yield _table(("Name", "SI", "US", "Meaning"), (_name(items[it]) for it in sorted(items)))
+    yield "### Names in every answer"
+    yield _table(("Name", "Meaning"), ((f"`{name}`", it) for name, it in COMMON_RESULTS.items()))
+
+
+def _units() -> Iterator[str]:
+    yield "## Units"
+    rows = (
+        (it.name, it.si.symbol, it.us.symbol, _listed({u.name: None for u in written.values()}))
+        for it, written in UNITS.items()
+    )
+    yield _table(("Quantity", "`units=si`", "`units=us`", "A value or a header may say"), rows)
+
+
+def _verdicts() -> Iterator[str]:
+    yield "## Statuses"
+    yield _table(("Status", "Meaning"), ((f"`{name}`", it) for name, it in STATUS_MEANINGS.items()))
+    yield "## Codes"
+    for subject, codes in CODES.items():
+        yield _table((subject, "Meaning"), ((f"`{code}`", it) for code, it in codes.items()))
+
+
+def _equations() -> Iterator[str]:
+    def row(it: Equation) -> tuple[str, ...]:
+        return it.gives, f"`{it.si}`", f"`{it.us}`" if it.us else "The same", it.source
+
+    users: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    kinds: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    for declared in all_declared():
+        for it in declared.equations:
+            users[row(it)][declared.name] = None
+            for name in ("inlet_type", "throat"):
+                kinds[row(it)].update(dict.fromkeys(it.when.get(name, ())))
+    yield "## Equations"
+    yield "[Equations](equations.md) has the symbols, the methods and our own rules."
+    rows = ((*it, _listed(names), ", ".join(kinds[it])) for it, names in users.items())
+    yield _table(("Gives", "SI", "US", "Source", "In", "Kinds"), rows)
+
+
+def reference() -> str:
+    sections = (_calculations, _options, _glossary, _units, _verdicts, _equations)
+    blocks = (block for section in sections for block in section())
+    return "\n\n".join([GENERATED, "# Reference", *blocks]) + "\n"

@@ -1,35 +1,88 @@
 import ast
 import pickle
-import re
 
 import pytest
 
 from hydrorate import Refused, curb_inlet, radial_gate
+from hydrorate.codes import CODES
+from hydrorate.gates.checks import _TESTED_NAMES
 from support import ROOT
 
 LAB = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.01}
 GATE = {"width": 4, "radius": 4, "trunnion_height": 2.7, "upstream_depth": 3}
-# Where a call that passes a verdict takes its code.
-CODE_AT = {"refuse": 1, "extrapolated": 1, "note": 1, "Refused": 2, "Fault": 1, "Remark": 0}
 
 
-def codes_in_source():
-    for path in (ROOT / "service").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call):
-                at = CODE_AT.get(getattr(node.func, "attr", getattr(node.func, "id", None)))
-                code = node.args[at] if at is not None and len(node.args) > at else None
-                if isinstance(code, ast.Constant) and re.fullmatch(r"\w+", str(code.value)):
-                    yield code.value
+def takers(tree):
+    """By name, the place of the code among the arguments of each function or class, or None."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef):
+            own = [it for it in node.body if getattr(it, "name", "") == "__init__"]
+            fields = [it for it in node.body if isinstance(it, ast.AnnAssign)]
+            names = [ast.unparse(it) for it in (own[0].args.args[1:] if own else fields)]
+            if not own and "Refused" in map(ast.unparse, node.bases):
+                names = ["message", "field", "code: str"]
+        elif isinstance(node, ast.FunctionDef) and node.name != "__init__":
+            names = [ast.unparse(it) for it in node.args.args if it.arg != "self"]
+        else:
+            continue
+        yield node.name, names.index("code: str") if "code: str" in names else None
 
 
-def test_every_code_is_in_the_manual():
-    table = (
-        (ROOT / "docs/api.md").read_text("utf-8").partition("### Codes")[2].partition("\n## ")[0]
-    )
-    codes = set(codes_in_source())
-    assert {"out_of_range", "missing_column", "upstream"} <= codes
-    assert codes - set(re.findall(r"`(\w+)`", table)) == set()
+def spelt(node):
+    """The texts that an expression can come to."""
+    match node:
+        case ast.Constant(str(text)):
+            return {text}
+        case ast.JoinedStr():
+            return {ast.unparse(node)}
+        case ast.IfExp(_, one, other):
+            return spelt(one) | spelt(other)
+        case ast.Call(ast.Attribute(attr="get"), [_, default]):
+            return spelt(default)
+        case ast.Dict(_, values):
+            return set().union(*map(spelt, values))
+    return set()
+
+
+def codes_in(sources):
+    """What is passed as a `code`, or is kept as `code`, as CODE or in a dict of _CODES."""
+    trees = list(map(ast.parse, sources))
+    anywhere = {name: at for tree in trees for name, at in takers(tree) if at is not None}
+    found = set()
+    for tree in trees:
+        here = anywhere | dict(takers(tree))
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(ast.Name(name) | ast.Attribute(attr=name) as called, args):
+                    at = (here if isinstance(called, ast.Name) else anywhere).get(name)
+                    if at is not None and at < len(args):
+                        found |= spelt(args[at])
+                case ast.keyword("code", value):
+                    found |= spelt(value)
+                case ast.Assign([ast.Name("code" | "CODE")], value):
+                    found |= spelt(value)
+                case ast.Assign([ast.Name(name)], ast.Dict() as value) if name.endswith("_CODES"):
+                    found |= spelt(value)
+    return found
+
+
+def test_a_code_is_found_however_it_is_passed():
+    source = """
+def refuse(where, code: str): ...
+class Busy: code = "a"
+class Bad(Refused): ...
+_CODES = {404: "b"}
+refuse("no", "c" if x else "d"); cases.refuse(0, code="e"); Bad("no", "no", "f"); print(0, "no")
+"""
+    assert codes_in([source]) == set("abcdef")
+
+
+def test_the_declared_codes_are_those_that_the_source_uses():
+    paths = [*(ROOT / "service").rglob("*.py"), *(ROOT / "training").rglob("*.py")]
+    used = codes_in(path.read_text("utf-8") for path in paths if path.name != "codes.py")
+    used.remove("f'untested_{name}'")
+    used |= {f"untested_{name}" for name in _TESTED_NAMES}
+    assert sorted(code for codes in CODES.values() for code in codes) == sorted(used)
 
 
 def refusal(function, **inputs):

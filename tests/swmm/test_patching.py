@@ -1,12 +1,10 @@
 import difflib
-import re
 
 import numpy as np
 import pytest
 
 from hydrorate import HydrorateError, curb_inlet
-from hydrorate.inlets.swmm import reasons
-from support import CFS, ROOT, run_cli
+from support import CFS, run_cli
 from swmm_engine import captured_flow, captured_flows, street_model
 
 # Each flow unit in cfs or m3/s, from the definitions of the US gallon and the litre.
@@ -124,12 +122,6 @@ def test_what_does_not_suit_is_left_with_the_reason(old, new, code):
     assert ("model=hec22" in report["message"]) == (code == "needs_hec22")
     (by_hec22,) = curb_inlet.swmm(inp, "hec22").inlets
     assert (by_hec22["action"] == "replaced") == (code == "needs_hec22")
-
-
-def test_every_code_is_in_the_manual():
-    codes = {it.code for it in vars(reasons).values() if isinstance(it, reasons.Reason)}
-    listed = set(re.findall(r"`(\w+)`", (ROOT / "docs/swmm-hec-ras.md").read_text("utf-8")))
-    assert {"in_sag"} < {*codes, reasons.needs_hec22("gp").code} <= listed
 
 
 def test_the_report_says_where_the_curve_extrapolates():

@@ -28,6 +28,7 @@ def describe_parameter(declaration: Declaration, item: Input | Option) -> str:
     default = describe_default_model(declaration) if item is MODEL else item.shown_default
     if default is None or default is False:
         return words
+    default = "true" if default is True else default
     return f"{words}. Default: {default if isinstance(default, str) else format(default, 'g')}"
 
 

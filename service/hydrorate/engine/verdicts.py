@@ -12,7 +12,12 @@ from numpy.typing import NDArray
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.errors import Bounds, Refused, WayOn
 
-STATUSES = ("ok", "extrapolated", "error")
+STATUS_MEANINGS = {
+    "ok": "Near tested conditions. Also a closed gate, a dry canal or a dry inlet",
+    "extrapolated": "Answered, but away from tested or plausible conditions; `message` says how",
+    "error": "A refused row of a table, which has no results. A single case is refused outright",
+}
+STATUSES = tuple(STATUS_MEANINGS)
 
 Value = TypeVar("Value")
 
