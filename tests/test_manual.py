@@ -43,7 +43,7 @@ def test_agreement_is_to_the_digits_shown():
 def examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
     shutil.copy(ROOT / "service/hydrorate/inlets/swmm/example.inp", tmp_path / "street.inp")
-    for name in ("training", "artifacts"):
+    for name in ("training", "artifacts", "docs"):
         (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from hydrorate.api.headers import figure_header
 from hydrorate.catalog import DOMAINS, all_declared
 from hydrorate.codes import CODES
@@ -17,6 +19,7 @@ from hydrorate.engine.options import PREFIX, RESULT_UNITS, TABLE_OPTIONS
 from hydrorate.engine.quantities import Category, Choice, Input, Option, Quantity, Result
 from hydrorate.engine.spellings import UNITS
 from hydrorate.engine.verdicts import STATUS_MEANINGS
+from hydrorate.hydraulics.grate import STANDARDS, splash_velocity_in_feet
 
 GENERATED = "<!-- Written by `make generate` from the declarations. Do not edit. -->"
 Named = Input | Option | Result
@@ -163,7 +166,18 @@ def _equations() -> Iterator[str]:
     yield _table(("Gives", "SI", "US", "Source", "In", "Kinds"), rows)
 
 
+def _grates() -> Iterator[str]:
+    def row(name: str) -> Sequence[str]:
+        splash = splash_velocity_in_feet(np.array(STANDARDS[name].splash), np.array(2.0))
+        return f"`{name}`", f"{splash:.1f}", f"{STANDARDS[name].open_ratio:g}"
+
+    yield "## Standard grates"
+    heading = ("`grate_type`", "Splash-over at 2 ft long (ft/s)", "Open ratio")
+    yield _table(heading, map(row, STANDARDS))
+    yield "HEC-22 gives `tilt-45` no open ratio, so that one is SWMM's."
+
+
 def reference() -> str:
-    sections = (_calculations, _options, _glossary, _units, _verdicts, _equations)
+    sections = (_calculations, _options, _glossary, _units, _verdicts, _equations, _grates)
     blocks = (block for section in sections for block in section())
     return "\n\n".join([GENERATED, "# Reference", *blocks]) + "\n"

@@ -1,4 +1,4 @@
-"""Readings that are codes for no data. The thresholds are those of docs/api.md."""
+"""Readings that are codes for no data. The thresholds are those of gates/levels.py."""
 
 import pytest
 

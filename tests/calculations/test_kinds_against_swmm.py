@@ -118,7 +118,7 @@ FAST = {"longitudinal_slope": 0.08, "cross_slope": 0.04, "manning_n": 0.013, "fl
 DITCH = {"inlet_type": "ditch", "ditch_width": 0.6, "side_slope": 6, "manning_n": 0.03}
 
 
-# The manual's table, with the engine's capture and ours in L/s.
+# The manual's differences, with the engine's capture and ours in L/s.
 @pytest.mark.parametrize(
     ("inlet", "swmms", "ours"),
     [
@@ -180,7 +180,7 @@ def test_seeded_inlets_in_a_sag(kind, drowned, tmp_path):
 OPENING = {"inlet_length": 3, "opening_height": 0.15}
 
 
-# The manual's table, with the engine's depth and ours for the flow that it takes there, in mm.
+# The manual's differences, with the engine's depth and ours for the flow that it takes, in mm.
 @pytest.mark.parametrize(
     ("inlet", "swmms", "ours"),
     [

@@ -1,4 +1,4 @@
-"""Both sides of the gates' thresholds, which are those of docs/api.md unless a test says more."""
+"""Both sides of the gates' thresholds, from docs/reference.md unless a test says more."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Both sides of every limit, typed from the glossary of docs/api.md in its SI units."""
+"""Both sides of every limit, typed from the names of docs/reference.md in its SI units."""
 
 from dataclasses import replace
 

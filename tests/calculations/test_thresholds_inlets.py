@@ -1,4 +1,4 @@
-"""Both sides of the inlets' thresholds, which are those of docs/api.md unless a test says more."""
+"""Both sides of the inlets' thresholds, from docs/reference.md unless a test says more."""
 
 import numpy as np
 import pytest

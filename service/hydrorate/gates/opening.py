@@ -1,4 +1,9 @@
-"""The opening that passes a wanted discharge."""
+"""The opening that passes a wanted discharge.
+
+`discharge` turns it back within 1e-6. The regressions fold back or jump between regimes, as any
+gate may with h/R over 1.85. Those are searched at 40 openings and on both sides of the change of
+regime, and a flow with no single opening is refused.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""The table `sites`: its columns, and each site's state from each of its dates on."""
+"""The table `sites`: its columns, and each site's state from each of its dates on.
+
+A site's earliest row needs its dimensions. A bad row refuses the whole request, as do dimensions
+that contradict the site's calibration.
+"""
 
 import unicodedata
 from collections.abc import Mapping

@@ -1,4 +1,10 @@
-"""A column of shapes, from WKB or GeoJSON into the form that another format holds."""
+"""A column of shapes, from WKB or GeoJSON into the form that another format holds.
+
+Of several geometry columns, only the primary one is converted as geometry. What a target cannot
+hold is refused: an unknown system in GeoJSON, whose readers would take it for degrees; measures in
+GeoJSON; mixed kinds of shape in a shapefile or Esri JSON; mixed dimensions in a shapefile; and
+curves, except from WKB into Parquet or Arrow.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,9 @@
-"""A design as an EPA SWMM model that settles to its steady flows."""
+"""A design as an EPA SWMM model that settles to its steady flows.
+
+It reports on the last ten minutes. An off-site inflow adds what it adds to the design's peak, which
+may be less than its own. A sag with a `bypass_to` overflows by an outlet at `curb_height`. Names
+are cut to 40 characters that SWMM can read, and numbered where it would confuse two.
+"""
 
 import math
 import textwrap

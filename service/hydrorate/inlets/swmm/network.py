@@ -1,4 +1,9 @@
-"""Which way a SWMM model's conduits fall, and where the engine sees a sag."""
+"""Which way a SWMM model's conduits fall, and where the engine sees a sag.
+
+Automatic placement finds a sag where no link is drawn out of the bypass node. Under DYNWAVE, the
+default, a conduit drawn uphill bypasses at its lower end and counts as a way out of it, so it is on
+grade even at a dead end. A link drawn from an outfall is a way out of its other node.
+"""
 
 import math
 from functools import cached_property

@@ -2,6 +2,10 @@
 
 pyogrio cannot be told which drivers to try, so a file's first bytes and its suffix settle that.
 GDAL never sees an archive, nor any name from one.
+
+From a zip, only the .shp, .shx, .dbf, .prj and .cpg files are unpacked. A GeoPackage may have no
+virtual table but a spatial index, and its views and triggers may call only functions that SQLite
+marks as harmless.
 """
 
 import errno

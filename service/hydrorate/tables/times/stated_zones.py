@@ -1,4 +1,8 @@
-"""Whether the zones that a table states agree, with each other and with `timezone`."""
+"""Whether the zones that a table states agree, with each other and with `timezone`.
+
+A cell, a header, a title and `tz_cd` that disagree are refused, as is an abbreviation that differs
+by country, such as EST, if it is over an hour from `timezone`. `clock_zone` settles them all.
+"""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,8 @@
-"""One design profile of a LandXML file, as the rows of a `profile` table."""
+"""One design profile of a LandXML file, as the rows of a `profile` table.
+
+An UnsymParaCurve is the two parabolas that it is made of. A CircCurve is a parabola of the same
+length in plan, which is within 1 mm of a 3,000 m radius between grades of -2% and 4%.
+"""
 
 import math
 from collections import Counter

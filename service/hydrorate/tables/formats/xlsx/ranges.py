@@ -1,4 +1,9 @@
-"""What must follow the results: Excel Tables, filters, sorts, and the columns' visibility."""
+"""What must follow the results: Excel Tables, filters, sorts, and the columns' visibility.
+
+They grow, so that a sort keeps the results with their rows. That is refused where it would take in
+a note under no header, a repeated header, a merge or another Table, and for a Table that does not
+start at the header or is linked to outside data.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
