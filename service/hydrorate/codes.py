@@ -14,7 +14,7 @@ CODES = {
         "no_solution": "No answer exists, as for a flow that the gate cannot pass",
         "model_fails": "The model's result is impossible, as a negative length or a Cd above 1 is",
         "model_misbehaves": "The model's result is possible but unphysical, such as a longer "
-        "inlet for less water",
+        "inlet for less water; or may be, as with h/R over 1.85",
         "assumed": "An input was assumed",
         "unused": "An input was given and not used",
         "model_notice": "What the model's card says in every answer",
