@@ -84,7 +84,8 @@ CODES = {
         "conflicting_time": "Rows of one time give different flows, so all fail",
         "zero_noise": "An opening or a depth up to 0.01 m below 0 is taken as 0",
         "head_noise": "A tailwater up to 0.02 m above the upstream water is taken as no flow",
-        "bridged": "The period has a step within `max_gap` that is over 1.5 times the median one",
+        "bridged": "The period has a step within `max_gap` that is over 1.5 times the median one: "
+        "the upstream gauge's, where sensors report apart",
         "partial": "The volume leaves out some of the period",
         "no_readings": "None of the period is covered",
     },
