@@ -1,4 +1,8 @@
-"""hydrorate beside KServe, both serving the same 1,495-point GP."""
+"""hydrorate beside KServe, both serving the same 1,495-point GP.
+
+KServe has its own environment and no access log, and runs a bare kernel with its scaling in NumPy.
+Single calls cycle through 10,000 cases, and the run stops unless the two servers' answers agree.
+"""
 
 import json
 import pickle

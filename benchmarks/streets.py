@@ -1,4 +1,8 @@
-"""`layout` on an arterial beside a `capture` batch, in CPU time, through each door."""
+"""`layout` on an arterial beside a `capture` batch, in CPU time, through each door.
+
+A mile is the mean of ten, each laid out alone. Over HTTP the time is the server's, with its batch
+process. Memory is the peak on ten miles.
+"""
 
 import resource
 import subprocess

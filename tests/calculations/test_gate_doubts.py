@@ -17,7 +17,7 @@ RATIOS = {"b_y0": 1.76, "w_y0": 0.3, "r_y0": 1.74, "h_y0": 1.14}
 
 
 def test_gmdh_is_doubted_where_it_is_far_off():
-    """The case and its Cd are those of docs/models.md."""
+    """A small opening in shallow water, inside Table 1, where `mars` gives 0.45."""
     case = {"b_y0": 4.85, "w_y0": 0.065, "r_y0": 4.79, "h_y0": 3.14, "yt_y0": 0.72}
     found = radial_gate.cd(**case, model="gmdh")
     assert (round(found.cd, 2), found.status) == (0.15, "extrapolated")

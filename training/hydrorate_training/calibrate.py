@@ -3,6 +3,14 @@
 Four factors are fitted: one on Cd, one on the loss in submerged flow, the canal's effective width,
 and an offset in the opening's zero. Within their bounds the default's guarantees still hold.
 Where the gaugings have days, the factor on Cd may move with time.
+
+The fit is least squares on log flow, with Huber's loss against a bad gauging. The width also stands
+for piers and transitions. Cd is free of its prior given five free-flow gaugings, and the offset is
+kept only if it lowers Akaike's criterion for small samples. The interval comes from each gauging's
+error when left out, and a weir's is at least the default's.
+
+The priors were chosen with the 46 earlier USGS gaugings in view. Looser ones fit those slightly
+better, but put Cd 15 to 27% under the default's with no free-flow gauging to show it.
 """
 
 from collections.abc import Iterator, Mapping

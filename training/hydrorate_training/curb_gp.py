@@ -1,4 +1,12 @@
-"""The default curb model's recipe: a GP on log(length / HEC-22's length), and its evaluation."""
+"""The default curb model's recipe: a GP on log(length / HEC-22's length), and its evaluation.
+
+Its RBF kernel is on the logarithms of grade, cross slope, and flow or depth. The inputs, the
+noise's power, the handover and the suspect runs were all chosen with scores in view. Of the recipes
+picked without the test runs, the best given depth let length fall as the water deepened.
+
+The interval is the GP's deviation, widened until it covers 90% of the training runs in a
+cross-validation over their slope pairs. Only the bundled fit is checked for rising with flow.
+"""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple

@@ -2,6 +2,9 @@
 
 Its size and the scatter are unknown, so every answer is averaged over a grid of both, by how well
 each foretold every gauging from the earlier ones.
+
+One day's gaugings count as one, and each is held within three deviations of the median of the five
+around it, so that a bad gauging is not taken for a change.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""A QGIS Processing provider for a running hydrorate service."""
+"""A QGIS Processing provider for a running hydrorate service.
+
+It uses Qt 6's scoped enums and `QMetaType`, but has not been run on QGIS 4. Raise
+`qgisMaximumVersion` in metadata.txt once the tests pass there.
+"""
 
 from qgis.core import QgsApplication
 

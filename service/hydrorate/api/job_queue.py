@@ -1,6 +1,10 @@
 """Heavy requests: admitted to a bounded queue, spooled to disk, and run in worker processes.
 
 Processes rather than threads, so that a long parse cannot hold up single calls on the GIL.
+
+A process's memory is its resident size, with its libraries and what earlier batches left, but not
+what Windows or macOS has compressed or swapped. It can overshoot between two looks. If the system
+kills the process first, the answer is a 503 and the batch is not run again.
 """
 
 import asyncio

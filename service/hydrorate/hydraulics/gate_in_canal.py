@@ -2,6 +2,9 @@
 
 Every rule here is ours. Nothing has a unit: lengths are ratios to the upstream depth.
 
+In a canal at least 2.5 times as wide as the gates, flow stays under a level pool's critical flow.
+In free flow the lip then leaves the water at an opening of about 0.6 to 0.9.
+
 By hand: two gates fill half a canal, and are open by 0.1 and 0.3 of the depth. Each jet's share is
 that half times the mean opening over its own, so 1 and 1/3.
 

@@ -1,4 +1,8 @@
-"""The largest flow that a curb opening of a given length captures whole."""
+"""The largest flow that a curb opening of a given length captures whole.
+
+`cap_lo` and `cap_hi` are the flows at which `length_hi` and `length_lo` come within 0.3% of the
+inlet's length. Under 0.1 L/s `length_hi` can level off, and several flows may then do so.
+"""
 
 import numpy as np
 

@@ -1,4 +1,15 @@
-"""The models that ship with the service, and the build that writes them."""
+"""The models that ship with the service, and the build that writes them.
+
+The gate paper has no rule for telling the regimes apart, so every model uses that of `physics`. It
+prints GMDH's weights without the wiring, which is inferred by matching MARS. Its Eq. 6 puts the
+linear model's coefficients in exponents; we follow Eq. 24 and 27. Its GP kernels have one scale for
+all inputs; ours have one each, and Pearson VII has w = 1.
+
+The curb paper's Table 6 is said to cover all 54 runs, but reproduces on runs 1 to 53, so we score
+those. Its Tables A1 and 9 swap the flows of runs 12 and 13; we follow A1. It gives Li's constant at
+three cross slopes; ours changes at 5%. Its SI and US constants differ by up to 2.3%; we use the SI
+ones.
+"""
 
 from pathlib import Path
 

@@ -1,6 +1,9 @@
 """The gate paper's best models at the paper's size, fitted to computed points.
 
 The paper prints neither its GPs' parameters nor the measurements behind them.
+
+So the points, 263 free and 1,495 submerged, are spread over its Table 1 on the laboratory gate's
+geometry. Each is the mean of the printed MARS and GMDH, held near MARS.
 """
 
 from typing import Any

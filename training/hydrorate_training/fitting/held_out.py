@@ -1,4 +1,8 @@
-"""Predicting each row from a fit that never saw it, and the interval that those misses give."""
+"""Predicting each row from a fit that never saw it, and the interval that those misses give.
+
+Repeats of a case stay in one fold, and so do the runs of one slope pair if there are enough pairs,
+since a near twin in the fit would flatter the score.
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,8 @@
-"""A grate against the curb."""
+"""A grate against the curb.
+
+A deeper depression speeds the water, and can lose capture: of 3 cfs at S_L 0.08, S_x 0.02 and n
+0.013, a 2 by 2 ft reticuline grate in a 2 ft gutter catches 1.743 cfs at 1 in, and 1.660 at 2.
+"""
 
 from hydrorate.arrays import Column
 from hydrorate.engine.columns import Columns

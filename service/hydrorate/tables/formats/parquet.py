@@ -1,4 +1,9 @@
-"""Parquet and GeoParquet, a batch at a time."""
+"""Parquet and GeoParquet, a batch at a time.
+
+pyarrow is large, but a file must come back with its types and metadata. polars 2.2 alone loses an
+Arrow file's `geo`, changes `date64` and JSON, and cannot open GEOMETRY or a repeated name. arro3
+0.9 loses GEOMETRY, UUID, JSON and the order of categories, and can abort on a damaged file.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
