@@ -1233,8 +1233,8 @@ def layout(
             value
         inlets: Inlets that must stand where they are
         transitions: How a cross slope changes from one row to the next
-        flanking: `false` for sags that have another outlet. Default: 1
-        place: `false` checks the given `inlets`, and adds none. Default: 1
+        flanking: `false` for sags that have another outlet. Default: true
+        place: `false` checks the given `inlets`, and adds none. Default: true
         long_openings: On grade, `capped` credits a depressed opening with at most 10 ft (3.05
             m), and `as_printed` with its whole length, as HEC-22 does. Default: capped
         columns: Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS
