@@ -1,6 +1,7 @@
 """Output that takes its folder's rights, and replaces a file whole or not at all."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -86,3 +87,21 @@ def test_a_shapefile_with_a_part_held_open_is_left_whole(tmp_path, monkeypatch, 
     with pytest.raises(PermissionError):
         replace_shapefile(tmp_path)
     assert contents(tmp_path) == dict.fromkeys(("out.shp", "out.dbf", "out.prj"), "old")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's names for streams")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/proc/self/fd/2"])
+def test_a_stream_that_goes_to_a_file_keeps_what_else_it_holds(tmp_path, name):
+    stream = 1 if name.endswith(("out", "1")) else 2
+    usual = os.dup(stream)
+    with (tmp_path / "log").open("wb") as log:
+        os.dup2(log.fileno(), stream)
+        try:
+            os.write(stream, b"before ")
+            with staged(Path(name)) as path:
+                path.write_text("answer")
+            os.write(stream, b" after")
+        finally:
+            os.dup2(usual, stream)
+            os.close(usual)
+    assert contents(tmp_path) == {"log": "before answer after"}

@@ -49,7 +49,7 @@ def format_for(output: Path | None, chosen: str | None) -> str | None:
 @contextmanager
 def staged(output: Path | None, *inputs: Path) -> Iterator[Path]:
     """A path to write to. Once that succeeds it becomes `output`, or goes to standard output."""
-    if output is None or (output.exists() and not output.is_file()):
+    if output is None or _descriptor(output) or (output.exists() and not output.is_file()):
         with tempfile.TemporaryDirectory(prefix="hydrorate-") as scratch:
             yield (path := Path(scratch, output.name if output else "answer"))
             _stream(path, output)
@@ -64,6 +64,13 @@ def staged(output: Path | None, *inputs: Path) -> Iterator[Path]:
         if output.exists():
             shutil.copymode(output, path)
         _put_in_place(path, output)
+
+
+def _descriptor(output: Path) -> int | None:
+    """Of a stream that we were given. The file behind it, such as a log, is not ours to replace."""
+    if output.parent in (Path("/dev/fd"), Path("/proc/self/fd")) and output.name.isdecimal():
+        return int(output.name)
+    return {Path("/dev/stdout"): 1, Path("/dev/stderr"): 2}.get(output)
 
 
 def _put_in_place(path: Path, output: Path) -> None:
@@ -113,7 +120,9 @@ def _stream(path: Path, output: Path | None) -> None:
         raise HydrorateError("this format is several files; name the output with -o")
     with path.open("rb") as answer:
         if output is not None:
-            with output.open("wb") as stream:
+            sys.stdout.flush()
+            given = _descriptor(output)
+            with os.fdopen(os.dup(given), "wb") if given else output.open("wb") as stream:
                 shutil.copyfileobj(answer, stream)
         elif sys.stdout.isatty() and b"\0" in answer.peek():
             raise HydrorateError("the answer is not text; name a file for it with -o")
