@@ -14,7 +14,11 @@ def folder_beside(target: Path) -> Iterator[Path]:
     On Windows, `tempfile`'s folders admit only their owner, and a file renamed out of one stays so.
     """
     folder = target.with_name(f".hydrorate-{secrets.token_hex(6)}")
-    folder.mkdir()
+    try:
+        folder.mkdir()
+    except OSError as error:
+        error.filename = str(target.parent)  # The user has never heard of ours.
+        raise
     try:
         yield folder
     finally:

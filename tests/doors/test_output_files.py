@@ -1,5 +1,6 @@
 """Output that takes its folder's rights, and replaces a file whole or not at all."""
 
+import errno
 import os
 import sys
 from pathlib import Path
@@ -105,3 +106,13 @@ def test_a_stream_that_goes_to_a_file_keeps_what_else_it_holds(tmp_path, name):
             os.dup2(usual, stream)
             os.close(usual)
     assert contents(tmp_path) == {"log": "before answer after"}
+
+
+def test_a_read_only_folder_is_named_as_the_cause(tmp_path, monkeypatch):
+    def refuse(path, mode):  # A folder's mode would not stop root.
+        raise PermissionError(errno.EACCES, "Permission denied", str(path))
+
+    monkeypatch.setattr(os, "mkdir", refuse)
+    with pytest.raises(PermissionError) as raised, staged(tmp_path / "out.csv"):
+        pass
+    assert raised.value.filename == str(tmp_path)
