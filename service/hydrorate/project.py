@@ -228,8 +228,8 @@ def _title_of(project: Project) -> dict[str, str]:
     return title if any(title.values()) else {}
 
 
-def saved(request: Request, models: Iterable[Model], folder: Path) -> bytes:
-    """The project of a request that `models` have answered, to be kept in `folder`."""
+def saved(request: Request, models: Iterable[Model], folder: Path | None) -> bytes:
+    """The project of a request that `models` have answered, to be kept in `folder`, or anywhere."""
     declared, tables = request.declared, {}
     values = {name: _as_written(it) for name, it in request.given.items() if name != NOTICES}
     files: dict[str, Any] = {declared.table.name: request.main} if declared.table else {}
@@ -252,12 +252,13 @@ def _as_written(value: Any) -> Any:
     )
 
 
-def _source(name: str, file: File, folder: Path, told: dict[str, Any]) -> dict[str, Any]:
+def _source(name: str, file: File, folder: Path | None, told: dict[str, Any]) -> dict[str, Any]:
     if isinstance(file, Path):
         # A link keeps its own name, and from another drive no relative path leads.
-        file, folder = file.parent.resolve() / file.name, folder.resolve()
-        near = Path(os.path.relpath(file, folder)) if file.drive == folder.drive else file
-        return {"file": near.as_posix()}
+        file, folder = file.parent.resolve() / file.name, folder and folder.resolve()
+        if folder and file.drive == folder.drive:
+            file = Path(os.path.relpath(file, folder))
+        return {"file": file.as_posix()}
     from hydrorate.tables.encoding import as_text_file
 
     try:

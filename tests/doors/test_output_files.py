@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import hydrorate
 from hydrorate.cli.commands import parse
 from hydrorate.cli.files import staged
 from hydrorate_training.bundled import gate_printed
@@ -116,3 +117,18 @@ def test_a_read_only_folder_is_named_as_the_cause(tmp_path, monkeypatch):
     with pytest.raises(PermissionError) as raised, staged(tmp_path / "out.csv"):
         pass
     assert raised.value.filename == str(tmp_path)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_links_stay_links_and_the_project_opens_by_either_name(tmp_path):
+    (source := tmp_path / "in.geojson").write_text(POINTS)
+    (far := tmp_path / "far").mkdir()
+    for name in ("out.csv", "saved.json"):
+        (far / name).touch()
+        (tmp_path / name).symlink_to(far / name)
+    flags = [source, "-o", tmp_path / "out.csv", "--save", tmp_path / "saved.json"]
+    command = parse(["curb-inlet", "length", *map(str, flags)])
+    assert command.run(command) == 0
+    assert contents(far).keys() == {"out.csv", "saved.json"}
+    for folder in (tmp_path, far):
+        assert hydrorate.run(folder / "saved.json", "csv") == (far / "out.csv").read_bytes()

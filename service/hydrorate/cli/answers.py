@@ -109,12 +109,14 @@ def _answer(request: Request, arguments: argparse.Namespace) -> int:
 
         if arguments.output and save.resolve() == arguments.output.resolve():
             raise HydrorateError("--save and --output name one file; give the project its own")
+        # Through a link, as /dev/stdout is, a project may be opened from another folder.
+        folder = None if save.is_symlink() else save.parent
         with files.staged(save, *inputs) as project:
             kept = title_to_keep(save)
             request = replace(request, title=request.title or kept)
-            saved(request, [], save.parent)  # What cannot be saved is refused before any answer.
+            saved(request, [], folder)  # What cannot be saved is refused before any answer.
             code, models = write(request, arguments, inputs)
-            project.write_bytes(saved(request, models, save.parent))
+            project.write_bytes(saved(request, models, folder))
         return code
     except _CaseRefused as refusal:
         return complain(str(refusal), 1)
