@@ -95,3 +95,12 @@ def test_the_command_line_stops_at_a_damaged_model(root, monkeypatch):
     done = run_cli("models")
     assert done.returncode == 2
     assert str(path) in done.stderr.decode()
+
+
+@pytest.mark.parametrize("place", ["curb-inlet/loop", "radial-gate"])
+def test_a_link_that_cannot_be_followed_hides_no_other_model(root, place):
+    (link := root / place).symlink_to(link.name)
+    shelf = Shelf(root)
+    assert own(shelf) == ["old-gp", "old-lr"]
+    (fault,) = shelf.faults
+    assert fault.startswith(str(link))

@@ -20,17 +20,17 @@ def model_folders(root: Path) -> tuple[list[Path], list[str]]:
     try:
         require_folder(root)
         kinds = _folders_in(root)
-        folders = [
-            folder
-            for structure in get_args(Structure)
-            if root / structure in kinds
-            for folder in _folders_in(root / structure)
-        ]
     except ArtifactError as error:
         return [], [str(error)]
     except OSError as error:
         return [], [f"{error.filename}: {error.strerror}"]
-    return folders, [
+    folders, faults = [], []
+    for place in (root / structure for structure in get_args(Structure)):
+        try:
+            folders += _folders_in(place) if place in kinds else []
+        except OSError as error:
+            faults.append(f"{place}: {error.strerror}")
+    return folders, faults + [
         f"{stray}: HYDRORATE_ARTIFACTS must name the folder that holds radial-gate/ID/ or "
         "curb-inlet/ID/, which is the one given to `hydrorate-train fit --out`"
         for place in (root, *kinds)
@@ -53,5 +53,12 @@ def stamp_of(folder: Path) -> Stamp | None:
 
 def _folders_in(folder: Path) -> list[Path]:
     with os.scandir(folder) as entries:
-        names = [it.name for it in entries if not it.name.startswith(".") and it.is_dir()]
+        names = [it.name for it in entries if not it.name.startswith(".") and _may_be_folder(it)]
     return [folder / name for name in sorted(names)]
+
+
+def _may_be_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A link that cannot be followed is a fault of its own, and hides no other.
+        return True
