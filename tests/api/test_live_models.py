@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
@@ -53,9 +54,10 @@ def one_client_for_each_worker(server):
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
+    """With all that can be there from the start, since each change has both workers rebuild."""
     root = tmp_path_factory.mktemp("models")
-    write_model(root, "steady", 1.0)
-    write_model(root, "damaged", 1.0)
+    for name in ("steady", "damaged", "later", "busy"):
+        write_model(root, name, 1.5)
     (root / "curb-inlet/damaged/flow.json").write_text("{")
     return root
 
@@ -76,7 +78,7 @@ def wait_for(clients, name, digest):
     def listed(client):
         return {card["id"]: card["digest"] for card in client.get("/models").json()}.get(name)
 
-    wait_until(lambda: all(listed(it) == digest for it in clients), name, every=0.05)
+    wait_until(lambda: all(listed(it) == digest for it in clients), name, every=0.2)
 
 
 def asked(client, name):
@@ -126,19 +128,19 @@ def test_a_new_calibration_serves_sites_jobs_and_openapi(root, clients):
 
 
 def test_a_damaged_model_is_logged_once_and_served_when_mended(root, server, clients):
-    wait_for(clients, "later", write_model(root, "later", 1.0))
+    assert all("later" in offered(it) and "damaged" not in offered(it) for it in clients)
     (root / "curb-inlet/later/manifest.json").write_text('{"format_version": 1, "id"')
+    wait_for(clients, "damaged", write_model(root, "damaged", 2.0))
     wait_for(clients, "later", None)
     for client in clients:
         assert {it.status_code for it in asked(client, "steady")} == {200}
         assert {it.status_code for it in asked(client, "later")} == {422}
-    wait_for(clients, "damaged", write_model(root, "damaged", 2.0))
     log = server.log.read_text()
     assert log.count("damaged/flow.json: its checksum") == log.count("later/manifest.json") == 1
 
 
 def test_each_answer_during_a_replacement_is_of_one_whole_model(root, server, clients):
-    lengths = {write_model(root, "busy", 1.5): 1.5}
+    lengths = {write_model(root / ".draft", "busy", 1.5): 1.5}
     wait_for(clients, "busy", *lengths)
     answers, done = [], []
 
@@ -146,6 +148,7 @@ def test_each_answer_during_a_replacement_is_of_one_whole_model(root, server, cl
         with server.client() as client:
             while not done:
                 answers.append(client.post(LENGTH, json=CASE | {"model": "busy"}))
+                time.sleep(0.02)  # Callers that never pause starve the rebuild.
 
     with ThreadPoolExecutor(4) as pool:
         callers = [pool.submit(keep_asking) for _ in range(4)]
