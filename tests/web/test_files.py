@@ -91,7 +91,7 @@ def test_a_workbook_comes_back_with_the_chosen_sheet_answered(page, upload):
         sheet.append(list(row.values()))
     book.save(saved)
     upload(saved.getvalue(), "inlets.xlsx")
-    sheet = page.get_by_label("Sheet")
+    sheet = page.get_by_label("Sheet", exact=True)
     expect(sheet).to_have_attribute("aria-invalid", "true")
     sheet.select_option("Old")
     assert column(page, "length (m)") == [f"{LENGTH * 2**0.42:.4g}"]
@@ -142,7 +142,7 @@ def test_a_saved_project_repeats_the_answer(page, upload, client, tmp_path, enco
     if held_as == "file":
         (tmp_path / "inlets.csv").write_bytes(table)
     upload(table)
-    page.locator("#file-reading [name=header_row]").fill("2")
+    page.get_by_label("Header row").fill("2")
     give(page, "cross_slope", "2")
     map_to(page, "flow", "storm")
     assert column(page, "length (m)") == ["4.2"]
@@ -189,7 +189,7 @@ def test_a_wrong_match_and_an_unused_column_are_put_right_and_kept_across_tabs(
     expect(control(page, "Source", "clogging")).to_have_attribute("aria-invalid", "true")
     map_to(page, "clogging", "No column")
     assert column(page, "efficiency (%)") == ["100"]
-    expect(page.locator("#file-unused")).to_contain_text("CF (%) 50")
+    expect(page.locator("#file .unused")).to_contain_text("CF (%) 50")
     map_to(page, "inlet_length", "Throat size")
     # HEC-22's efficiency is 1 - (1 - L / L_T)^1.8.
     clean = f"{100 * (1 - (1 - 2 / LENGTH) ** 1.8):.4g}"
@@ -197,7 +197,7 @@ def test_a_wrong_match_and_an_unused_column_are_put_right_and_kept_across_tabs(
     map_to(page, "clogging", "CF (%)")
     [clogged] = column(page, "efficiency (%)")
     assert float(clogged) < 0.7 * float(clean)
-    expect(page.locator("#file-unused li")).to_have_text(["L 25"])
+    expect(page.locator("#file .unused li")).to_have_text(["L 25 Set aside"])
 
     choose("Gutter")
     expect(control(page, "Source", "clogging")).to_have_count(0)
@@ -332,7 +332,7 @@ def test_text_from_a_file_stays_text(page, upload):
 
     upload(f"{markup},b\n1,2\n")
     expect(page.locator("#file-status")).to_contain_text("nothing gives")
-    expect(page.locator("#file-unused")).to_contain_text(markup)
+    expect(page.locator("#file .unused")).to_contain_text(markup)
     assert page.locator("#file img, #file-rows").count() == 0
 
 

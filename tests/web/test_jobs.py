@@ -1,4 +1,4 @@
-"""The page of whole jobs: a street, a gate's record and a rating card."""
+"""Whole jobs: a street, a gate's record and a rating card."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ LOG_HEADER = "time,opening,upstream_depth,tailwater_depth"
 @pytest.fixture
 def open_job(page):
     def go(name):
-        page.goto(f"/web/jobs/index.html#{name}")
+        page.goto(f"/?job={name}")
         expect(page.locator(".tally")).to_be_visible()
 
     return go
@@ -36,9 +36,9 @@ def downloaded(page, caption):
 
 def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop, choose, settle):
     visit()
-    page.get_by_role("link", name="Streets, records and ratings").click()
+    choose("Street")
     expect(page.locator("#outcome .notice")).to_contain_text("profile, rainfall")
-    choose("US (feet)")
+    choose("US")
     page.locator("#table-file").set_input_files(EXAMPLES / "road.csv")
     expect(page.locator("#table-source")).to_contain_text("road.csv")
     drop("#idf-source", f"{MARKUP}.csv", (EXAMPLES / "rain.csv").read_text())
@@ -69,14 +69,18 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
 
     page.reload()
     expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
-    expect(page.get_by_role("radio", name="SI (metres)")).to_be_disabled()
-    page.get_by_role("button", name="My tables are in SI (metres)").click()
+    choose("SI")
     # 1950 ft, at 0.3048 m each.
     expect(page.locator("#fixed")).to_have_value("594.36")
+    expect(page.locator("#refusal")).to_contain_text("Choose the file's units")
+    page.locator("#table-reading").get_by_label("The file's units").select_option("us")
+    settle()
+    rows = list(csv.DictReader(io.StringIO(downloaded(page, "Table (CSV)").decode("utf-8-sig"))))
+    assert float(rows[0]["station"]) == pytest.approx(371 * 0.3048, abs=0.5)
 
 
 def test_a_changing_cross_slope_is_asked_about(page):
-    page.goto("/web/jobs/index.html#street")
+    page.goto("/?job=street")
     page.locator("#table-text").fill("station,elevation,cross_slope\n0,105,0.02\n300,100,0.03\n")
     page.get_by_role("button", name="Use transitions=linear").click()
     expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
@@ -84,7 +88,7 @@ def test_a_changing_cross_slope_is_asked_about(page):
 
 
 def test_both_gutters_take_the_place_of_the_examples_one(page):
-    page.goto("/web/jobs/index.html#street")
+    page.goto("/?job=street")
     header = "station,elevation,left_slope,right_slope,left_width,right_width"
     page.locator("#table-text").fill(f"{header}\n0,105,0.02,0.02,9,12\n300,100,,,,\n")
     expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
@@ -93,7 +97,7 @@ def test_both_gutters_take_the_place_of_the_examples_one(page):
 
 
 def test_an_inlet_that_does_not_pass_is_shown(page):
-    page.goto("/web/jobs/index.html#street")
+    page.goto("/?job=street")
     findings = page.frame_locator("iframe").locator("#findings")
     expect(findings).to_contain_text("PASSES")
     page.locator("#more summary").click()
@@ -102,7 +106,7 @@ def test_an_inlet_that_does_not_pass_is_shown(page):
 
 
 def test_flanking_inlets_can_be_turned_off(page, settle):
-    page.goto("/web/jobs/index.html#street")
+    page.goto("/?job=street")
     expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
     assert b",flanking," in downloaded(page, "Table (CSV)")
     page.locator("#more summary").click()
@@ -112,7 +116,7 @@ def test_flanking_inlets_can_be_turned_off(page, settle):
 
 
 def test_a_typed_value_gives_way_to_a_column_only_when_asked(page):
-    page.goto("/web/jobs/index.html#street")
+    page.goto("/?job=street")
     enter(page, drained_width="9")
     page.locator("#table-text").fill("station,elevation,drained_width\n0,105,12\n300,100,12\n")
     clear = page.get_by_role("button", name="Clear the drained width")
@@ -129,8 +133,8 @@ def test_the_manuals_record_shows_its_gaps_and_coverage(page, open_job, drop, se
     enter(page, sill_elevation="100", canal_width="4")
     settle()
     # docs/records.md gives 511649.7 and 671802.4 m3. Row 12 and rows 38 to 42 have no data.
-    expect(page.locator("tbody td:nth-child(2)")).to_have_text(["512000", "672000"])
-    expect(page.locator("tbody td:nth-child(4)")).to_have_text(["100%", "75%"])
+    expect(page.locator("#outcome tbody td:nth-child(2)")).to_have_text(["512000", "672000"])
+    expect(page.locator("#outcome tbody td:nth-child(4)")).to_have_text(["100%", "75%"])
     expect(page.locator("polygon.gap")).to_have_count(2)
     expect(page.locator("polyline.curve")).to_have_count(3)
     assert downloaded(page, "Volumes (CSV)").count(b"\n") == 3
@@ -147,7 +151,7 @@ def test_a_silence_over_max_gap_breaks_the_line_whatever_the_rows_order(page, op
         settle()
         expect(page.locator("polyline.curve")).to_have_count(gaps + 1)
         expect(page.locator("polygon.gap")).to_have_count(gaps)
-    expect(page.locator("figure")).to_contain_text("Hours from 2026-06-14 00:00")
+    expect(page.locator("#outcome figure")).to_contain_text("Hours from 2026-06-14 00:00")
 
 
 def test_other_dates_are_drawn_by_row_and_a_loggers_text_stays_text(page, open_job):
@@ -156,9 +160,9 @@ def test_other_dates_are_drawn_by_row_and_a_loggers_text_stays_text(page, open_j
     rows.append(f"01/02/2024 03:00,{MARKUP},3,2.2")
     page.locator("#table-text").fill("\n".join([LOG_HEADER, *rows]))
     page.get_by_role("button", name="Use date_order=dmy").click()
-    expect(page.locator("tbody th")).to_have_text("2024-02-01")
-    expect(page.locator("figure")).to_contain_text("Rows after 01/02/2024 00:00")
-    expect(page.locator("tbody")).to_contain_text("<img src=x")
+    expect(page.locator("#outcome tbody th")).to_have_text("2024-02-01")
+    expect(page.locator("#outcome figure")).to_contain_text("Rows after 01/02/2024 00:00")
+    expect(page.locator("#outcome tbody")).to_contain_text("<img src=x")
     expect(page.locator("main img")).to_have_count(0)
 
 
@@ -169,10 +173,10 @@ def test_a_rating_card_marks_refused_cells_and_keeps_its_gate_in_other_units(
     enter(page, opening="0.4:1.2:0.4", upstream_depth="2.6; 3", canal_width="4")
     settle()
     # docs/design.md's table, to three figures.
-    cells = page.locator("tbody td")
+    cells = page.locator("#outcome tbody td")
     expect(cells).to_have_text(["3.75", "8.36", "13.9", "5.41", "12.0", "19.7"])
     assert b"3.7473" in downloaded(page, "Table (CSV)")
-    choose("US (feet)")
+    choose("US")
     # The same, at 35.3147 cfs to the m3/s.
     expect(cells).to_have_text(["132", "295", "492", "191", "425", "697"])
     expect(page.locator("#outcome h3").first).to_contain_text("(cfs)")
@@ -190,28 +194,27 @@ def test_a_rating_card_gives_the_openings_for_wanted_flows(page, open_job):
     enter(page, opening="", discharge="5; 10; 50", upstream_depth="3", canal_width="4")
     enter(page, gate_name="Check 7")
     # docs/design.md's table, to three figures.
-    expect(page.locator("tbody td")).to_have_text(["0.373", "0.684", "\N{EN DASH}"])
+    expect(page.locator("#outcome tbody td")).to_have_text(["0.373", "0.684", "\N{EN DASH}"])
     expect(page.locator("#outcome h3").first).to_have_text("Opening (m) at each discharge")
-    expect(page.locator("thead th").last).to_have_text("50 m³/s")
+    expect(page.locator("#outcome thead th").last).to_have_text("50 m³/s")
     card = openpyxl.load_workbook(io.BytesIO(downloaded(page, "Card (xlsx)")))["Card"]
     assert any("Check 7" in str(cell) for row in card.values for cell in row)
 
 
-def test_a_record_shares_its_gate_and_keeps_its_tables_units(page, open_job, choose, settle):
+def test_nothing_typed_in_one_job_changes_another(page, open_job, choose, settle):
     open_job("record")
     rows = [f"2026-06-14 0{hour}:00,0.6,3,2.2" for hour in range(3)]
     page.locator("#table-text").fill("\n".join([LOG_HEADER, *rows]))
     enter(page, width="3.048")
     settle()
-    notice, volume = page.locator("#outcome .notice"), page.locator("tbody td:nth-child(2)")
+    notice, volume = page.locator("#outcome .notice"), page.locator("#outcome tbody td:nth-child(2)")
     expect(notice).to_contain_text("example's radius (4 m) and trunnion height")
     before = volume.inner_text()
 
     page.get_by_role("radio", name="Rating card").check()
     expect(page.locator("#gate_name")).to_be_visible()
-    choose("US (feet)")
-    # At 0.3048 m to the foot.
-    expect(page.locator("#width")).to_have_value("10")
+    choose("US")
+    enter(page, width="20", radius="15")
     page.reload()
     page.get_by_role("radio", name="Gate record").check()
     expect(page.locator("#table-text")).to_be_visible()
@@ -225,24 +228,23 @@ def test_a_table_too_large_to_keep_is_asked_for_again(page, open_job, drop):
     enter(page, width="5")
     drop("#table-source", "large.csv", "x" * 2_000_001)
     page.reload()
-    expect(page.locator("#refusal")).to_contain_text("Record is required")
-    expect(page.locator("#table-source")).to_contain_text("too large to keep")
+    expect(page.locator("#refusal")).to_contain_text("Record needs its file again")
+    expect(page.locator("#table-source")).to_contain_text("large.csv is not held here")
     expect(page.locator("#width")).to_have_value("5")
 
 
-def test_a_streets_tables_are_asked_about_and_what_was_said_can_be_removed(page):
-    page.goto("/web/jobs/index.html#street")
-    expect(page.locator("#reading")).to_be_visible()
-    expect(page.locator("#idf_columns")).to_be_hidden()
-    expect(page.locator("#check_idf_columns")).to_have_count(0)
+def test_what_is_said_of_a_table_can_be_removed_and_goes_with_it(page, settle):
+    page.goto("/?job=street")
     page.locator("#table-text").fill("station,elevation,offset\n0,105,3\n300,100,3\n")
     page.locator("#idf-text").fill("No,Tc (min),10-yr (mm/h)\n1,5,152\n2,10,122\n3,15,104\n")
-    for _ in range(2):
-        page.get_by_role("button", name="Use ").click()
-    expect(page.locator(".taken")).to_contain_text(["ignore=offset", "idf_ignore=No"])
-    for name in ("header_row", "idf_header_row"):
-        page.locator(f"#{name}").fill("1")
-    expect(page.locator(".taken")).to_have_count(4)
+    page.get_by_role("button", name="Use idf_ignore=No").click()
+    page.get_by_role("button", name="Set aside offset").click()
+    expect(page.locator(".taken")).to_contain_text(["ignore=offset", "ignore=No"])
     expect(page.locator(".account")).to_contain_text("Columns not read: offset.")
     page.get_by_role("button", name="Remove ignore=offset").click()
-    expect(page.get_by_role("button", name="Use ignore=offset")).to_be_visible()
+    page.get_by_role("button", name="Use ignore=offset").click()
+    page.locator("#table-reading").get_by_label("Header row").fill("1")
+    page.locator("#table-text").fill("Elm Street\nstation,elevation\n0,105\n300,100\n")
+    settle()
+    expect(page.locator("#refusal")).to_have_count(0)
+    expect(page.locator(".taken")).to_have_text(["ignore=No \N{MULTIPLICATION SIGN}"])

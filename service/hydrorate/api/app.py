@@ -109,6 +109,6 @@ def _operations(
         if isinstance(declared, Calculation):
             cases += case_operations(declared, registry, queue, catalog)
         others += table_operations(declared, registry, queue, catalog)
-    if calculations := [each.rows for each in declarations if isinstance(each.rows, Calculation)]:
-        others.append(preview_operation(calculations, queue, catalog))
+    if with_tables := [each for each in declarations if each.rows or each.further_tables]:
+        others.append(preview_operation(with_tables, queue, catalog))
     return cases, others + project_operations(queue)

@@ -21,7 +21,6 @@ from hydrorate.api.headers import (
 )
 from hydrorate.api.upload import unwrap_upload
 from hydrorate.engine.answer import bare_value
-from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import ROWS, Declared, Job
 from hydrorate.engine.single import Row, only_row
 from hydrorate.engine.verdicts import STATUSES
@@ -105,12 +104,11 @@ def run_project(format: str | None, limits: Limits, files: Files) -> Reply:
 def preview(
     catalog: str, path: str, given: Mapping[str, Any], limits: Limits, files: Files
 ) -> Reply:
-    from hydrorate.tables.preview import preview_file
+    from hydrorate.tables.preview import preview_file, table_named
 
-    rows = _declared(catalog, path).rows
-    assert isinstance(rows, Calculation)
     upload, _ = unwrap_upload(files.body, files.content_type, ())
-    found = preview_file(upload, rows, BatchRequest.told(given, limits))
+    table = table_named(_declared(catalog, path), given.get("table"))
+    found = preview_file(upload, table, BatchRequest.told(given, limits))
     files.answer.write_bytes(msgspec.json.encode(found))
     return Reply(media_type_of("json"), {})
 

@@ -14,18 +14,17 @@ from hydrorate.api.job_queue import JobQueue
 from hydrorate.api.reading import read_query
 from hydrorate.api.routing import Deferred, Operation, upload_with
 from hydrorate.engine import schemas
-from hydrorate.engine.declaration import Calculation
+from hydrorate.engine.jobs import Declared
 from hydrorate.engine.options import PREFIX, TABLE_OPTIONS
 from hydrorate.tables.preview_schema import Preview
 
 
-def preview_operation(
-    calculations: Sequence[Calculation], queue: JobQueue, catalog: str
-) -> Operation:
-    paths = tuple(each.path for each in calculations)
+def preview_operation(declarations: Sequence[Declared], queue: JobQueue, catalog: str) -> Operation:
+    paths = tuple(each.path for each in declarations)
     which = Field(description="Whose inputs to look for", json_schema_extra={"example": paths[0]})
     fields: dict[str, Any] = {
         "calculation": Annotated[Literal[paths], which],
+        "table": schemas.optional(str, "Which of its tables the file is, if not the main one"),
         **{
             option.name: schemas.optional(schemas.type_of(option), option.description)
             for option in (*TABLE_OPTIONS, PREFIX)

@@ -50,6 +50,7 @@ class NamedTable(Label):
     `rows` declares its columns. `reader` is the MODULE:NAME of a function of its path and its
     `BatchRequest`; where there are `rows` too, that gives their columns, or None for a plain
     table. With neither, the file is the job's to read. A `typed` one may be a line of text instead.
+    With no `rows`, `header_score` names the function by which the reader finds the header.
     One with a `key` supplies inputs to the cases that name its rows; `compute` looks them up.
     """
 
@@ -58,6 +59,7 @@ class NamedTable(Label):
 
     rows: "Declaration | None" = None
     reader: str = ""
+    header_score: str = ""
     typed: bool = False
     example: Callable[[], str] | None = None
     key: Label | None = None

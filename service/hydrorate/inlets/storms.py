@@ -23,6 +23,7 @@ IDF = NamedTable(
     "5:7.1,10:5.9,30:3.8; a,b,c of a / (t + b)^c or B=,D=,E= of B / (t + D)^E, with t in minutes; "
     "or a table such as NOAA's Atlas 14",
     reader="hydrorate.inlets.rainfall.file:read_rainfall",
+    header_score="hydrorate.inlets.rainfall.headings:likeness_to_a_header",
     typed=True,
 )
 RETURN_PERIOD = Quantity(

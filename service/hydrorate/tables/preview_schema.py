@@ -1,6 +1,6 @@
 """The answer of a preview. Light to import: no polars here."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -28,6 +28,13 @@ class ResultColumn(TypedDict):
     header: str
 
 
+class LongExport(TypedDict):
+    """The columns as written, and those that give `tag`, `value`, `unit` and `quality`."""
+
+    columns: list[ColumnPreview]
+    matches: list[Match]
+
+
 class Preview(TypedDict):
     """There are no `columns` while the sheet is in doubt, missing or empty."""
 
@@ -36,3 +43,8 @@ class Preview(TypedDict):
     columns: list[ColumnPreview]
     matches: list[Match]
     results: list[ResultColumn]
+    long_export: NotRequired[
+        Annotated[
+            LongExport, Field(description="For a table that may be one. Its tags are columns")
+        ]
+    ]

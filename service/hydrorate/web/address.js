@@ -4,6 +4,7 @@ import { KIND } from "./kinds.js";
 import { byWays, choicesOf } from "./ways.js";
 
 const CALCULATION = "calculation";
+const JOB = "job";
 // What mail programs and other sites add to a link. Any other name may be a misspelt input.
 const TRACKING = /^(utm_|mc_|mtm_|pk_|_hs|_ga$|_gl$|ref$|trk$|igshid$|mkt_tok$)|clid$/i;
 
@@ -15,6 +16,10 @@ export function writeAddress(draft) {
 export function pushAddress(draft) {
   history.pushState(null, "", addressOf(draft));
 }
+
+export const pushJob = (name) => history.pushState(null, "", `?${JOB}=${name}`);
+
+export const jobInAddress = () => new URLSearchParams(location.search).get(JOB);
 
 function addressOf(draft) {
   const { calculation, units, chosenModel, extrapolate } = draft;

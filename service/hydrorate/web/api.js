@@ -5,9 +5,9 @@ const MOST_SECONDS = 15;
 
 /** Why there is no answer, with whatever a refusal says of its cause. */
 export class Problem extends Error {
-  constructor(message, { code, field, bounds, ways_on: waysOn = [] } = {}) {
+  constructor(message, { code, field, bounds, table, ways_on: waysOn = [] } = {}) {
     super(message);
-    Object.assign(this, { code, field, bounds, waysOn });
+    Object.assign(this, { code, field, bounds, table, waysOn });
   }
 
   /** Whether the fault is the service's or the network's, so that asking again may do. */
@@ -43,19 +43,15 @@ export function inTime(work) {
   });
 }
 
-/**
- * Post a table, and try again while the queue is full and the answer `isWanted`.
- * It is never aborted: hanging up on a batch costs the service a worker process.
- */
-export async function postTable(path, query, body, isWanted) {
+/** Post a table, and try again while the queue is full. */
+export async function postTable(path, query, body, signal) {
   for (let tries = 1; ; tries++) {
-    const response = await send(urlOf(path, query), { method: "POST", body });
+    const response = await send(urlOf(path, query), { method: "POST", body, signal });
     if (response.ok) return response;
     const problem = await problemOf(response);
     const seconds = response.status === 503 && Number(response.headers.get("Retry-After"));
     if (!seconds || tries === MOST_TRIES) throw problem;
     await new Promise((resume) => setTimeout(resume, 1000 * seconds));
-    if (!isWanted()) throw problem;
   }
 }
 
@@ -72,6 +68,7 @@ async function send(url, details) {
   try {
     return await fetch(url, details);
   } catch {
+    details.signal?.throwIfAborted();
     throw new Problem("the service could not be reached");
   }
 }

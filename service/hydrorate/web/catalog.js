@@ -18,9 +18,21 @@ export async function loadCatalog() {
       byKind: new Map(view.without?.includes(KIND) ? [] : kinds.map(narrowed)),
     };
   }
+  /** One table of a job, as the mapping table takes it. Only the form gives values for all rows. */
+  function tableOf(path, { name, description, columns, options }) {
+    const isColumn = (input) => columns.some((each) => each.name === input);
+    const table = describe(path, { without: [KIND] }, (job) => ({
+      ...job,
+      inputs: columns,
+      either: name === job.main_table?.name ? job.either.filter((it) => isColumn(it.ways[0][0])) : [],
+    }));
+    const told = options.map((option) => option.name.replace(`${name}_`, ""));
+    return { ...table, name, description, told, hasConstants: false };
+  }
   return {
     version,
     describe,
+    tableOf,
     calculations: new Map(
       Object.entries(VIEWS).map(([path, view]) => [path, describe(path, view)]),
     ),
@@ -72,6 +84,8 @@ function calculationOf(declared, cards, view) {
     ...declared,
     ...view,
     declared,
+    told: declared.main_table?.options.map(({ name }) => name),
+    hasConstants: true,
     inputs,
     results,
     fields: [...inputs, ...options].filter(({ name }) => isField(name)),

@@ -11,7 +11,6 @@ const region = byId("comparison");
 export const comparison = latestOnly({
   region,
   delay: 200,
-  overlap: true,
   load: ({ calculation, inputs, options, problem }) =>
     calculation.compare &&
     !problem &&

@@ -1,15 +1,25 @@
 // Wires the parts of the page together.
 
-import { calculationIn, pushAddress, readAddress, writeAddress } from "./address.js";
+import {
+  calculationIn,
+  jobInAddress,
+  pushAddress,
+  pushJob,
+  readAddress,
+  writeAddress,
+} from "./address.js";
 import { showAnswer, showNoAnswer } from "./answer.js";
-import { get } from "./api.js";
+import { Problem, get } from "./api.js";
 import { loadCatalog } from "./catalog.js";
 import { comparison } from "./comparison.js";
 import { button, byId, fill, html, radios } from "./dom.js";
 import { Draft } from "./draft.js";
+import { onFileDropped } from "./file/disk.js";
 import { FilePanel } from "./file/panel.js";
+import { projectIn } from "./file/project.js";
 import { Form } from "./form.js";
-import { latestOnly } from "./latest.js";
+import { jobsPage } from "./jobs/page.js";
+import { dropAll, latestOnly } from "./latest.js";
 import { createPlot } from "./plot/plot.js";
 import { offerPrinting } from "./printing.js";
 import { showRecord } from "./record.js";
@@ -20,13 +30,14 @@ function start(catalog) {
   const form = new Form(draft, update);
   const plot = createPlot(catalog);
   const files = new FilePanel(catalog, draft);
-  const calculationsOf = (structure) =>
-    [...catalog.calculations.values()].filter((each) => each.structure === structure);
+  const page = jobsPage(catalog);
+  const jobs = [...page.jobs].map(([name, job]) => ({ ...job.calculation, ...job.view, name, job }));
+  const tabs = [...catalog.calculations.values(), ...jobs];
+  let job;
 
   const answer = latestOnly({
     region: byId("answer"),
     delay: 80,
-    overlap: true,
     load({ calculation, inputs, options, problem }) {
       writeAddress(draft);
       if (problem) throw problem;
@@ -64,46 +75,67 @@ function start(catalog) {
     files.follow();
   }
 
+  /** Draw the page for the job, or with none for the single case. */
   function rebuild() {
-    const { structure, tab, summary } = draft.calculation;
+    const { calculation, units } = job ?? draft;
+    const { path, structure, tab, summary } = tabs.find((each) => each.path === calculation.path);
+    const own = tabs.filter((each) => each.structure === structure);
+    const captions = Object.fromEntries(own.map((each) => [each.path, each.tab]));
+    const toStructure = (next) => turnTo(tabs.find((each) => each.structure === next).path);
+    offerRadios("structures", STRUCTURES, structure, toStructure);
+    offerRadios("units", { si: "SI", us: "US" }, units, setUnits);
+    offerRadios("calculations", captions, path, turnTo);
     document.title = `${STRUCTURES[structure]}: ${tab.toLowerCase()} · hydrorate`;
     fill(byId("summary"), summary);
+    document.body.dataset.shown = job ? "job" : "case";
+    page.turnTo(job);
+    if (job) return;
     form.build();
     update();
   }
 
+  function setJob(next) {
+    if (next !== job) {
+      dropAll();
+      files.leave();
+    }
+    job = next;
+    if (job && !job.isBegun) job.draft.units = draft.units;
+  }
+
   function turnTo(path) {
-    writeAddress(draft);
-    draft.turnTo(catalog.calculations.get(path));
-    pushAddress(draft);
+    if (!job) writeAddress(draft);
+    const next = jobs.find((each) => each.path === path);
+    setJob(next?.job);
+    if (next) pushJob(next.name);
+    else {
+      draft.turnTo(catalog.calculations.get(path));
+      pushAddress(draft);
+    }
     rebuild();
   }
 
   function setUnits(units) {
     draft.units = units;
-    byId("units").querySelector(`[value=${units}]`).checked = true;
+    if (job) job.draft.units = units;
     rebuild();
   }
 
-  function showTabs() {
-    const { structure, path } = draft.calculation;
-    const tabs = Object.fromEntries(calculationsOf(structure).map((each) => [each.path, each.tab]));
-    fill(byId("calculations"), radios("calculation", tabs, path, turnTo));
-  }
-
-  function setStructure(structure) {
-    turnTo(calculationsOf(structure)[0].path);
-    showTabs();
+  async function openProject(file) {
+    try {
+      const project = await projectIn(file);
+      const found = jobs.find(({ path }) => path === project.calculation);
+      if (!found) throw new Problem("only a street, a gate record or a rating card opens here");
+      found.job.open(project);
+      turnTo(found.path);
+    } catch (problem) {
+      showNotice(`${file.name} was not opened: ${problem.message}.`);
+    }
   }
 
   function openAddress() {
-    const misread = readAddress(catalog, draft);
-    fill(
-      byId("structures"),
-      radios("structure", STRUCTURES, draft.calculation.structure, setStructure),
-    );
-    fill(byId("units"), radios("units", { si: "SI", us: "US" }, draft.units, setUnits));
-    showTabs();
+    setJob(page.jobs.get(jobInAddress()));
+    const misread = !job && readAddress(catalog, draft);
     rebuild();
     if (misread)
       showNotice(
@@ -113,9 +145,20 @@ function start(catalog) {
   }
 
   offerPrinting();
+  onFileDropped((file, target) => (job ? page.drop(file, target) : files.take(file)));
+  byId("open").onclick = () => byId("project-file").click();
+  byId("project-file").onchange = ({ target }) =>
+    openProject(target.files[0]).then(() => (target.value = ""));
   addEventListener("popstate", openAddress);
   openAddress();
   document.querySelector("main").hidden = false;
+}
+
+/** Radios that stay the same are kept, and so is the keyboard's place among them. */
+function offerRadios(id, captions, chosen, choose) {
+  const present = [...byId(id).querySelectorAll("input")].find(({ value }) => value === chosen);
+  if (present) present.checked = true;
+  else fill(byId(id), radios(id, captions, chosen, choose));
 }
 
 function showNotice(...parts) {

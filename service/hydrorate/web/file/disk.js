@@ -20,13 +20,13 @@ export function onFileDropped(take) {
   const ofFiles = (handle) => (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    handle(event.dataTransfer.files);
+    handle(event.dataTransfer.files, event.target);
   };
   document.ondragover = ofFiles(() => mark(true));
   document.ondragleave = () => mark(false);
-  document.ondrop = ofFiles(([file]) => {
+  document.ondrop = ofFiles(([file], target) => {
     mark(false);
-    if (file) take(file);
+    if (file) take(file, target);
   });
 }
 

@@ -1,76 +1,142 @@
-// The mapping table. It is brought up to date in place, so that an answer never interrupts typing.
+// The mapping table, of any table of any job. It is brought up to date in place, so that an answer
+// never interrupts typing.
 
 import { button, fill, html, scrollingTable } from "../dom.js";
+import { removeButtons } from "../reading.js";
 import { InputRow, firstCells, offer } from "./input-row.js";
-import { placeIn } from "./places.js";
+import { LONG_EXPORT, placeIn } from "./places.js";
 
 const MOST_UNUSED = 60;
 const HEADINGS = ["Comes from", "Unit", "First rows"];
 const SYSTEMS = [
-  ["", "Not stated: SI"],
   ["si", "SI: m, m³/s, mm/h, ha"],
   ["us", "US: ft, cfs, in/h, acres"],
 ];
+const TYPED = {
+  header_row: ["Header row", { size: 5, inputmode: "numeric", placeholder: "found" }],
+  terms: ["Own words", { placeholder: "as in CI:curb,GI:grate" }],
+  encoding: ["Encoding", { size: 8, placeholder: "found" }],
+  columns: ["Columns", { size: 34, placeholder: "as in duration(min):Tc,10(mm/h):I10" }],
+};
 
 export class MappingEditor {
   #rows;
   #sheet;
   #units;
-  #unused = html("div", { id: "file-unused" });
+  #fields;
+  #table;
+  #taken = html("span", {});
+  #unused = html("div", { class: "unused" });
 
   constructor(table, mapping, { changed, startAgain }) {
     Object.assign(this, { table, mapping, changed });
-    const choice = (id, key) =>
-      html("select", {
-        id,
-        onchange({ target }) {
-          mapping[key] = target.value || null;
-          changed();
-        },
-      });
-    this.#sheet = choice("file-sheet", "sheet");
-    this.#units = choice("file-units", "units");
-    this.#rows = inOrder(table).map((quantity) => new InputRow(table, quantity, mapping, changed));
+    const telling = (name, label) => ({
+      name,
+      "aria-label": label,
+      autocomplete: "off",
+      oninput: ({ target }) => this.#take({ [name]: target.value || null }),
+    });
+    const labelled = (control) => html("label", {}, control.ariaLabel, " ", control);
+    this.#sheet = html("select", telling("sheet", "Sheet"));
+    this.#units = html("select", telling("units", "The file's units"));
+    // Where inputs are declared, the rows below say what `columns` would.
+    const takes = (name) => table.told.includes(name) && !(name === "columns" && table.inputs[0]);
+    this.#fields = Object.entries(TYPED)
+      .filter(([name]) => takes(name))
+      .map(([name, [label, looks]]) => html("input", { ...telling(name, label), ...looks }));
+    const inputs = [...inOrder(table), ...LONG_EXPORT];
+    this.#rows = inputs.map((quantity) => new InputRow(table, quantity, mapping, changed));
+    this.#table = scrollingTable(
+      "Where each input comes from",
+      [`Input (${table.inputs.length} in all)`, ...HEADINGS].map((text) => html("th", {}, text)),
+      this.#rows.map(({ element }) => element),
+    );
     this.element = html(
       "div",
-      {},
+      { class: "mapping" },
       html(
         "div",
         { class: "file-options" },
-        html("div", {}, html("label", { for: "file-sheet" }, "Sheet"), this.#sheet),
-        html("div", {}, html("label", { for: "file-units" }, "The file's units"), this.#units),
+        [this.#sheet, this.#units, ...this.#fields].map(labelled),
+        this.#taken,
         button("Forget my choices", startAgain, { class: "quiet" }),
       ),
-      scrollingTable(
-        "Where each input comes from",
-        [`Input (${table.inputs.length} in all)`, ...HEADINGS].map((text) => html("th", {}, text)),
-        this.#rows.map(({ element }) => element),
-      ),
+      this.#table,
       this.#unused,
     );
+    this.show(null);
   }
 
-  /** Show the service's `preview` of the file, and mark the control that a `problem` names. */
+  /** Show the service's `preview` of the file, if any, and mark the control that a `problem` names. */
   show(preview, problem) {
-    const { sheet, units } = this.mapping;
-    const { sheets, columns, matches, results } = preview;
-    const read = preview.sheet ?? sheet ?? "";
+    const { sheet, units, assumed, options } = this.mapping;
+    const { sheets = [], columns = [], matches = [], results = [] } = preview ?? {};
+    const read = preview?.sheet ?? sheet ?? "";
     const names = [...new Set([read, ...sheets])];
     offer(
       this.#sheet,
       names.map((name) => [name, name || "Choose one"]),
       read,
     );
-    this.#sheet.parentElement.hidden = !sheets.length;
-    offer(this.#units, SYSTEMS, units ?? "");
-    this.#sheet.ariaInvalid = problem?.field === "sheet" || null;
-    this.#units.ariaInvalid = problem?.field === "units" || null;
-    this.#addPlaces(matches);
-    for (const row of this.#rows) row.show(preview, problem);
+    this.#sheet.parentElement.hidden = !sheets.length && !read;
+    offer(this.#units, [["", `Not stated: ${assumed.toUpperCase()}`], ...SYSTEMS], units ?? "");
+    this.#table.hidden = this.#units.parentElement.hidden = !columns.length || !this.table.inputs[0];
+    for (const control of [this.#sheet, this.#units, ...this.#fields])
+      control.ariaInvalid = problem?.field === control.name || null;
+    for (const field of this.#fields)
+      if (field !== document.activeElement) field.value = options[field.name] ?? "";
+    const hasNoField = ([name]) => !this.#fields.some((field) => field.name === name);
+    const taken = Object.entries(options).filter(hasNoField);
+    fill(this.#taken, removeButtons(taken, this.#take));
 
-    const used = new Set([...matches, ...results].map(({ header }) => header));
-    const unused = columns.filter(({ header, cells }) => !used.has(header) && (header || cells[0]));
-    fill(this.#unused, unused.length > 0 && unusedList(unused));
+    this.#addPlaces(matches);
+    for (const row of this.#rows) {
+      const seen = LONG_EXPORT.includes(row.quantity) ? preview?.long_export : preview;
+      row.element.hidden = !seen;
+      if (seen) row.show(seen, problem);
+    }
+    const used = [...matches, ...results].map(({ header }) => header);
+    const settled = new Set([...used, ...this.mapping.setAside]);
+    const isUnused = ({ header, cells }) =>
+      !settled.has(header) && !settled.has(withoutCommas(header)) && (header || cells[0]);
+    fill(this.#unused, this.#unusedList(columns.filter(isUnused)));
+  }
+
+  #take = (way) => {
+    this.mapping.take(way, this.table);
+    this.changed();
+  };
+
+  #unusedList(columns) {
+    const more = columns.length - MOST_UNUSED;
+    const setAside = (header) =>
+      this.#take({ ignore: [...this.mapping.setAside, withoutCommas(header)].join(",") });
+    const chip = ({ header, cells }) =>
+      html(
+        "li",
+        {},
+        html("strong", {}, header || "No header"),
+        ` ${firstCells({ cells })} `,
+        header &&
+          button("Set aside", () => setAside(header), {
+            class: "quiet",
+            "aria-label": `Set aside ${header}`,
+          }),
+      );
+    const words = this.table.inputs.length
+      ? "These columns are not used. If one holds an input, choose it above."
+      : "Each column of numbers is used, unless it is set aside.";
+    return (
+      columns.length > 0 && [
+        html("p", {}, words),
+        html(
+          "ul",
+          { class: "chips" },
+          columns.slice(0, MOST_UNUSED).map(chip),
+          more > 0 && html("li", {}, `and ${more} more`),
+        ),
+      ]
+    );
   }
 
   /** A numbered list has a row for each place that is given, and one for the next. */
@@ -92,25 +158,13 @@ export class MappingEditor {
   }
 }
 
-/** What is needed comes first, and what only some kinds of inlet take comes last. */
-function inOrder({ inputs, required, either, byKind }) {
+const withoutCommas = (header) => header.replaceAll(",", " ").trim();
+
+/** What only a column can give comes first, and what only some kinds of inlet take comes last. */
+function inOrder({ inputs, required, either, byKind, inForm = [] }) {
   const needed = [...required, ...either.flatMap(({ ways }) => ways.flat())];
   const isGeneral = (name) => [...byKind.values()].every(({ quantities }) => name in quantities);
-  const rank = ({ name }) => (needed.includes(name) ? 0 : isGeneral(name) ? 1 : 2);
+  const rank = ({ name }) =>
+    needed.includes(name) ? +inForm.includes(name) : isGeneral(name) ? 2 : 3;
   return inputs.toSorted((one, other) => rank(one) - rank(other));
-}
-
-function unusedList(columns) {
-  const more = columns.length - MOST_UNUSED;
-  const chip = (column) =>
-    html("li", {}, html("strong", {}, column.header || "No header"), " ", firstCells(column));
-  return [
-    html("p", {}, "These columns are not used. If one holds an input, choose it above."),
-    html(
-      "ul",
-      { class: "chips" },
-      columns.slice(0, MOST_UNUSED).map(chip),
-      more > 0 && html("li", {}, `and ${more} more`),
-    ),
-  ];
 }

@@ -15,8 +15,8 @@ export class InputRow {
 
   constructor(table, quantity, mapping, changed) {
     const { name, label, hint } = quantity;
-    Object.assign(this, { quantity, mapping });
-    this.declared = quantity.list ?? declarationOf(table, name);
+    Object.assign(this, { table, quantity, mapping });
+    this.declared = quantity.list ?? declarationOf(table, name) ?? {};
     this.units = Object.keys(this.declared.accepted_units ?? {});
     const telling =
       (sourceOf) =>
@@ -39,10 +39,11 @@ export class InputRow {
       "aria-label": `Unit of ${name}`,
       onchange: telling((unit) => ({ ...(this.#told ?? { header: this.#match.header }), unit })),
     });
+    const need = quantity.list ? "where each gate has a column" : needOf(table, name);
     this.element = html(
       "tr",
       {},
-      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, needOf(table, name))),
+      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, need)),
       html("td", {}, this.#source, this.#value),
       html("td", {}, this.#unit),
       this.#cells,
@@ -55,7 +56,7 @@ export class InputRow {
     this.#draw();
     const isAtFault = problem?.field === this.quantity.name;
     this.#source.ariaInvalid = isAtFault || null;
-    if (isAtFault && !document.activeElement.matches("#file-mapping input")) reveal(this.element);
+    if (isAtFault && !document.activeElement.matches(".mapping input")) reveal(this.element);
   }
 
   get #told() {
@@ -67,7 +68,7 @@ export class InputRow {
   }
 
   get #systemUnit() {
-    return this.quantity.inPercent ? "ratio" : this.declared.units[this.mapping.units ?? "si"];
+    return this.quantity.inPercent ? "ratio" : this.declared.units[this.mapping.system];
   }
 
   #sourceFor(choice) {
@@ -87,12 +88,13 @@ export class InputRow {
     const isConstant = told?.text !== undefined;
     const header = told ? told.header : match?.header;
     const headers = new Set([...columns.map((each) => each.header), header].filter(Boolean));
+    const absent = this.table.hasConstants ? "Not given" : "Not in this table";
     offer(
       this.#source,
       [
-        [FOUND, told ? "Find by its header" : match ? `${header} (found)` : "Not given"],
+        [FOUND, told ? "Find by its header" : match ? `${header} (found)` : absent],
         [NONE, "No column"],
-        ...(kind === "text" || list ? [] : [[CONSTANT, "One value for all rows"]]),
+        ...(kind === "text" || list || !this.table.hasConstants ? [] : [[CONSTANT, "One value for all rows"]]),
         ...[...headers].map((each) => [COLUMN + each, each]),
       ],
       !told ? FOUND : isConstant ? CONSTANT : header ? COLUMN + header : NONE,

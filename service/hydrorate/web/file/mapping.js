@@ -8,7 +8,7 @@ import { inputOf } from "./places.js";
 const inFull = new Intl.NumberFormat("en", { maximumSignificantDigits: 17, useGrouping: false });
 
 const PREVIEWED = ["ignore", "terms", "header_row", "prefix", "encoding"];
-const PAIR = /(?:^|,)(\w+)(?:\(([^:]*)\))?:(.*?)(?=,[^,:]*:|$)/gs;
+const PAIR = /(?:^|,) *(\w+) *(?:\(([^:]*)\))?:(.*?)(?=,[^,:]*:|$)/gs;
 
 export class Mapping {
   /**
@@ -21,14 +21,37 @@ export class Mapping {
   options = {};
 
   /** The file's `units` are null until stated, which leaves the service free to doubt them. */
-  constructor(units) {
-    this.units = units;
+  constructor(units, assumed = "si") {
+    Object.assign(this, { units, assumed });
+  }
+
+  static from({ sources, ...rest }) {
+    return Object.assign(new Mapping(), rest, { sources: new Map(sources) });
+  }
+
+  saved() {
+    return { ...this, sources: [...this.sources] };
+  }
+
+  copy() {
+    return Mapping.from(this.saved());
+  }
+
+  get system() {
+    return this.units ?? this.assumed;
+  }
+
+  get setAside() {
+    return this.options.ignore?.split(",") ?? [];
   }
 
   /** Take a way on. A null or empty value takes an option back. */
-  take({ columns = "", units = this.units, sheet = this.sheet, ...options }) {
+  take({ units = this.units, sheet = this.sheet, ...options }, { inputs }) {
     Object.assign(this, { units, sheet });
-    for (const [, name, unit, header] of columns.matchAll(PAIR)) {
+    // A table with no declared inputs, such as rainfall, keeps its `columns` as they are written.
+    const pairs = inputs.length ? (options.columns ?? "") : "";
+    if (inputs.length) delete options.columns;
+    for (const [, name, unit, header] of pairs.matchAll(PAIR)) {
       // A value for all rows is sent as no column, and comes back so.
       if (header || this.sources.get(name)?.text === undefined)
         this.sources.set(name, { header, unit });
@@ -43,7 +66,24 @@ export class Mapping {
       header ? `${name}${unit ? `(${unit})` : ""}:${withoutPairs(header)}` : `${name}:`,
     );
     const others = Object.fromEntries(PREVIEWED.map((name) => [name, this.options[name]]));
-    return { columns: pairs.join(",") || null, sheet: this.sheet, ...others };
+    return { columns: pairs.join(",") || this.options.columns, sheet: this.sheet, ...others };
+  }
+
+  /** As `reading`, for a request in `units`. Columns in the other system state their own. */
+  readingIn(units, table, matches, label) {
+    const measures = matches
+      .map((match) => ({ ...match, own: inputOf(table, match.input)?.units }))
+      .filter(({ own }) => own && own.si !== own.us);
+    const bare = measures.filter(({ unit }) => !unit);
+    const isMixed = measures.some(({ unit, own }) => unit === own[units === "si" ? "us" : "si"]);
+    if (bare.length && !this.units && (this.assumed !== units || isMixed)) {
+      const message = `${label}: its column “${bare[0].header}” has no unit. Choose the file's units`;
+      throw new Problem(`${message} above.`, { field: "units", table: table.name });
+    }
+    const stated = this.copy();
+    for (const { input, header, own } of this.system === units ? [] : bare)
+      stated.sources.set(input, { header, unit: own[this.system] });
+    return stated.reading(table);
   }
 
   /** The `values` for all rows, with a `problem` if one cannot be sent. */
@@ -53,7 +93,7 @@ export class Mapping {
     for (const [quantity, { text, unit }] of this.#sourcesFor(table)) {
       if (text === undefined) continue;
       const { name, label } = quantity;
-      const value = constantOf(quantity, text, unit, this.units ?? "si");
+      const value = constantOf(quantity, text, unit, this.system);
       const refuse = (why) => (problem ??= new Problem(`${label} ${why}`, { field: name }));
       if (!text.trim()) refuse("needs its value for all rows");
       else if (value === null) refuse(quantity.whyUnread(text));

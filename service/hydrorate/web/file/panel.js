@@ -3,13 +3,15 @@
 
 import { postTable } from "../api.js";
 import { button, byId, fill, html } from "../dom.js";
-import { latestOnly } from "../latest.js";
-import { removeButtons, wayButtons } from "../reading.js";
-import { SAVED_AGAIN, checkUnchanged, onFileDropped, save } from "./disk.js";
+import { latestOnly, waitFor } from "../latest.js";
+import { wayButtons } from "../reading.js";
+import { STRUCTURES } from "../views.js";
+import { SAVED_AGAIN, checkUnchanged, save } from "./disk.js";
 import { MappingEditor } from "./editor.js";
 import { Mapping } from "./mapping.js";
-import { projectOf } from "./project.js";
-import { whyRefused } from "./refusal.js";
+import { previewOf } from "./preview.js";
+import { projectOf, savedWith } from "./project.js";
+import { whyUnmapped } from "./refusal.js";
 import { countsInWords, loadRows, rowsOf } from "./rows.js";
 
 export class FilePanel {
@@ -18,33 +20,36 @@ export class FilePanel {
   #editor;
   #job;
   #previewed;
-  #fields = [...byId("file-reading").querySelectorAll("input")];
 
   #takeWay = (way) => {
-    this.#mapping.take(way);
+    this.#mapping.take(way, this.#editor.table);
     this.follow();
   };
 
   #answer = latestOnly({
     region: byId("file"),
     delay: 300,
-    load: async (job, isWanted) => {
-      await checkUnchanged(job.file);
-      const preview = await this.#preview(job, isWanted);
+    load: async (job, signal, isWanted) => {
+      const { file, table, reading } = job;
+      await checkUnchanged(file);
+      const preview = await previewOf(file, { calculation: table.path, ...reading }, signal);
       if (!isWanted()) return null;
+      this.#previewed = { table, preview };
       this.#showMapping(preview);
       if (job.problem) throw job.problem;
-      return { preview, answer: await loadRows(job, preview, isWanted) };
+      return { preview, answer: await loadRows(job, preview, signal) };
     },
     show: (job, { preview, answer }) => {
-      showStatus(job, countsInWords(answer), answer.failing.length ? "error" : "");
+      const showCounts = () =>
+        showStatus(job, countsInWords(answer), answer.failing.length ? "error" : "");
+      showCounts();
       const { file, table, query } = job;
       // The file is answered again, this time in its own format.
-      const results = async (isWanted) =>
-        (await postTable(table.table_path, query, file, isWanted)).blob();
-      const project = () => projectOf(job, answer, this.catalog.version);
+      const results = async (signal) =>
+        (await postTable(table.table_path, query, file, signal)).blob();
+      const project = () => projectFor(job, savedWith(this.catalog.version, answer.models));
       const saver = (words, make, name, attributes) =>
-        button(words, ({ target }) => this.#download(job, target, make, name), attributes);
+        button(words, (it) => this.#download(job, it.target, make, name, showCounts), attributes);
       const savers = [
         saver("Download the results", results, answerName(job), { class: "primary" }),
         saver("Save as a project", project, `${stemOf(job)}.project.json`),
@@ -65,18 +70,21 @@ export class FilePanel {
     const chooser = byId("file-input");
     byId("choose-file").onclick = () => chooser.click();
     byId("route").onchange = () => this.follow();
-    byId("file-reading").oninput = ({ target }) => this.#takeWay({ [target.name]: target.value });
     chooser.onchange = () => {
-      this.#take(chooser.files[0]);
+      this.take(chooser.files[0]);
       // Otherwise choosing the same file again, once mended, would do nothing.
       chooser.value = "";
     };
-    onFileDropped((file) => this.#take(file));
     // On coming back from the program that saved it, the rows shown are no longer the file's.
     addEventListener("focus", () => {
       const job = this.#job;
       if (job) checkUnchanged(job.file).catch(() => job === this.#job && this.#ask(job));
     });
+  }
+
+  /** While another part of the page is shown, no answer is kept. */
+  leave() {
+    this.#job = null;
   }
 
   /** Answer the file again if anything that bears on it has changed. */
@@ -86,8 +94,8 @@ export class FilePanel {
     const table = routable && byId("route").checked ? this.catalog.route : general;
     byId("route-option").hidden = !routable;
     byId("route-hint").hidden = routable || structure !== "curb-inlet";
+    fill(byId("file-calculation"), `${STRUCTURES[structure]}: ${table.summary}`);
     if (!this.#file) return;
-    this.#showOptions();
     if (table !== this.#editor?.table || this.#mapping !== this.#editor.mapping) {
       byId("file-mapping").inert = true;
       this.#editor = new MappingEditor(table, this.#mapping, {
@@ -99,18 +107,8 @@ export class FilePanel {
     if (job.key !== this.#job?.key) this.#ask(job);
   }
 
-  /** These stand outside the mapping table, which a file that cannot be previewed does not get. */
-  #showOptions() {
-    const { options } = this.#mapping;
-    byId("file-reading").hidden = false;
-    for (const field of this.#fields) field.value = options[field.name] ?? "";
-    const hasNoField = ([name]) => !this.#fields.some((field) => field.name === name);
-    const taken = Object.entries(options).filter(hasNoField);
-    fill(byId("file-taken"), removeButtons(taken, this.#takeWay));
-  }
-
   /** A file of the same name is the same one, mended, and keeps its mapping. */
-  #take(file) {
+  take(file) {
     const isAnother = file.name !== this.#file?.name;
     this.#file = file;
     this.#job = this.#previewed = null;
@@ -133,7 +131,7 @@ export class FilePanel {
     const { chosenModel: model, units, extrapolate } = this.draft;
     const reading = mapping.reading(table);
     const { values, problem } = mapping.constants(table);
-    const fileUnits = mapping.units ?? "si";
+    const fileUnits = mapping.system;
     const options = { model, extrapolate, units: mapping.units, result_units: units };
     const { long_openings } = this.draft.question().inputs;
     const query = { ...values, ...reading, ...options, long_openings, ...mapping.options };
@@ -148,15 +146,6 @@ export class FilePanel {
     this.#answer.ask(job);
   }
 
-  async #preview({ file, table, reading }, isWanted) {
-    const query = { calculation: table.path, ...reading };
-    const key = JSON.stringify(query);
-    if (key === this.#previewed?.key) return this.#previewed.preview;
-    const preview = await (await postTable("/preview", query, file, isWanted)).json();
-    if (isWanted()) this.#previewed = { key, table, preview };
-    return preview;
-  }
-
   #showMapping(preview, problem) {
     const [region, { element }] = [byId("file-mapping"), this.#editor];
     if (!element.isConnected) fill(region, element);
@@ -166,8 +155,8 @@ export class FilePanel {
 
   #refuse(job, problem) {
     const preview = job.table === this.#previewed?.table ? this.#previewed.preview : null;
-    if (preview) this.#showMapping(preview, problem);
-    showStatus(job, whyRefused(job, preview, problem), "error");
+    this.#showMapping(preview, problem);
+    showStatus(job, whyUnmapped(job, preview, problem) ?? `${problem.message}.`, "error");
     // Those of a missing column would only repeat the mapping table's list.
     const ways =
       problem.code !== "missing_column" && wayButtons(problem.waysOn ?? [], this.#takeWay);
@@ -180,13 +169,15 @@ export class FilePanel {
     );
   }
 
-  async #download(job, trigger, make, name) {
+  async #download(job, trigger, make, name, showCounts) {
     const isWanted = () => trigger.isConnected;
     trigger.disabled = true;
     try {
       await checkUnchanged(job.file);
-      const blob = await make(isWanted);
-      if (isWanted()) save(blob, name);
+      const blob = await waitFor(make);
+      if (!isWanted()) return;
+      save(blob, name);
+      showCounts();
     } catch (problem) {
       if (!isWanted()) return;
       if (problem.code === SAVED_AGAIN) this.#refuse(job, problem);
@@ -195,6 +186,13 @@ export class FilePanel {
       trigger.disabled = false;
     }
   }
+}
+
+function projectFor({ file, table, query }, origin) {
+  const part = (isTold) =>
+    Object.fromEntries(Object.entries(query).filter(([it]) => table.told.includes(it) === isTold));
+  const { name } = table.main_table;
+  return projectOf(table.path, part(false), [{ name, file, told: part(true) }], origin);
 }
 
 const stemOf = ({ file, table }) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}`);

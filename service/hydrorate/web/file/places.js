@@ -2,6 +2,14 @@
 
 import { quantityOf } from "../quantities.js";
 
+/** The columns of a long export, which has a row for each sensor's each reading. */
+export const LONG_EXPORT = [
+  ["tag", "Which sensor"],
+  ["value", "Its reading"],
+  ["unit", "The reading's unit"],
+  ["quality", "Good or bad, or own words for those"],
+].map(([name, hint]) => quantityOf({ name, kind: "text", term: `a long export's ${name}`, hint }));
+
 export const declarationOf = (table, name) =>
   table.declared.inputs.find((each) => each.name === name);
 
@@ -15,5 +23,6 @@ export function placeIn(list, number) {
 export function inputOf(table, name = "") {
   const [, stem, number] = name.match(/^(.+)_(\d+)$/) ?? [];
   const list = stem && table.declared.inputs.find(({ numbered }) => numbered === stem);
-  return list ? placeIn(list, number) : table.inputs.find((each) => each.name === name);
+  if (list) return placeIn(list, number);
+  return [...table.inputs, ...LONG_EXPORT].find((each) => each.name === name);
 }

@@ -1,22 +1,37 @@
-// A file's whole request as a project, which `hydrorate run` answers again.
+// A whole request as a project, which `hydrorate run` answers again and the page opens.
 
-export async function projectOf({ file, table, query }, { models }, version) {
-  const { name, options } = table.declared.main_table;
-  const [values, told] = [{}, {}];
-  for (const [key, value] of Object.entries(query)) {
-    const option = options.find((each) => each.name === key);
-    if (value != null) (option ? told : values)[key] = option?.kind === "number" ? +value : value;
+import { Problem } from "../api.js";
+
+const withoutNulls = (object) =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value != null));
+
+/** Each of the `tables` has its `name`, its `rows` or its `file`, and what is `told` of it. */
+export async function projectOf(calculation, values, tables, rest) {
+  async function entryOf({ name, rows, file, told }) {
+    const text = rows || told.encoding ? null : await textOf(file);
+    const content = rows ? { rows } : text === null ? { file: file.name } : { text };
+    const row = told.header_row && Number(told.header_row);
+    return [name, { ...withoutNulls({ ...told, header_row: row }), ...content }];
   }
-  const text = told.encoding ? null : await textOf(file);
-  const digests = Object.fromEntries(models.map(({ id, digest }) => [id, digest]));
   const project = {
     format_version: 1,
-    calculation: table.path,
-    values,
-    tables: { [name]: { ...told, ...(text === null ? { file: file.name } : { text }) } },
-    saved_with: { version, digests },
+    calculation,
+    values: withoutNulls(values),
+    tables: Object.fromEntries(await Promise.all(tables.map(entryOf))),
+    ...rest,
   };
   return new Blob([JSON.stringify(project, null, 2), "\n"], { type: "application/json" });
+}
+
+export const savedWith = (version, models) => ({
+  saved_with: { version, digests: Object.fromEntries(models.map((it) => [it.id, it.digest])) },
+});
+
+export async function projectIn(file) {
+  const project = await file.text().then(JSON.parse).catch(() => null);
+  if (project?.format_version > 1) throw new Problem("it is from a later release");
+  if (project?.format_version !== 1) throw new Problem("it is not a project");
+  return { values: {}, tables: {}, ...project };
 }
 
 /** Null unless it is UTF-8, since the service alone decides what any other bytes mean. */

@@ -2,7 +2,8 @@
 
 import { needOf } from "./input-row.js";
 
-export function whyRefused({ table, mapping }, preview, { code, field, message, waysOn = [] }) {
+/** Null unless the mapping table is the way on. */
+export function whyUnmapped({ table, mapping }, preview, { code, field, message, waysOn = [] }) {
   const quantity = table.inputs.find(({ name }) => name === field);
   const canMap = quantity && waysOn.some(({ columns }) => columns);
   const choose = "Choose its column above";
@@ -15,12 +16,13 @@ export function whyRefused({ table, mapping }, preview, { code, field, message, 
   if ((canMap || allHeaded) && code === "missing_column") {
     const chosen = mapping.sources.get(field)?.header;
     const need = needOf(table, field);
-    const or = quantity.kind === "text" ? "" : ", or one value for all rows";
+    const value = table.hasConstants ? ", or one value for all rows" : ", or type it in its field";
+    const or = table.hasConstants || table.inFields.includes(field) ? value : "";
     const lack = chosen ? `there is no column “${chosen}” for` : "nothing gives";
-    return `${lack} ${quantity.term}${need && ` (${need})`}. ${choose}${or}.`;
+    return `${lack} ${quantity.term}${need && ` (${need})`}. ${choose}${quantity.kind === "text" ? "" : or}.`;
   }
   if (quantity && code === "unclear_units") return `${message}. Or choose its unit above.`;
-  if (field === "units") return `${message}. The file's units are chosen above.`;
-  if (field === "sheet" && code === "missing" && !mapping.sheet) return "choose its sheet above.";
-  return `${message}.`;
+  if (field === "units" && code) return `${message}. The file's units are chosen above.`;
+  if (field === "sheet" && preview?.sheets.length && !mapping.sheet) return "choose its sheet above.";
+  return null;
 }

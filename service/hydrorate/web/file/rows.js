@@ -11,8 +11,8 @@ const MOST_OWN_COLUMNS = 30;
 const counted = (count) => count.toLocaleString("en");
 
 /** Each of the `filters` has the `count` of rows in which its `header` holds its `value`. */
-export async function loadRows({ file, table, query }, preview, isWanted) {
-  const response = await postTable(table.table_path, { ...query, format: "json" }, file, isWanted);
+export async function loadRows({ file, table, query }, preview, signal) {
+  const response = await postTable(table.table_path, { ...query, format: "json" }, file, signal);
   const told = (name) => response.headers.get(`X-Hydrorate-${name}`);
   const headerOf = Object.fromEntries(preview.results.map((each) => [each.result, each.header]));
   const { ok, extrapolated, error } = countsOf(response);

@@ -3,24 +3,17 @@ import { KIND } from "../kinds.js";
 
 // These start at a choice of ours, which describes no street or gate.
 const NOT_MADE_UP = ["period", KIND];
-// Levels, openings and a forced regime belong to one job.
-const OF_GATE = ["width", "radius", "trunnion_height", "sill_elevation", "gates", "canal_width"];
 
 /** A draft that knows what was entered, and so can be saved and tell that from the example. */
 export class JobDraft extends Draft {
   #entered = new Map();
-  #twin = null;
 
-  /** Enter the gate's own figures in both drafts. */
-  shareWith(other) {
-    this.#twin = other;
-    other.#twin = this;
+  get isBegun() {
+    return this.#entered.size > 0;
   }
 
   enter(name, text) {
-    const entry = { name, text, units: this.units, kind: this.calculation.inletKind };
-    this.#take(entry);
-    if (OF_GATE.includes(name)) this.#twin?.#take(entry);
+    this.#take({ name, text, units: this.units, kind: this.calculation.inletKind });
   }
 
   /** The fields that still hold the example's values. */

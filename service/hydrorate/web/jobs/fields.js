@@ -5,18 +5,12 @@ import { itemsOf, parseNumber } from "../typing.js";
 
 // The page sets these itself, or has controls of their own for them.
 const NOT_FIELDS = ["model", "units", "extrapolate", "layout"];
-const TABLE_OPTIONS = [
-  ["columns", "Which column gives an input, as in opening:Gate 1,upstream_level:HW"],
-  ["ignore", "Columns to set aside, as in Notes,Offset"],
-  ["terms", "The table's own words for choices, as in CI:curb,GI:grate"],
-  ["header_row", "The header's row, from 1"],
-  ["prefix", "Put before the results' names in a download"],
-  ["sheet", "The worksheet to read, if not the one with the most inputs"],
-  ["encoding", "Of a text file, such as cp1251, if the guess is wrong"],
-].map(([name, description]) => ({ name, kind: "text", description }));
-const READING = /^(idf_.+|clock_zone|time_format|date_order)$/;
+const READING = ["clock_zone", "time_format", "date_order", "openings_logged"];
 
-const STATION = /^(\d+)\+(?=\d{2,3}(\.|$))/;
+const STATION = /^K?(-?\d+)\+(?=\d{2,3}(\.|$))/i;
+
+/** A number, or a station such as 19+50. */
+export const parsePlace = (text) => parseNumber(text.trim().replace(STATION, "$1"));
 
 /** Text that the service reads. */
 class Words extends Quantity {
@@ -42,7 +36,7 @@ class Steps extends Numeric {
 
   valueFor({ text, units: typedIn }, units) {
     const valueOf = (part) =>
-      this.convert(parseNumber(part.replace(STATION, "$1")), typedIn, units);
+      this.convert(parsePlace(part), typedIn, units);
     const items = itemsOf(text).map((item) => item.split(":").map(valueOf));
     if (!items.length || items.flat().some(Number.isNaN)) return NaN;
     return items.map((parts) => parts.map((value) => tidy(value)).join(":")).join(",");
@@ -55,6 +49,10 @@ class Steps extends Numeric {
 
   hasOwnUnit() {
     return false;
+  }
+
+  fromAddress(text) {
+    return text.replace(/, */g, "; ");
   }
 
   whyUnread() {
@@ -76,32 +74,24 @@ const yesOrNo = (declared) =>
   quantityOf({ ...declared, choices: ["true", "false"], default: String(declared.default) });
 
 /** The job's calculation, whose fields are its options and what its table need not give. */
-export function calculationFor(catalog, { path, view, example, listHints, sources }) {
+export function calculationFor(catalog, { path, view, example, listHints }) {
   function inputOf(declared) {
     if (declared.kind === "switch") return yesOrNo(declared);
     const Kind = { list: Steps, text: Words }[declared.kind];
     return Kind ? new Kind(declared, listHints?.[declared.name]) : quantityOf(declared);
   }
-  const isTaken = (table) => sources.some(({ part }) => part === table.name);
-  const optionsOf = ({ options, further_tables: tables }) => [
-    ...options,
-    ...tables.filter(isTaken).flatMap((table) => table.options),
-  ];
   return catalog.describe(path, { ...view, inputOf }, (declared) => ({
     ...declared,
-    inputs: fieldsOf(declared, optionsOf(declared)),
-    reading: [...TABLE_OPTIONS, ...optionsOf(declared).filter(({ name }) => READING.test(name))].map(
-      ({ name }) => name,
-    ),
+    inputs: fieldsOf(declared),
+    reading: declared.options.map(({ name }) => name).filter((name) => READING.includes(name)),
     either: [],
     example: example(declared.example),
   }));
 }
 
-function fieldsOf({ inputs, table_path: takesTable, further_tables: tables }, options) {
+function fieldsOf({ inputs, options, further_tables: tables }) {
   const notFields = [...NOT_FIELDS, ...tables.map(({ name }) => name)];
   const own = options.filter(({ name }) => !notFields.includes(name));
-  if (!takesTable) return [...inputs, ...own];
-  // A column may give any of them, so only the service knows which is missing.
-  return [...inputs.map((each) => ({ ...each, required: false })), ...TABLE_OPTIONS, ...own];
+  // A table may give any of them, so only the service knows which is missing.
+  return [...inputs.map((each) => ({ ...each, required: false })), ...own];
 }

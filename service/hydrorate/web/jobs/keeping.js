@@ -1,15 +1,12 @@
 // Keeps the jobs' inputs for as long as the browser's tab lives.
 
 // One item holds everything, so that a table never comes back without its units.
-const KEY = "hydrorate jobs";
+const KEY = "hydrorate projects";
 
-/** Restore the desks, and save them whenever the page is left. */
-export function keep(desks) {
-  for (const [name, { draft, tables }] of read()) {
-    desks.get(name).draft.restore(draft);
-    desks.get(name).sources.forEach((source, at) => source.restore(tables[at]));
-  }
-  for (const event of ["pagehide", "visibilitychange"]) addEventListener(event, () => save(desks));
+/** Restore the jobs, and save them whenever the page is left. */
+export function keep(jobs) {
+  for (const [name, saved] of read()) jobs.get(name).restore(saved);
+  for (const event of ["pagehide", "visibilitychange"]) addEventListener(event, () => save(jobs));
 }
 
 function read() {
@@ -20,13 +17,10 @@ function read() {
   }
 }
 
-function save(desks) {
+function save(jobs) {
   // Each limit is on one table's size. Browsers hold about five million characters in all.
   for (const limit of [2_000_000, 500_000, 0]) {
-    const state = [...desks].map(([name, { draft, sources }]) => [
-      name,
-      { draft: draft.saved(), tables: sources.map((source) => source.saved(limit)) },
-    ]);
+    const state = [...jobs].map(([name, job]) => [name, job.saved(limit)]);
     try {
       sessionStorage.removeItem(KEY);
       return sessionStorage.setItem(KEY, JSON.stringify(state));

@@ -2,31 +2,34 @@
 
 import { button, fill, html, pair } from "../dom.js";
 import { save } from "../file/disk.js";
+import { waitFor } from "../latest.js";
 import { VIEWS } from "../views.js";
 import { ask } from "./request.js";
 
 const STATUS_WORDS = { ok: "ok", extrapolated: "extrapolated", error: "refused" };
 const MOST_NOTES = 8;
 
-/** A button that prints, and one for each download: its caption, its name and its parameters. */
-export function actions(question, [printCaption, print], downloads) {
-  const fault = html("div", { class: "fault", role: "alert" });
-  const download = (name, changes) => async (event) => {
-    const control = event.currentTarget;
+/** A button whose `work` can be cancelled, and beside it why that `failed` the last time. */
+export function actionButton(caption, failed, work) {
+  const fault = html("span", { class: "state error", role: "alert" });
+  const control = button(caption, async () => {
     control.disabled = true;
     fill(fault);
-    try {
-      save(await (await ask(question, changes)).blob(), name);
-    } catch (problem) {
-      fill(fault, `No ${name}: ${problem.message}`);
-    }
+    await waitFor(work).catch(({ message }) => fill(fault, `${failed}: ${message}`));
     control.disabled = false;
-  };
-  const buttons = downloads.map(([caption, ...rest]) => button(caption, download(...rest)));
-  return [
-    html("div", { class: "actions" }, button(printCaption, print, { class: "primary" }), buttons),
-    fault,
-  ];
+  });
+  return [control, fault];
+}
+
+/** A button that prints, and one for each download: its caption, its name and its parameters. */
+export function actions(question, [printCaption, print], downloads) {
+  const buttons = downloads.map(([caption, name, changes]) =>
+    actionButton(caption, `No ${name}`, async (signal) =>
+      save(await (await ask(question, changes, signal)).blob(), name),
+    ),
+  );
+  const printer = button(printCaption, print, { class: "primary" });
+  return html("div", { class: "actions" }, printer, buttons);
 }
 
 export const tally = (what, counts) =>

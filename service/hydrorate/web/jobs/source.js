@@ -1,100 +1,48 @@
+// One table of a job: pasted, dropped, chosen or edited as rows, with all that is said of it.
+
+import { Problem } from "../api.js";
 import { button, fill, html } from "../dom.js";
+import { MappingEditor } from "../file/editor.js";
+import { Mapping } from "../file/mapping.js";
+import { previewOf } from "../file/preview.js";
+import { capitalised, tidy } from "../quantities.js";
+import { parsePlace } from "./fields.js";
+import { fileOf } from "./request.js";
 
-/** A table that is pasted, dropped or chosen. It starts as an example. */
+const LABELS = { catalog: "Catalogue", check_idf: "Check storm's rainfall", idf: "Rainfall" };
+
 export class Source {
-  #file = null;
-  #bytes = null;
+  /** One of `{ text }`, `{ name, bytes }`, `{ rows, units }` and `{ awaited }`, a file's name. */
+  #content;
+  #file;
+  #editor;
+  #preview;
 
-  /** `part` is its name in a multipart form. */
-  constructor({ part, label, hint, example }, changed) {
-    Object.assign(this, { part, label, hint, example, changed });
-    this.box = html(
-      "textarea",
-      { id: `${part}-text`, wrap: "off", spellcheck: "false", oninput: () => this.#typed() },
-      example,
-    );
+  /** The `owner` has the job's `units`, and is told when the table has `changed` or is `replaced`. */
+  constructor(table, { part, label, hint, example = "" }, owner) {
+    Object.assign(this, { table, example, owner, name: table.name, part: part ?? table.name });
+    this.label = label ?? LABELS[table.name] ?? capitalised(table.name);
+    this.hint = hint ?? table.description.replaceAll("`", "");
+    let isWhole;
+    this.box = html("textarea", {
+      id: `${this.part}-text`,
+      wrap: "off",
+      spellcheck: "false",
+      onbeforeinput: ({ target: { selectionStart, selectionEnd, value } }) => {
+        isWhole = selectionEnd - selectionStart >= value.trim().length;
+      },
+      oninput: () => this.#give({ text: this.box.value }, isWhole || !this.isOwn),
+    });
     this.picker = html("input", {
-      id: `${part}-file`,
+      id: `${this.part}-file`,
       type: "file",
       hidden: true,
-      onchange: ({ target }) => this.#take(target.files[0]),
+      onchange: ({ target }) => this.take(target.files[0]),
     });
-    this.element = html("div", {
-      id: `${part}-source`,
-      class: "source",
-      ondragover: (event) => this.#mark(event.dataTransfer.types.includes("Files")),
-      ondragleave: () => this.#mark(false),
-      ondrop: (event) => this.#take(event.dataTransfer.files[0]),
-    });
-    this.#show();
-  }
-
-  /** What is there now. `file` is null if that is nothing. */
-  snapshot() {
-    const { part, label, box, example } = this;
-    const pasted = box.value.trim() ? new File([box.value], "pasted") : null;
-    const isExample = !this.#file && box.value === example;
-    return { part, label, isExample, file: this.#file ?? pasted };
-  }
-
-  /** Whether it holds a table of the user's. */
-  get isOwn() {
-    const text = this.box.value;
-    return Boolean(this.#file) || (text !== this.example && /\S/.test(text));
-  }
-
-  /** What `restore` takes. A table whose size is over `limit` is only noted as lost. */
-  saved(limit) {
-    const text = this.box.value;
-    if (this.isOwn && (this.#file?.size ?? text.length) > limit) return { isLost: true };
-    if (!this.#file) return { text };
-    const characters = Array.from(this.#bytes, (byte) => String.fromCharCode(byte));
-    return { name: this.#file.name, base64: btoa(characters.join("")) };
-  }
-
-  restore({ text = "", name, base64, isLost }) {
-    if (name) this.#hold(name, Uint8Array.from(atob(base64), (each) => each.charCodeAt(0)));
-    this.box.value = text;
-    this.#show(isLost && "The table was too large to keep. Give it again.");
-  }
-
-  #hold(name, bytes) {
-    this.#bytes = bytes;
-    this.#file = bytes && new File([bytes], name);
-  }
-
-  #typed() {
-    this.element.querySelector(".notice")?.remove();
-    this.changed();
-  }
-
-  #mark(isUnderFile) {
-    this.element.classList.toggle("under-file", isUnderFile);
-  }
-
-  async #take(file) {
-    this.#mark(false);
-    if (!file) return;
-    try {
-      // A copy, since a browser cannot read a file again once it has been saved again.
-      this.#use(file.name, new Uint8Array(await file.arrayBuffer()));
-    } catch {
-      this.#show(`${file.name} could not be read.`);
-    }
-    this.picker.value = "";
-  }
-
-  #use(name, bytes) {
-    this.#hold(name, bytes);
-    this.box.value = "";
-    this.#show();
-    this.changed();
-  }
-
-  #show(fault) {
-    const remove = button("Remove", () => this.#use(null, null), { class: "quiet" });
-    fill(
-      this.element,
+    this.held = html("p", { class: "chosen" });
+    this.element = html(
+      "div",
+      { id: `${this.part}-source`, class: "source" },
       html(
         "header",
         {},
@@ -102,17 +50,125 @@ export class Source {
         button("Choose a file", () => this.picker.click(), { class: "quiet" }),
         this.picker,
       ),
-      this.#file ? html("p", { class: "chosen" }, `${this.#file.name} `, remove) : this.box,
+      this.box,
+      this.held,
       html("p", { class: "hint" }, `Paste it, or drop a file here. ${this.hint}.`),
-      // Not of the class `fault`, which the form empties at each answer.
-      fault && html("p", { class: "notice", role: "alert" }, fault),
+    );
+    this.reading = html("details", { id: `${this.part}-reading`, class: "card reading" });
+    this.set({ text: example });
+  }
+
+  get isGiven() {
+    return this.#content.text?.trim() !== "";
+  }
+
+  get isOwn() {
+    return this.isGiven && this.#content.text !== this.example;
+  }
+
+  /** Hold another table, of which nothing is said but what a `mapping` has. */
+  set(content, mapping = new Mapping(null, this.owner.units)) {
+    this.mapping = mapping;
+    this.#preview = null;
+    this.#editor = new MappingEditor(this.table, mapping, {
+      changed: () => this.owner.changed(),
+      startAgain: () => this.#give(this.#content, true),
+    });
+    const summary = html("summary", {}, `${this.label}: how it is read`);
+    fill(this.reading, summary, this.#editor.element);
+    this.#hold(content);
+  }
+
+  /** A file of the same name is the same one, mended, and keeps its mapping. */
+  async take(file) {
+    if (!file) return;
+    const { name, awaited = name } = this.#content;
+    // A copy, since a browser cannot read a file again once it has been saved again.
+    const content = await file.arrayBuffer().then(
+      (buffer) => ({ name: file.name, bytes: new Uint8Array(buffer) }),
+      () => ({ awaited: file.name }),
+    );
+    this.picker.value = "";
+    this.#give(content, file.name !== awaited);
+  }
+
+  /** In the job's units, or null if the table is not held as rows. */
+  get rows() {
+    const { rows, units } = this.#content;
+    if (!rows) return this.isGiven ? null : [];
+    const converted = ([name, cell]) => {
+      const [quantity, value] = [this.table.quantities[name], parsePlace(String(cell))];
+      const isBare = units !== this.owner.units && quantity?.convert && !Number.isNaN(value);
+      return [name, isBare ? tidy(quantity.convert(value, units, this.owner.units), 12) : cell];
+    };
+    return rows.map((row) => Object.fromEntries(Object.entries(row).map(converted)));
+  }
+
+  /** What is there now. `read` gives the options that the service is to read it by. */
+  snapshot() {
+    const { name, part, label, rows, table } = this;
+    const [file, mapping, { units }] = [rows ? fileOf(rows) : this.#file, this.mapping, this.owner];
+    const [said, isMapped] = [mapping.copy(), !this.reading.hidden];
+    const read = async (signal) => {
+      if (!file) throw new Problem(`${label} needs its file again.`, { field: name });
+      if (!isMapped) return {};
+      const query = { calculation: table.path, table: name, ...said.reading(table) };
+      // The job's own request says what is wrong with a file that cannot be previewed.
+      const preview = await previewOf(file, query, signal).catch((problem) => {
+        if (signal?.aborted || problem.mayPass) throw problem;
+      });
+      if (mapping === this.mapping && file === this.#file) this.#preview = preview;
+      return said.readingIn(units, table, preview?.matches ?? [], label);
+    };
+    return { name, part, label, file, rows, isExample: !this.isOwn, read };
+  }
+
+  /** Bring the mapping table up to date, and open it for a `problem` that it can settle. */
+  showReading(problem) {
+    this.reading.open ||= Boolean(problem);
+    this.#editor.show(this.#preview, problem);
+  }
+
+  get preview() {
+    return this.#preview;
+  }
+
+  /** What `restore` takes. A table whose size is over `limit` is only noted as awaited. */
+  saved(limit) {
+    const { bytes, ...content } = this.#content;
+    const mapping = this.mapping.saved();
+    if (this.isOwn && this.#file?.size > limit) return { awaited: this.#file.name, mapping };
+    const characters = bytes && Array.from(bytes, (byte) => String.fromCharCode(byte));
+    return { ...content, base64: bytes && btoa(characters.join("")), mapping };
+  }
+
+  restore({ base64, mapping, ...content }) {
+    if (content.name) content.bytes = Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
+    this.set(content, Mapping.from(mapping));
+  }
+
+  #give(content, isAnother) {
+    if (!isAnother) this.#hold(content);
+    else {
+      this.set(content);
+      this.reading.open = !content.text;
+      this.owner.replaced(this);
+    }
+    this.owner.changed();
+  }
+
+  #hold(content) {
+    const { text, name, bytes, rows, awaited } = (this.#content = content);
+    this.#file = rows || awaited ? null : new File([bytes ?? text], name ?? "pasted");
+    if (this.box.value !== text) this.box.value = text ?? "";
+    this.box.hidden = text === undefined;
+    this.held.hidden = !this.box.hidden;
+    this.reading.hidden = !this.isOwn || !this.#file;
+    fill(
+      this.held,
+      rows ? `${rows.length} ${rows.length > 1 ? "rows" : "row"} ` : `${name ?? awaited} `,
+      awaited && "is not held here. Choose it again. ",
+      button("Remove", () => this.#give({ text: "" }, true), { class: "quiet" }),
     );
   }
-}
-
-/** A file that is dropped beside a source would otherwise take the page's place. */
-export function keepPageOnDrop() {
-  document.ondragover = document.ondrop = (event) => {
-    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
-  };
 }

@@ -12,8 +12,8 @@ export function createPlot(catalog) {
   const plot = latestOnly({
     region,
     delay: 150,
-    load: (question, isWanted) =>
-      question.results && inTime(() => sweep(catalog, question, isWanted)),
+    load: (question, signal) =>
+      question.results && inTime(() => sweep(catalog, question, signal)),
     show: (question, curve) =>
       curve ? fill(region, figureOf(question, curve)) : showNone("Nothing to plot for this case."),
     fail: (question, problem) =>

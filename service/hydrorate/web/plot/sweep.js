@@ -6,7 +6,7 @@ import { nearbyRuns } from "./runs.js";
 const STEPS = 120;
 
 /** The rows of the curve and the case's own `point` on it, or null for a case with no extent. */
-export async function sweep(catalog, { calculation, model, inputs, options, results }, isWanted) {
+export async function sweep(catalog, { calculation, model, inputs, options, results }, signal) {
   const { plot } = calculation;
   const swept = catalog.calculations.get(plot.path) ?? calculation;
   const x = variedInput(plot, model, inputs);
@@ -23,7 +23,7 @@ export async function sweep(catalog, { calculation, model, inputs, options, resu
   const steps = Array.from({ length: STEPS + 1 }, (_, step) => (end * step) / STEPS);
   const table = steps.map((value) => together?.rowAt(value) ?? { [x]: value });
   const query = { ...constants, ...options, model: model.id, extrapolate: true };
-  const response = await postTable(swept.table_path, query, JSON.stringify(table), isWanted);
+  const response = await postTable(swept.table_path, query, JSON.stringify(table), signal);
   const rows = (await response.json()).map((row, at) => ({ ...row, [x]: steps[at] }));
   // Every run was measured at an undepressed inlet.
   const hasRuns = plot.runs && !(inputs.gutter_depression > 0 || inputs.local_depression > 0);

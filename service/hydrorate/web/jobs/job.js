@@ -1,0 +1,151 @@
+// One job's project: its values and its tables, which it shares with no other.
+
+import { Problem } from "../api.js";
+import { Mapping } from "../file/mapping.js";
+import { JobDraft } from "./draft.js";
+import { calculationFor } from "./fields.js";
+import { Source } from "./source.js";
+
+const OPTIONS = { model: "chosenModel", extrapolate: "extrapolate", units: "units" };
+// The page decides the form of each answer.
+const OF_ANSWER = ["format", "result_table", "result_units", "layout"];
+
+export class Job {
+  /** Values that have no field, by name, each with the `units` that it was given in. */
+  extras = {};
+
+  /** `page` is told when the project has `changed`, and when its fields must be `redrawn` too. */
+  constructor(view, catalog, page) {
+    Object.assign(this, { view, catalog, page, calculation: calculationFor(catalog, view) });
+    this.draft = new JobDraft(this.calculation);
+    const { main_table: main, further_tables: further, example, fields } = this.calculation;
+    const [inForm, inFields] = [Object.keys(example), fields.map(({ name }) => name)];
+    this.sources = [main, ...further].filter(Boolean).map((declared) => {
+      const isIts = ({ part }) => part === declared.name || (part === "table" && declared === main);
+      const table = { ...catalog.tableOf(view.path, declared), inForm, inFields };
+      return new Source(table, view.sources.find(isIts) ?? {}, this);
+    });
+    this.main = main && this.sources[0];
+  }
+
+  get units() {
+    return this.draft.units;
+  }
+
+  /** Until it is worked on, a job follows the page's units. */
+  get isBegun() {
+    return this.draft.isBegun || this.sources.some(({ isOwn }) => isOwn);
+  }
+
+  source(name) {
+    return this.sources.find((each) => each.name === name);
+  }
+
+  rows(name) {
+    return this.source(name).rows;
+  }
+
+  columns(name) {
+    return this.source(name).table.inputs;
+  }
+
+  change({ values = {}, tables = {} }) {
+    for (const [name, rows] of Object.entries(tables)) {
+      const content = { rows: structuredClone(rows), units: this.units };
+      this.source(name).set(rows?.length ? content : { text: "" });
+    }
+    this.take(values);
+    this.page.redrawn(this);
+    this.changed();
+  }
+
+  changed() {
+    this.page.changed(this);
+  }
+
+  /** What was said of the main table's times and openings goes with it. */
+  replaced(source) {
+    if (source !== this.main) return;
+    delete this.extras.prefix;
+    const { reading, quantities } = this.calculation;
+    const said = reading.filter((name) => this.draft.textOf(quantities[name]));
+    for (const name of said) this.draft.enter(name, "");
+    if (said.length) this.page.redrawn(this);
+  }
+
+  /** The table that an option such as `zones_sheet` is said of, and the option's plain name. */
+  tableOption(name) {
+    const nameFor = (source, plain) => (source === this.main ? plain : `${source.name}_${plain}`);
+    const pairs = this.sources.flatMap((source) => source.table.told.map((it) => [source, it]));
+    return pairs.find((pair) => nameFor(...pair) === name) ?? [];
+  }
+
+  /** Take values by the API's names, as a way on or a project has them. Null takes one back. */
+  take(values) {
+    const { draft, calculation, units } = this;
+    for (const [name, value] of Object.entries(values)) {
+      const [source, plain] = this.tableOption(name);
+      const field = calculation.fields.find((each) => each.name === name);
+      if (source) source.mapping.take({ [plain]: value }, source.table);
+      else if (Object.hasOwn(OPTIONS, name)) draft[OPTIONS[name]] = value;
+      else if (field) draft.enter(name, field.fromAddress(String(value ?? "")));
+      else if (value === null) delete this.extras[name];
+      else if (!OF_ANSWER.includes(name)) this.extras[name] = { value, units };
+    }
+  }
+
+  question() {
+    const { draft, main, units, catalog } = this;
+    const question = draft.question();
+    const refuse = (why) => (question.problem ??= new Problem(why, { code: "missing" }));
+    if (main && !main.isGiven) refuse(`${main.label} is required.`);
+    for (const [name, extra] of Object.entries(this.extras)) {
+      question.options[name] = extra.value;
+      if (extra.units !== units && /\d/.test(extra.value))
+        refuse(`${name} is in ${extra.units.toUpperCase()} units. Choose those, or remove it.`);
+    }
+    return {
+      ...question,
+      job: this,
+      sources: this.sources.filter(({ isGiven }) => isGiven).map((each) => each.snapshot()),
+      examples: draft.examples,
+      discharge: catalog.calculations.get("/radial-gate/discharge").quantities.discharge,
+      version: catalog.version,
+    };
+  }
+
+  /** Become a saved project, keeping nothing of what was here. */
+  open({ values, tables, title }) {
+    const { units = "si", model } = values;
+    const unknown = [
+      ...Object.keys(tables).filter((name) => !this.source(name)),
+      ...(["si", "us"].includes(units) ? [] : [units]),
+      ...(!model || this.calculation.models.has(model) ? [] : [model]),
+    ];
+    if (unknown.length) throw new Problem(`this job has no “${unknown[0]}”`);
+    Object.assign(this, { title, extras: {}, draft: new JobDraft(this.calculation) });
+    this.draft.units = units;
+    for (const name of Object.keys(this.calculation.example)) this.draft.enter(name, "");
+    for (const source of this.sources) {
+      const { rows, text = "", file, ...told } = tables[source.name] ?? {};
+      const mapping = new Mapping(values.units ?? null, units);
+      mapping.take(told, source.table);
+      const isPlain = (row) => Object.keys(row).every((name) => name in source.table.quantities);
+      const isEditable = rows?.length && !Object.keys(told).length && rows.every(isPlain);
+      const written = { text: rows ? JSON.stringify(rows) : text };
+      const awaited = file?.split("/").at(-1);
+      source.set(awaited ? { awaited } : isEditable ? { rows, units } : written, mapping);
+    }
+    this.take(values);
+  }
+
+  saved(limit) {
+    const { draft, extras, title, sources } = this;
+    return { draft: draft.saved(), extras, title, tables: sources.map((it) => it.saved(limit)) };
+  }
+
+  restore({ draft, tables, ...rest }) {
+    Object.assign(this, rest).draft.restore(draft);
+    this.sources.forEach((source, at) => source.restore(tables[at]));
+  }
+}

@@ -1,0 +1,175 @@
+// Shows one whole job at a time: its tables, its fields, and its answer or why there is none.
+
+import { Problem } from "../api.js";
+import { button, byId, fill, html } from "../dom.js";
+import { save } from "../file/disk.js";
+import { projectOf, savedWith } from "../file/project.js";
+import { whyUnmapped } from "../file/refusal.js";
+import { Form } from "../form.js";
+import { latestOnly } from "../latest.js";
+import { removeButtons, wayButtons } from "../reading.js";
+import { refusalInWords } from "../wording.js";
+import { Job } from "./job.js";
+import { keep } from "./keeping.js";
+import { actionButton } from "./parts.js";
+import { RATING } from "./rating.js";
+import { RECORD } from "./record.js";
+import { tablesOf } from "./request.js";
+import { STREET } from "./street.js";
+
+const VIEWS = { street: STREET, record: RECORD, rating: RATING };
+
+export function jobsPage(catalog) {
+  let job, form;
+  const page = {
+    changed: (which) => which === job && update(),
+    redrawn: (which) => which === job && form.build(),
+  };
+  const jobs = new Map(
+    Object.entries(VIEWS).map(([name, view]) => [name, new Job(view, catalog, page)]),
+  );
+  keep(jobs);
+  const take = (values) => job.change({ values });
+
+  const outcome = latestOnly({
+    region: byId("outcome"),
+    delay: 250,
+    async load(question, signal, isWanted) {
+      await tablesOf(question, signal);
+      if (!isWanted()) return null;
+      for (const source of job.sources) source.showReading();
+      if (question.problem) throw question.problem;
+      return job.view.load(question, signal);
+    },
+    show(question, loaded) {
+      form.clearRefusal();
+      showOutcome(examplesIn(question), job.view.show(question, loaded));
+      job.mounted?.answered?.(question, loaded);
+    },
+    fail(question, problem) {
+      const displaced = displacedBy(question, problem);
+      for (const { name } of displaced) job.draft.enter(name, (byId(name).value = ""));
+      if (displaced.length) return update();
+      const [source, ofTable] = sourceAtFault(job, problem);
+      for (const each of job.sources) each.showReading(each === source ? ofTable : null);
+      const unmapped = source && whyUnmapped(source, source.preview, ofTable);
+      form.clearRefusal();
+      if (!unmapped) form.showRefusal(question, new Problem(problem.message, problem));
+      showOutcome(html("h3", {}, "No answer"), refusal(question, problem, unmapped, source));
+      job.mounted?.refused?.(question, problem);
+    },
+  });
+
+  function showOutcome(...parts) {
+    const extras = Object.entries(job.extras).map(([name, { value }]) => [name, value]);
+    const taken = extras.length && html("p", {}, "With ", removeButtons(extras, take));
+    fill(byId("outcome"), html("div", { class: "computed" }, taken, parts));
+  }
+
+  function refusal(question, problem, unmapped, source) {
+    const { code, field, waysOn = [] } = problem;
+    const canClear = code === "conflict" && field in question.inputs && question.sources.length;
+    const words = unmapped ? `${source.label}: ${unmapped}` : refusalInWords(question, problem);
+    const { term } = question.calculation.quantities[field] ?? {};
+    return html(
+      "div",
+      { id: "refusal", class: "fault", role: "alert" },
+      html("p", {}, words),
+      canClear && button(`Clear the ${term}`, () => take({ [field]: null })),
+      // Those of a missing column would only repeat the mapping table's list.
+      !(unmapped && code === "missing_column") && wayButtons(waysOn, take),
+      problem.mayPass && button("Try again", update),
+    );
+  }
+
+  function update() {
+    const question = job.question();
+    byId("notice").hidden = true;
+    outcome.ask(question);
+    job.mounted?.asked?.(question);
+  }
+
+  async function project(signal) {
+    const question = job.question();
+    const { calculation, inputs, options, model, version, problem } = question;
+    if (problem) throw problem;
+    const rest = { title: job.title, ...savedWith(version, [model]) };
+    const tables = await tablesOf(question, signal);
+    const blob = await projectOf(calculation.path, { ...inputs, ...options }, tables, rest);
+    save(blob, `${calculation.name}.project.json`);
+  }
+
+  return {
+    jobs,
+    /** Show a job, or with none only stop following the last. */
+    turnTo(next) {
+      const isAnother = next !== job;
+      job = next;
+      if (!job) return;
+      form = new Form(job.draft, update);
+      job.mounted ??= job.view.mount?.(job);
+      const isMain = (source) => source === job.main || source.example;
+      const more = job.sources.filter((source) => !isMain(source));
+      fill(
+        byId("sources"),
+        job.sources.filter(isMain).map(({ element }) => element),
+        html(
+          "details",
+          { id: "more-tables", open: more.some(({ isGiven }) => isGiven) },
+          html("summary", {}, "More tables"),
+          more.map(({ element }) => element),
+        ),
+      );
+      fill(
+        byId("job-parts"),
+        job.sources.map(({ reading }) => reading),
+        job.mounted?.element,
+      );
+      fill(byId("saving"), actionButton("Save as a project", "No project", project));
+      if (isAnother) fill(byId("outcome"));
+      form.build();
+      update();
+    },
+    /** A file goes to the table that it is dropped on, or else to the main one. */
+    drop(file, target) {
+      const isUnder = ({ element, reading }) => element.contains(target) || reading.contains(target);
+      (job.sources.find(isUnder) ?? job.main)?.take(file);
+    },
+  };
+}
+
+/** A column of the user's takes the place of the example's value. */
+function displacedBy({ job, examples }, { code, field }) {
+  if (code !== "conflict") return [];
+  const isColumn = ({ preview }) => preview?.matches.some(({ input }) => input === field);
+  const rivals = [job.sources.some(isColumn) && field, ...(job.view.displaces?.[field] ?? [])];
+  return examples.filter(({ name }) => rivals.includes(name));
+}
+
+/** The table whose mapping may settle a problem, and the problem in that table's own terms. */
+function sourceAtFault(job, problem) {
+  const { field, code, message, waysOn = [] } = problem;
+  const [told, plain] = job.tableOption(field);
+  const isOfWays = (name) => job.tableOption(name)[0];
+  const source =
+    told ??
+    job.source(problem.table ?? field) ??
+    waysOn.flatMap(Object.keys).map(isOfWays).find(Boolean) ??
+    (code === "missing_column" ? job.main : null);
+  return source ? [source, { field: plain ?? field, code, message, waysOn }] : [];
+}
+
+/** Nobody should design on the example's rainfall or gate because they replaced only a table. */
+function examplesIn({ job, sources, examples, inputs, units }) {
+  const names = [
+    ...sources.filter((each) => each.isExample).map(({ label }) => label.toLowerCase()),
+    ...examples.map((each) => `${each.term} (${each.exact(inputs[each.name], units)})`),
+  ];
+  function adopt() {
+    for (const quantity of examples) job.draft.enter(quantity.name, job.draft.textOf(quantity));
+    job.changed();
+  }
+  const words = `This uses the made-up example's ${new Intl.ListFormat("en").format(names)}. `;
+  const keepThem = examples.length && button("These numbers are mine too", adopt);
+  return names.length && html("p", { class: "notice" }, words, keepThem);
+}
