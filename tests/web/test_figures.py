@@ -130,21 +130,17 @@ def test_every_model_is_side_by_side(page, visit, client, calculation, case):
     }
 
 
-def test_an_overtaken_batch_is_left_to_finish_and_a_full_queue_is_retried(
-    page, visit, hold, settle
-):
+def test_an_overtaken_batch_blocks_nothing_and_a_full_queue_is_retried(page, visit, hold, settle):
     visit(**STREET)
-    batches, failed = hold("/batch"), []
-    page.on("requestfailed", lambda request: failed.append(request.url))
+    batches = hold("/batch")
     page.locator("#flow").fill("0.02")
-    overtaken = batches.wait(1)
+    batches.wait(1)
     page.locator("#flow").fill("0.03")
     expect(page.locator("#sketch").get_by_text("Q = 0.03")).to_be_visible()
-    overtaken.continue_()
     refused = batches.wait(2)
     assert page.locator("#plot > svg .case").is_hidden()
     refused.fulfill(status=503, headers={"Retry-After": "1"}, body="busy")
     batches.wait(3).continue_()
     settle()
     assert plotted(page, ".case")[0, 0] == pytest.approx(0.03)
-    assert (len(batches), failed) == (3, [])
+    assert len(batches) == 3

@@ -207,7 +207,10 @@ def test_nothing_typed_in_one_job_changes_another(page, open_job, choose, settle
     page.locator("#table-text").fill("\n".join([LOG_HEADER, *rows]))
     enter(page, width="3.048")
     settle()
-    notice, volume = page.locator("#outcome .notice"), page.locator("#outcome tbody td:nth-child(2)")
+    notice, volume = (
+        page.locator("#outcome .notice"),
+        page.locator("#outcome tbody td:nth-child(2)"),
+    )
     expect(notice).to_contain_text("example's radius (4 m) and trunnion height")
     before = volume.inner_text()
 
