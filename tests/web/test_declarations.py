@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 STREET = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.013, "flow": 0.01}
-REWORDED = "anders gesagt; use model=li, 0.5 cross_slope (m or ft). Default: 7"
+REWORDED = "anders gesagt; use model=li, 0.5 cross_slope (m or ft). Default: 7 'max_spread'"
+IN_LABELS = "anders gesagt; use model li, 0.5 cross slope (m or ft). Default: 7 'max_spread'"
 
 
 @pytest.fixture
@@ -45,9 +46,9 @@ def test_rewording_the_service_changes_nothing_that_the_page_composes(page, visi
 
     fault.get_by_role("button", name="Extrapolate").click()
     expect(page.locator("#message")).to_contain_text("flow is outside the tested 0.00202 to 1.6")
-    expect(page.locator("#message")).to_contain_text(REWORDED)
+    expect(page.locator("#message")).to_contain_text(IN_LABELS)
     page.locator("#longitudinal_slope").fill("0")
-    expect(page.locator("#longitudinal_slope-fault")).to_have_text(REWORDED)
+    expect(page.locator("#longitudinal_slope-fault")).to_have_text(IN_LABELS)
 
 
 def test_units_and_defaults_are_the_declared_ones(page, visit, choose, alter):

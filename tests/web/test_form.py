@@ -31,9 +31,6 @@ def test_every_form_opens_on_a_working_example(page, client, choose):
         texts = {field.get_attribute("id"): field.input_value() for field in fields}
         case = {name: float(text) for name, text in texts.items() if text}
         case |= {name: value / 100 for name, value in case.items() if name.endswith("_slope")}
-        if tab == "Gutter":
-            # Spacing's is still in its field, and the answer says which input it is for.
-            expect(page.locator("#message")).to_contain_text("this is for the flow")
         expected = client.post(path, json=case).json()[result] * (100 if unit == "%" else 1)
         figure, shown_unit = page.locator("#figure").inner_text().split()
         assert (float(figure), shown_unit) == (float(f"{expected:.3g}"), unit), tab

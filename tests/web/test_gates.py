@@ -50,6 +50,11 @@ def test_unequal_openings_are_read_as_typed_or_not_at_all(page, visit, choose, s
     for text in ("1,2", "1,2, 1", "6 12 in"):
         page.locator("#openings").fill(text)
         expect(page.locator("#openings-fault")).to_contain_text("must be numbers such as")
+    page.locator("#openings").fill("0,5")
+    settle()
+    page.reload()
+    expect(page.locator("#openings-fault")).to_contain_text("must be numbers such as")
+    expect(page.locator("#openings")).to_have_value("0,5")
 
     # There the same name means gates that are held.
     choose("Opening for a flow")

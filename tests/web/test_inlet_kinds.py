@@ -61,7 +61,12 @@ def test_every_kind_starts_on_a_sound_case_of_its_own_inputs(
             if kind in each.get("when", {}).get("inlet_type", [kind])
         }
         fields = page.locator(".field :is(input, select)").evaluate_all("all => all.map(f => f.id)")
-        assert (fields[0], set(fields) - {"long_openings"}) == ("inlet_type", used)
+        has_opening = name != "sag" and bool(parts & {"opening", "slot"})
+        # A standard grate has figures of its own.
+        shown = used - {"splash_velocity", "open_ratio"} | (
+            {"long_openings"} if has_opening else set()
+        )
+        assert (fields[0], set(fields)) == ("inlet_type", shown)
         case = sent(page)
         assert set(case) - {"units"} <= used
         for given in set(case) - {"units"}:
@@ -77,7 +82,7 @@ def test_every_kind_starts_on_a_sound_case_of_its_own_inputs(
         assert np.interp(float(case[x]), *curve.T) == pytest.approx(expected, rel=0.005), kind
 
 
-def test_a_kind_keeps_the_entered_length_and_its_own_roughness_and_an_address_holds_it(
+def test_a_kind_keeps_the_flow_and_has_its_own_length_and_roughness_and_an_address_holds_it(
     page, visit, settle
 ):
     visit("curb-inlet/capture", **STREET, flow=0.04, inlet_length=2)
@@ -88,7 +93,7 @@ def test_a_kind_keeps_the_entered_length_and_its_own_roughness_and_an_address_ho
     page.locator("#manning_n").fill("0.08")
     settle()
     in_ditch, address = sent(page), page.url
-    assert (in_ditch["flow"], in_ditch["inlet_length"]) == ("0.04", "2")
+    assert (in_ditch["flow"], in_ditch["inlet_length"]) == ("0.04", "0.9")
     kind.select_option("curb")
     settle()
     assert (sent(page)["manning_n"], sent(page)["inlet_length"]) == ("0.016", "2")
@@ -131,10 +136,13 @@ def test_another_grate_asks_for_its_own_figure(page, visit):
     visit("curb-inlet/sag", inlet_type="grate")
     expect(page.locator("#open_ratio")).to_be_hidden()
     page.get_by_label("Grate type").select_option("generic")
-    expect(page.locator("#grate_type-fault")).to_contain_text("open_ratio")
+    expect(page.locator("#grate_type-fault")).to_contain_text("or its own open ratio")
     page.locator("#open_ratio").fill("60")
     expect(page.locator("#status")).to_have_text("No tested range to check")
     assert sent(page)["open_ratio"] == "0.6"
+    page.get_by_label("Grate type").select_option("p-50")
+    expect(page.locator("#sheet-values")).to_contain_text("P-50")
+    assert "open_ratio" not in sent(page)
 
 
 def test_a_yard_has_no_spread(page, visit):
@@ -209,7 +217,7 @@ def test_the_gutter_gives_a_spread_or_a_flow(page, visit, settle):
     figure, unit = page.locator("#figure").inner_text().split()
     assert (float(figure), unit) == (pytest.approx(9.0, rel=0.01), "ft")
     assert drawn(page) == set()
-    page.locator("#flow").fill("")
+    page.locator("#flow-way").select_option("max_spread")
     page.locator("#max_spread").fill("8.2")
     settle()
     figure, unit = page.locator("#figure").inner_text().split()

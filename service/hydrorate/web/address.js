@@ -1,10 +1,12 @@
 // The case in the page's address, under the API's names and in the API's units.
 
 import { KIND } from "./kinds.js";
-import { byWays, choicesOf } from "./ways.js";
+import { byChoices, byWays, choicesOf } from "./ways.js";
 
 const CALCULATION = "calculation";
 const JOB = "job";
+// Before a text that the form refused. The API might read it, as it does "0,5" for two gates.
+const AS_TYPED = "~";
 // What mail programs and other sites add to a link. Any other name may be a misspelt input.
 const TRACKING = /^(utm_|mc_|mtm_|pk_|_hs|_ga$|_gl$|ref$|trk$|igshid$|mkt_tok$)|clid$/i;
 
@@ -37,7 +39,8 @@ function addressOf(draft) {
 
 function partFor(draft, quantity) {
   const value = draft.valueFor(quantity);
-  return Number.isNaN(value) ? draft.textOf(quantity) : String(value);
+  const text = draft.textOf(quantity);
+  return Number.isNaN(value) ? text && AS_TYPED + text : String(value);
 }
 
 /**
@@ -50,7 +53,7 @@ export function readAddress({ calculations }, draft) {
   const general = calculationIn(calculations);
   draft.turnTo(general);
   const ofKind = general.byKind.get(query.get(KIND) || general.quantities[KIND]?.fallback);
-  const { fields } = byWays(ofKind ?? general, query);
+  const { fields } = byChoices(byWays(ofKind ?? general, query), query.get("grate_type"));
   const isInput = (name) => fields.some((quantity) => quantity.name === name);
   const choices = new Map([
     [CALCULATION, [general.path.slice(1)]],
@@ -79,9 +82,10 @@ export function readAddress({ calculations }, draft) {
   if (parts.some(([name]) => name !== KIND && isInput(name))) {
     for (const quantity of fields) {
       const text = query.get(quantity.name) ?? "";
-      const isAsTyped = text === partFor(draft, quantity);
-      if (!isAsTyped) draft.enter(quantity.name, quantity.fromAddress(text));
+      const typed = text.startsWith(AS_TYPED) ? text.slice(1) : quantity.fromAddress(text);
+      if (text !== partFor(draft, quantity)) draft.enter(quantity.name, typed);
     }
+    draft.keepExamples();
   }
 }
 

@@ -1,6 +1,7 @@
 // The answer, with its interval and its status.
 
 import { button, byId, fill, html, pair } from "./dom.js";
+import { markRemedies } from "./form.js";
 import { refusalInWords, remarkInWords, verdictOf } from "./wording.js";
 
 export function showAnswer(question, answer) {
@@ -20,6 +21,8 @@ export function showAnswer(question, answer) {
     message: answer.remarks.map((remark) => remarkInWords(question, remark)).join("; "),
     others: others.map((result) => pair(result.label, result.rounded(answer[result.name], units))),
   });
+  const doubts = answer.remarks.filter(({ code }) => code !== "assumed");
+  if (answer.status === "extrapolated") markRemedies(doubts.map(({ field }) => field));
 }
 
 export function showNoAnswer(question, problem, askAgain) {

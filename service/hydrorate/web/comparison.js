@@ -4,7 +4,7 @@ import { intervalOf } from "./answer.js";
 import { get } from "./api.js";
 import { byId, fill, html, scrollingTable } from "./dom.js";
 import { latestOnly } from "./latest.js";
-import { verdictOf } from "./wording.js";
+import { inLabels, verdictOf } from "./wording.js";
 
 const region = byId("comparison");
 
@@ -53,7 +53,7 @@ function tableOf({ calculation, model, units }, rows) {
         "td",
         { class: "remarks computed" },
         html("span", { class: `state ${kind}` }, words),
-        html("span", { class: "why" }, isItsOwn && row.message),
+        html("span", { class: "why" }, isItsOwn && inLabels(calculation, row.message)),
       ),
     );
   });

@@ -1,11 +1,12 @@
 import { Problem } from "./api.js";
 import { KIND } from "./kinds.js";
-import { byWays, choicesOf } from "./ways.js";
+import { byChoices, byWays, choicesOf } from "./ways.js";
 
-/** The case as it is being typed. What was typed or chosen carries over to the next calculation. */
+/** The case as it is being typed. A value carries over to the fields that have the same label. */
 export class Draft {
   #entries = new Map();
   #examples = new Map();
+  #keptExamples = new Map();
   #options = new Map();
   #ways = new Set();
   units = "si";
@@ -52,7 +53,16 @@ export class Draft {
 
   enter(name, text) {
     this.#entries.set(this.keyOf(name), { text: text.trim(), units: this.units });
-    if (name === KIND) this.#narrow();
+    if (this.calculation.quantities[name]?.choices) this.#narrow();
+    else this.keepExamples();
+  }
+
+  /** An example is round in either system, until it is part of somebody's case. Then it converts. */
+  keepExamples() {
+    for (const quantity of this.calculation.fields) {
+      const example = this.#exampleOf(quantity);
+      if (example) this.#keptExamples.set(this.keyOf(quantity.name), example);
+    }
   }
 
   /** Give an input by the way that starts with `name`, in place of its rivals. */
@@ -92,8 +102,10 @@ export class Draft {
 
   /** What an input's entry is kept under. */
   keyOf(name) {
-    const { keptApart, inletKind, path } = this.calculation;
-    return keptApart?.includes(name) ? `${inletKind ?? path} ${name}` : name;
+    const { keptApart, inletKind, path, inputs } = this.calculation;
+    if (keptApart?.includes(name)) return `${inletKind ?? path} ${name}`;
+    const input = name !== KIND && inputs.find((each) => each.name === name);
+    return input ? `${name} ${input.term}` : name;
   }
 
   get #ownOptions() {
@@ -104,20 +116,24 @@ export class Draft {
     const { byKind, quantities } = this.general;
     const kind = this.#entries.get(KIND)?.text || quantities[KIND]?.fallback;
     this.calculation = byWays(byKind.get(kind) ?? this.general, this.#ways);
-    for (const [name, value] of Object.entries(this.calculation.example)) {
-      const text = String(this.calculation.quantities[name].toPage(value));
-      const key = this.#exampleKeyOf(name);
-      if (!this.#examples.has(key)) this.#examples.set(key, { text, units: "si" });
-    }
+    const { example } = this.calculation;
+    const grate = quantities.grate_type;
+    for (const [name, value] of Object.entries(example))
+      if (!this.#examples.has(this.keyOf(name))) this.#examples.set(this.keyOf(name), value);
+    this.calculation = byChoices(this.calculation, grate && this.textOf(grate));
   }
 
-  #entryOf({ name }) {
-    const entry = this.#entries.get(this.keyOf(name));
-    return entry ?? this.#examples.get(this.#exampleKeyOf(name)) ?? { text: "" };
+  #entryOf(quantity) {
+    const entry = this.#entries.get(this.keyOf(quantity.name));
+    return entry ?? this.#exampleOf(quantity) ?? { text: "" };
   }
 
-  #exampleKeyOf(name) {
-    const { ownStarts, inletKind } = this.calculation;
-    return ownStarts?.includes(name) ? `${inletKind} ${name}` : name;
+  #exampleOf(quantity) {
+    const key = this.keyOf(quantity.name);
+    if (!this.#examples.has(key)) return null;
+    const inFeet = this.units === "us" && this.calculation.usExample?.[quantity.name];
+    if (this.#keptExamples.has(key)) return this.#keptExamples.get(key);
+    if (inFeet) return { text: inFeet, units: "us" };
+    return quantity.exampleOf(this.#examples.get(key), this.units);
   }
 }

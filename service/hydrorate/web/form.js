@@ -2,8 +2,8 @@
 
 import { button, byId, fill, html } from "./dom.js";
 import { KIND } from "./kinds.js";
-import { choicesOf } from "./ways.js";
-import { refusalInWords } from "./wording.js";
+import { choicesOf, OWN_FIGURES } from "./ways.js";
+import { EXTRAPOLATE, inLabels, refusalInWords } from "./wording.js";
 
 export class Form {
   constructor(draft, changed) {
@@ -23,7 +23,7 @@ export class Form {
       html(
         "details",
         { id, hidden: !some.length, open: some.some((each) => this.draft.textOf(each)) },
-        html("summary", {}, title),
+        html("summary", {}, title, html("span", { class: "in-use" })),
         some.map(field),
       );
     fill(
@@ -38,10 +38,14 @@ export class Form {
 
   clearRefusal() {
     for (const fault of byId("case").querySelectorAll(".fault")) fill(fault);
-    for (const control of byId("case").elements) control.removeAttribute("aria-invalid");
+    for (const control of byId("case").elements) {
+      control.removeAttribute("aria-invalid");
+      control.classList.remove("remedy");
+    }
   }
 
   showRefusal(question, problem) {
+    markRemedies(problem.waysOn.flatMap(Object.keys));
     const fault = byId(`${problem.field}-fault`);
     if (!fault) return;
     const control = byId(problem.field);
@@ -64,14 +68,12 @@ export class Form {
 
   /** The names of the inputs that the case needs, in the order of the form. */
   #inView() {
-    const { example, quantities, inView = [] } = this.draft.calculation;
-    const grate = quantities.grate_type && this.draft.textOf(quantities.grate_type);
-    const ownFigures = ["", "generic"].includes(grate) ? ["splash_velocity", "open_ratio"] : [];
+    const { example, inView = [] } = this.draft.calculation;
     const byAnyWay = (name) => this.#waysOf(name)?.map(([first]) => first) ?? name;
     const needed = Object.keys(example).flatMap(byAnyWay);
     const ofWays = choicesOf(this.draft.calculation).flat(2);
     const last = needed.findLastIndex((name) => ofWays.includes(name)) + 1;
-    return [KIND, ...needed.toSpliced(last, 0, ...ofWays), ...inView, ...ownFigures];
+    return [KIND, ...needed.toSpliced(last, 0, ...ofWays), ...inView, ...OWN_FIGURES];
   }
 
   #waysOf(name) {
@@ -123,6 +125,11 @@ export class Form {
       fill(byId(`${name}-read`), isRestated && `That is ${quantity.exact(value, units)}.`);
       fill(byId(`${name}-range`), testedRange(quantity, model, units));
     }
+    for (const fold of byId("fields").querySelectorAll("details")) {
+      const isInUse = (each) => fold.contains(byId(each.name)) && this.draft.textOf(each);
+      const terms = calculation.fields.filter(isInUse).map(({ term }) => term);
+      fill(fold.querySelector(".in-use"), terms.length && ` (in use: ${terms.join(", ")})`);
+    }
   }
 
   #field(quantity) {
@@ -144,7 +151,7 @@ export class Form {
       html(
         "p",
         { id: `${name}-hint`, class: "hint" },
-        `${quantity.hint}. `,
+        `${inLabels(this.draft.calculation, quantity.hint)}. `,
         html("strong", { id: `${name}-read` }),
         " ",
         html("span", { id: `${name}-range` }),
@@ -170,7 +177,7 @@ export class Form {
       html("label", { for: "model" }, "Model"),
       html("select", model, html("option", { value: "" }), models),
       html("div", { id: "model-fault", class: "fault" }),
-      html("label", { class: "check" }, tick, "Answer outside the tested range"),
+      html("label", { class: "check" }, tick, EXTRAPOLATE),
     );
   }
 
@@ -188,6 +195,15 @@ export class Form {
         html("option", { value: name, selected: name === taken }, label),
       ),
     );
+  }
+}
+
+/** Bring into view the controls that would get past a refusal or settle a doubt. */
+export function markRemedies(names) {
+  for (const control of byId("case").elements) {
+    if (!names.includes(control.id)) continue;
+    control.classList.add("remedy");
+    control.closest("details")?.setAttribute("open", "");
   }
 }
 

@@ -5,7 +5,8 @@ const GRATE = { grate_width: 0.6, grate_type: "p-50x100" };
 export const KIND = "inlet_type";
 
 // `starts` are first values in SI, in the form's order. `terms` and `hints` reword what differs.
-// What is `keptApart` is not carried to or from another kind: a ditch's roughness is not a road's.
+// No value is carried to a field of another term, nor one that is `keptApart` to another kind: a
+// ditch's roughness is not a road's. A kind has no field for the options that are `unused`.
 // A kind that is not `modelled` follows HEC-22 whatever the model.
 export const KINDS = {
   curb: { caption: "Curb opening", modelled: true },
@@ -13,6 +14,7 @@ export const KINDS = {
     caption: "Grate",
     starts: { inlet_length: 0.9, ...GRATE },
     terms: { inlet_length: "grate length" },
+    unused: ["long_openings"],
   },
   combination: {
     caption: "Combination",
@@ -35,6 +37,7 @@ export const KINDS = {
       ...GRATE,
     },
     keptApart: ["manning_n", "max_spread"],
+    unused: ["long_openings"],
     terms: { inlet_length: "grate length", curb_depth: "depth", curb_height: "berm height" },
     hints: {
       longitudinal_slope: "Grade along the ditch",

@@ -6,10 +6,11 @@ import { itemsOf, parseMeasure, parseNumber, unitsOf, whyUnread } from "./typing
 
 const PERCENT = { si: "%", us: "%", si_per_us: 1 };
 const PLAIN_RATIOS = ["runoff_coefficient"];
+const NEARLY = 0.04;
 const TYPESET = { "m3/s": "m³/s" };
 
 // Names that do not read well with their underscores merely taken out.
-const TERMS = {
+export const TERMS = {
   longitudinal_slope: "grade",
   equivalent_grade: "the roughness-equivalent grade",
   manning_n: "Manning's n",
@@ -26,6 +27,11 @@ const TERMS = {
   ditch_width: "bottom width",
   cd: "discharge coefficient",
   openings: "each opening",
+  b_y0: "width over upstream depth",
+  w_y0: "opening over upstream depth",
+  r_y0: "radius over upstream depth",
+  h_y0: "trunnion height over upstream depth",
+  yt_y0: "tailwater over upstream depth",
   idf_columns: "rainfall's columns",
   idf_encoding: "rainfall's encoding",
   idf_terms: "rainfall's terms",
@@ -41,8 +47,8 @@ const HINTS = {
   openings: "One for each gate, with 0 for a closed one, as in 0.5; 0.9; 0",
   grate_length: "Blank if as long as the curb opening",
   grate_type: "One of HEC-22's grates, or another by its own figures",
-  splash_velocity: "Where water starts to splash over the grate. It replaces the grate type's",
-  open_ratio: "Share of the grate's area that is open. It replaces the grate type's",
+  splash_velocity: "Where water starts to splash over the grate",
+  open_ratio: "Share of the grate's area that is open",
   long_openings: "On grade, a depressed opening counts for at most 10 ft, or in full as in HEC-22",
 };
 const CAPTIONS = {
@@ -98,6 +104,11 @@ export class Quantity {
     return value;
   }
 
+  /** The entry for an example's value, which is in SI. */
+  exampleOf(value) {
+    return { text: String(this.toPage(value)), units: "si" };
+  }
+
   textOf({ text }) {
     return text;
   }
@@ -146,6 +157,13 @@ export class Numeric extends Quantity {
   convert(value, from, to) {
     if (from === to) return value;
     return to === "us" ? value / this.units.si_per_us : value * this.units.si_per_us;
+  }
+
+  exampleOf(value, units) {
+    const converted = typeof value === "number" ? this.convert(value, "si", units) : value;
+    if (converted === value) return super.exampleOf(value);
+    const isNearlyRound = Math.abs(tidy(converted, 1) / converted - 1) < NEARLY;
+    return { text: String(tidy(converted, isNearlyRound ? 1 : 2)), units };
   }
 
   /** An entry keeps its text and units as typed, so switching to and fro never drifts. */

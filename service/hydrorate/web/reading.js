@@ -1,6 +1,7 @@
 // How a table is read: the ways on from a refusal, those that were taken, and the service's account.
 
 import { button, html } from "./dom.js";
+import { captionOf } from "./wording.js";
 
 const spelt = (way) =>
   Object.entries(way)
@@ -8,7 +9,10 @@ const spelt = (way) =>
     .join(", ");
 
 export const wayButtons = (waysOn, take) =>
-  waysOn.map((way) => button(`Use ${spelt(way)}`, () => take(way)));
+  waysOn.map((way) => {
+    const inFull = `Use ${spelt(way)}`;
+    return button(captionOf(way, waysOn), () => take(way), { title: inFull, "aria-label": inFull });
+  });
 
 /** A button for each `[name, value]` that goes with the request, which takes it back. */
 export const removeButtons = (pairs, take) =>

@@ -1,7 +1,13 @@
 // Inputs that may be given in more than one way, such as by a depth or by a level and the sill's.
 
+import { KINDS } from "./kinds.js";
+
+// A grate is given by its type, or by these.
+export const OWN_FIGURES = ["splash_velocity", "open_ratio"];
+
 /** For each choice that the form offers, its ways. A way is a list of names, and goes by its first. */
-export const choicesOf = ({ oneWay, either }) => (oneWay ? either.map(({ ways }) => ways) : []);
+export const choicesOf = ({ kind, oneWay = kind === "case", either }) =>
+  oneWay ? either.map(({ ways }) => ways).filter((ways) => ways.length > 1) : [];
 
 /** The calculation with only the fields of the ways that are `chosen`, or else of the first ones. */
 export function byWays(calculation, chosen) {
@@ -15,4 +21,14 @@ export function byWays(calculation, chosen) {
     fields: fields.filter(({ name }) => !dropped.includes(name)),
     required: [...required, ...taken],
   };
+}
+
+/** The calculation without the fields that its kind of inlet and its type of grate do not use. */
+export function byChoices(calculation, grateType) {
+  const { fields, kind, inletKind } = calculation;
+  const isStandard = Boolean(grateType) && grateType !== "generic";
+  // A job's tables may bring inlets of other kinds.
+  const ofOtherKinds = (kind === "case" && KINDS[inletKind]?.unused) || [];
+  const dropped = [...ofOtherKinds, ...(isStandard ? OWN_FIGURES : [])];
+  return { ...calculation, fields: fields.filter(({ name }) => !dropped.includes(name)) };
 }

@@ -1,7 +1,12 @@
 // Refusals and remarks in the page's terms, composed from their code, field and bounds.
-// What cannot be composed is shown as the service wrote it, and is never taken apart.
+// What cannot be composed is shown as the service wrote it, with labels for the API's names.
 
-import { quantityOf } from "./quantities.js";
+import { capitalised, quantityOf, TERMS } from "./quantities.js";
+
+export const EXTRAPOLATE = "Answer outside the tested range";
+const LONGEST_CAPTION = 40;
+// A user's own text in quotes, or else a name with any value that is set to it.
+const QUOTED_OR_NAME = /(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|`?\b([a-z]\w*)(?:=(\w+(?:[-.]\w+)*))?`?/g;
 
 const EQUIVALENT_GRADE = quantityOf({
   name: "equivalent_grade",
@@ -9,8 +14,50 @@ const EQUIVALENT_GRADE = quantityOf({
   dimension: "ratio",
 });
 
+/** The service's text, with the page's label for each name that `calculation` declares. */
+export function inLabels({ quantities }, text) {
+  return text?.replace(QUOTED_OR_NAME, (written, name, value) => {
+    const quantity = Object.hasOwn(quantities, name) && quantities[name];
+    const term = quantity ? quantity.term : Object.hasOwn(TERMS, name) && TERMS[name];
+    if (!name) return written;
+    if (!value) return name.includes("_") && term ? term : written.replaceAll("`", "");
+    if (name === "extrapolate") return `“${EXTRAPOLATE}”`;
+    if (name === "model") return `model ${value}`;
+    if (name === "units") return `${value.toUpperCase()} units`;
+    if (!quantity) return written;
+    return `${term} ${quantity.choices ? `“${quantity.exact(value)}”` : value}`;
+  });
+}
+
+/** A few words for one of the `ways` on. Of a list, they say only what not every way has. */
+export function captionOf(way, ways) {
+  const itemsOf = (value) => String(value).split(",");
+  const words = Object.entries(way).map(([name, value]) => {
+    const rivals = ways.filter((other) => other !== way && name in other);
+    const isShared = (item) => rivals.every((other) => itemsOf(other[name]).includes(item));
+    const own = itemsOf(value).filter((item) => !isShared(item));
+    const items = own.length ? own : itemsOf(value);
+    if (name === "extrapolate") return name;
+    if (name === "model") return `use ${value}`;
+    if (name === "units") return `${value.toUpperCase()} units`;
+    if (name === "ignore") return `set aside ${items.join(", ")}`;
+    if (name === "columns") return items.map(mappingInWords).join(", ");
+    return `${termOf(name)}: ${items.join(", ")}`;
+  });
+  const caption = capitalised(words.join("; "));
+  return caption.length > LONGEST_CAPTION ? `${caption.slice(0, LONGEST_CAPTION - 1)}…` : caption;
+}
+
+const termOf = (name) => quantityOf({ name }).term;
+
+function mappingInWords(item) {
+  const [name, ...header] = item.split(":");
+  return header.join("") ? `${termOf(name)} from ${header.join(":")}` : `no ${termOf(name)} column`;
+}
+
 export function refusalInWords({ calculation, model, inputs, units }, problem) {
-  const { code, field, bounds, message } = problem;
+  const { code, field, bounds } = problem;
+  const message = inLabels(calculation, problem.message);
   const [quantity, value] = [calculation.quantities[field], inputs[field]];
   if (!bounds || typeof value !== "number") return message;
   const given = `${quantity.label} is ${quantity.exact(value, units)}`;
@@ -30,7 +77,7 @@ export function remarkInWords({ calculation, units }, { code, field, bounds, mes
       implausible: [calculation.quantities[field], "plausible"],
       untested_equivalent_grade: [EQUIVALENT_GRADE, "tested"],
     }[code] ?? [];
-  if (!quantity || !bounds) return message;
+  if (!quantity || !bounds) return inLabels(calculation, message);
   const side = bounds[0] === null ? "over" : bounds[1] === null ? "under" : "outside";
   return `${quantity.term} is ${side} the ${kind} ${quantity.span(bounds, units)}`;
 }
