@@ -273,10 +273,10 @@ def test_the_method_has_only_the_equations_used_in_the_sheets_units(client):
         return " ".join(row["Equation"] for row in book["method"])
 
     grates = equations(laid_out(**street("grate", "us"), rainfall_intensity=5))
-    assert "1.008 C i A" in grates and "Rf = 1 - 0.09" in grates and "P d^1.5" in grates
+    assert "1.008 C i A" in grates and "0.08992 (V - Vo)" in grates and "d_weir(x)" in grates
     assert "L_T" not in grates
     curbs = equations(laid_out(**street(), rainfall_intensity=120, throat="vertical"))
-    assert "L_T = 0.817" in curbs and "(d + a))" in curbs
+    assert "L_T = 0.817" in curbs and "(max(u, h)))" in curbs
     assert "0.5 h" not in curbs and "Rf" not in curbs
 
     table = b"id,bypass_to,longitudinal_slope,flow\nA,,0.02,0.03\n"

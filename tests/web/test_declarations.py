@@ -115,7 +115,7 @@ def test_the_basis_has_the_equations_in_the_chosen_units(page, visit):
     page.locator("#model").select_option("li")
     expect(basis).to_contain_text("The model works in SI")
     expect(basis).not_to_contain_text("L_T =")
-    expect(basis).to_contain_text("E = 1 - (1 - L / L_T)^1.8")
+    expect(basis).to_contain_text("max(1 - L / L_T, 0)^1.8")
 
 
 def test_a_sag_s_sheet_has_its_own_equations_and_the_defaults_that_they_use(page, visit):

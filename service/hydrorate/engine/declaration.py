@@ -33,6 +33,8 @@ class Domain:
     name: str
     summary: str
     declared: dict[str, str]
+    # What the equations call each input and result.
+    symbols: Mapping[str, str] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
         return pkgutil.resolve_name(self.declared[name])
@@ -142,7 +144,8 @@ class PublishedRanges:
 class Equation:
     """For a reader who checks an answer. `us` is its form in feet, where a constant differs.
 
-    It applies where the inputs and options named in `when` have one of the values given there.
+    It applies where the inputs and options named in `when` have one of the values given there,
+    one of `with_any` is given and not 0, and none of `with_none` is. Semicolons part its steps.
     """
 
     gives: str
@@ -150,6 +153,8 @@ class Equation:
     source: str
     us: str | None = None
     when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    with_any: tuple[str, ...] = ()
+    with_none: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -81,13 +81,18 @@ class StandInModel(TypedDict):
 
 
 class Formula(TypedDict):
-    """It applies where the inputs and options in `when` have one of the values listed there."""
+    """It applies where the inputs and options in `when` have one of the values listed there.
+
+    Of `with_any`, if it names any, one must be given and not 0. Of `with_none`, none may be.
+    """
 
     gives: str
     si: str
     us: str
     source: str
     when: dict[str, list[str]]
+    with_any: list[str]
+    with_none: list[str]
 
 
 class PublishedTable(TypedDict):
@@ -129,6 +134,7 @@ class Published(TypedDict):
     default_model: str | None
     stand_in: StandInModel | None
     equations: list[Formula]
+    symbols: Annotated[dict[str, str], Field(description="What the equations call each name")]
     example: Annotated[dict[str, Any], Field(description="A request that succeeds, in SI")]
 
 
@@ -184,9 +190,12 @@ def publish(declared: Declared, registry: Registry) -> Published:
                 us=it.us or it.si,
                 source=it.source,
                 when={name: list(values) for name, values in it.when.items()},
+                with_any=list(it.with_any),
+                with_none=list(it.with_none),
             )
             for it in declared.equations
         ],
+        symbols=dict(declared.domain.symbols),
         example=dict(declared.example),
     )
 

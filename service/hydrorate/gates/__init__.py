@@ -13,4 +13,16 @@ GATES = Domain(
         "compare": "hydrorate.gates.compare:COMPARE",
         "rating": "hydrorate.gates.rating.job:RATING",
     },
+    symbols={
+        "discharge": "Q",
+        "cd": "Cd",
+        "opening": "W",
+        "openings": "W_i",
+        "gates": "N",
+        "width": "B",
+        "upstream_depth": "Y0",
+        "upstream_level": "Z",
+        "upstream_datum": "Z_0",
+        "sill_elevation": "Z_s",
+    },
 )

@@ -8,7 +8,7 @@ from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Calculation, Either
 from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
-from hydrorate.gates.flow import EQUATIONS, OPTIONS
+from hydrorate.gates.flow import OPTIONS, equations_of_structure
 from hydrorate.gates.regime import DEFAULT_MODEL
 from hydrorate.gates.structure import (
     any_open,
@@ -39,7 +39,7 @@ DISCHARGE = Calculation(
     optional=(g.GATES, g.CANAL_WIDTH, *site.FITTINGS, sites.SITE_OF_CASE),
     results=(g.DISCHARGE, g.Q_LO, g.Q_HI, g.CD, g.GATE_REGIME),
     options=(*OPTIONS, sites.SITES),
-    equations=EQUATIONS,
+    equations=equations_of_structure("sum(W_i)"),
     default_model=DEFAULT_MODEL,
     compute=_compute,
     example={"opening": 0.9, **site.EXAMPLE},

@@ -29,13 +29,26 @@ from hydrorate.models.drift import REACH
 from hydrorate.models.model import Estimate
 
 OPTIONS = (*COMMON_OPTIONS, g.FORCED_REGIME)
-EQUATIONS = (
-    Equation(
-        "Discharge of one gate, with Cd from the model",
-        "Q = Cd W B sqrt(2 g Y0)",
-        "Sustainability 14(22), 15145 (2022), Eq. 5",
-    ),
-)
+_PAPER = "Sustainability 14(22), 15145 (2022), Eq. 5"
+_DISCHARGE = "Discharge, with Cd from the model"
+EQUATIONS = (Equation(f"{_DISCHARGE}, of one gate", "Q = Cd W B sqrt(2g Y0)", _PAPER),)
+
+
+def equations_of_structure(with_openings: str) -> tuple[Equation, ...]:
+    """`with_openings` is the sum of all the gates' openings where `openings` is given."""
+    depth, datum = ("upstream_depth",), ("upstream_datum",)
+    return (
+        Equation("Upstream depth", "Y0 = Z - Z_s", "Geometry", with_none=(*depth, *datum)),
+        Equation(
+            "Upstream depth", "Y0 = Z + Z_0 - Z_s", "Geometry", with_any=datum, with_none=depth
+        ),
+        Equation(_DISCHARGE, "Q = Cd N W B sqrt(2g Y0)", _PAPER, with_none=("openings",)),
+        Equation(
+            _DISCHARGE, f"Q = Cd {with_openings} B sqrt(2g Y0)", _PAPER, with_any=("openings",)
+        ),
+    )
+
+
 _WEIR = g.GATE_REGIME.values.index("weir")
 
 

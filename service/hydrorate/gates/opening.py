@@ -13,7 +13,7 @@ from hydrorate.engine.wording import rounded_inwards
 from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.checks import check_direction, check_dry_upstream, check_flume
-from hydrorate.gates.flow import EQUATIONS, OPTIONS
+from hydrorate.gates.flow import OPTIONS, equations_of_structure
 from hydrorate.gates.regime import (
     DEFAULT_MODEL,
     drowning_ratio,
@@ -184,7 +184,7 @@ OPENING = Calculation(
     optional=(g.GATES, g.OPENINGS, g.CANAL_WIDTH, *site.FITTINGS, sites.SITE_OF_CASE),
     results=(g.OPENING, g.CD, g.GATE_REGIME),
     options=(*OPTIONS, sites.SITES),
-    equations=EQUATIONS,
+    equations=equations_of_structure("(N W + sum(W_i))"),
     default_model=DEFAULT_MODEL,
     compute=_compute,
     example={"discharge": 10.0, **site.EXAMPLE},

@@ -165,7 +165,7 @@ def _kinds_by_input(placements: tuple[Placements, ...]) -> dict[Quantity | Choic
 
 def _where_it_holds(equation: Equation) -> Equation:
     at_the_curb = tuple(kind.name for kind in KINDS if kind.setting is AT_THE_CURB)
-    return replace(equation, when={INLET_TYPE.name: at_the_curb} if equation is GUTTER else {})
+    return replace(equation, when={INLET_TYPE.name: at_the_curb} if equation in GUTTER else {})
 
 
 def _equations(placements: tuple[Placements, ...]) -> Iterator[Equation]:

@@ -16,6 +16,7 @@ from hydrorate.inlets import (
     street,
 )
 from hydrorate.inlets import glossary as g
+from hydrorate.inlets.equations import by_credited_length
 from hydrorate.models.model import Estimate
 from hydrorate.models.onnx_graph import OnnxGraph
 
@@ -99,6 +100,7 @@ CAPACITY = curb_only.declare(
     summary="The largest flow that a curb opening captures whole",
     required=(*street.ON_GRADE, g.INLET_LENGTH),
     results=(g.CAPACITY, g.CAP_LO, g.CAP_HI, g.HEC22_CAPACITY),
+    equations=by_credited_length("Q just fills the opening", "L_T = {L}", "By definition", "L"),
     compute=_compute,
     example={
         "longitudinal_slope": 0.01,

@@ -27,7 +27,7 @@ CAPTURE = any_inlet.declare(
         g.FULL_LENGTH,
         g.MEAN_VELOCITY,
     ),
-    equations=(GUTTER,),
+    equations=GUTTER,
     compute=lambda cases: any_inlet.capture(cases, cases[g.GUTTER_FLOW], g.GUTTER_FLOW),
     example={**EXAMPLE_INLET, "flow": 0.05},
 )

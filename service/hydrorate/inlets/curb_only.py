@@ -3,7 +3,7 @@
 from typing import Any
 
 from hydrorate.engine.cases import Cases, Unbounded
-from hydrorate.engine.declaration import Calculation, StandIn
+from hydrorate.engine.declaration import Calculation, Equation, StandIn
 from hydrorate.engine.options import COMMON_OPTIONS
 from hydrorate.engine.quantities import Input, Quantity
 from hydrorate.inlets import INLETS, checks, street
@@ -16,7 +16,11 @@ from hydrorate.inlets.street import HEC22
 
 
 def declare(
-    name: str, by_hec22: Quantity, optional: tuple[Input, ...] = (), **rest: Any
+    name: str,
+    by_hec22: Quantity,
+    optional: tuple[Input, ...] = (),
+    equations: tuple[Equation, ...] = (),
+    **rest: Any,
 ) -> Calculation:
     """`by_hec22` is the result that a fitted model's refusal quotes."""
     return Calculation(
@@ -24,7 +28,7 @@ def declare(
         name=name,
         optional=(*optional, *street.SECTION, INLET_TYPE),
         options=(*COMMON_OPTIONS, LONG_OPENINGS),
-        equations=(GUTTER, *FULL_CAPTURE),
+        equations=(*GUTTER, *FULL_CAPTURE, *equations),
         default_model="gp",
         stand_in=StandIn(HEC22, street.DEPRESSIONS, "a depressed inlet"),
         unbounded=Unbounded(HEC22, by_hec22),

@@ -5,14 +5,12 @@ import numpy as np
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.cases import Cases, Span, outside
 from hydrorate.engine.columns import Columns
-from hydrorate.engine.declaration import Equation
 from hydrorate.engine.quantities import PERCENT_HINT, Choice, Limits, Quantity
 from hydrorate.engine.units import FOOT, LENGTH, RATIO, VELOCITY
 from hydrorate.hydraulics import grate
 from hydrorate.hydraulics.gutter import Gutter
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import street
-from hydrorate.inlets.equations import hec22
 from hydrorate.inlets.kind import Intercepted, Water
 
 GRATE_TYPE = Choice(
@@ -50,26 +48,6 @@ OPEN_RATIO = Quantity(
     RATIO,
     "Share of the grate's area that is open, in place of `grate_type`'s",
     Limits(high=1.0, plausible=(0.1, 0.95), usual=1.0, high_hint=PERCENT_HINT),
-)
-
-ON_GRADE = (
-    Equation("Efficiency of a grate", "E = Rf Eo + Rs (1 - Eo)", hec22("4-20")),
-    Equation(
-        "Share of the frontal flow caught, from 0 to 1",
-        "Rf = 1 - 0.295 (V - Vo)",
-        hec22("4-18"),
-        us="Rf = 1 - 0.09 (V - Vo)",
-    ),
-    Equation(
-        "Share of the side flow caught, at most Rf",
-        "Rs = 1 / (1 + 0.0828 V^1.8 / (S_x L^2.3))",
-        hec22("4-19"),
-        us="Rs = 1 / (1 + 0.15 V^1.8 / (S_x L^2.3))",
-    ),
-)
-IN_SAG = (
-    Equation("Weir of perimeter P, at the mean depth", "Q = 0.37 sqrt(2g) P d^1.5", hec22("4-26")),
-    Equation("Orifice, where it needs the greater depth", "Q = 0.67 A sqrt(2g d)", hec22("4-27")),
 )
 
 _CLEARLY_MORE = 1.01

@@ -160,7 +160,7 @@ ROUTE = any_inlet.declare(
         limits.PASSES,
         limits.GOVERNED_BY,
     ),
-    equations=(RUNOFF, GUTTER),
+    equations=(RUNOFF, *GUTTER),
     compute=compute,
     example={
         "id": ["A1", "A2", "A3"],

@@ -7,9 +7,15 @@ from hydrorate.hydraulics.rainfall import rational_runoff
 from hydrorate.inlets import any_inlet
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.capture import EXAMPLE_INLET
-from hydrorate.inlets.equations import GUTTER, RUNOFF
+from hydrorate.inlets.equations import GUTTER, hec22, in_both
 
 _RUNOFF = (g.RUNOFF_COEFFICIENT, g.RAINFALL_INTENSITY, g.DRAINED_WIDTH)
+_SPACINGS = in_both(
+    "Runoff from each unit of length, and the spacings that it allows",
+    "q = C i D / {k}; X_1 = Q / q; X = E Q / q",
+    hec22("3-1"),
+    k=(3_600_000, 43_200),
+)
 
 
 def _compute(cases: Cases) -> dict[str, Column]:
@@ -38,7 +44,7 @@ SPACING = any_inlet.declare(
         g.RAINFALL_INTENSITY,
     ),
     results=(g.FIRST_SPACING, g.SPACING),
-    equations=(RUNOFF, GUTTER),
+    equations=(_SPACINGS, *GUTTER),
     compute=_compute,
     example={
         **EXAMPLE_INLET,

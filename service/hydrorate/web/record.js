@@ -9,7 +9,7 @@ const EQUATION_UNITS = {
   si: "m, s and m³/s, with g = 9.807 m/s²",
   us: "ft, s and cfs, with g = 32.17 ft/s²",
 };
-const RUNOFF_UNITS = { si: "mm/h and ha", us: "in/h and acres" };
+const RAIN_UNITS = { si: "mm/h", us: "in/h" };
 const OPENING_REGIME =
   "At a curb opening, it says only how far the opening is submerged. The depth is the greater of " +
   "the weir's and the orifice's, so the weir equation can give it in any regime.";
@@ -17,16 +17,24 @@ const OPENING_REGIME =
 export function showRecord(question, version) {
   const { calculation, model, units, inputs, options, problem } = question;
   const given = calculation.fields.filter(({ name }) => name in inputs);
-  const assumed = calculation.fields.filter(({ name, fallback }) => fallback && !(name in inputs));
+  const assumed = calculation.fields.filter(
+    (each) => !(each.name in inputs) && (each.fallback || symbolOf(question, each)),
+  );
+  const labelOf = (each) => [symbolOf(question, each), each.label];
   fill(
     byId("sheet-values"),
-    given.map((quantity) => pair(quantity.label, quantity.exact(inputs[quantity.name], units))),
-    assumed.map((each) => pair(each.label, `${each.exact(each.fallback, units)} (default)`)),
+    given.map((each) => pair(labelOf(each), each.exact(inputs[each.name], units))),
+    assumed
+      .filter(({ fallback }) => fallback !== undefined)
+      .map((each) => pair(labelOf(each), `${each.exact(each.fallback, units)} (default)`)),
     options.extrapolate && pair("Extrapolation", "Allowed"),
   );
   const equations = equationsFor(question).map((each) =>
-    html("p", {}, `${each.gives}: `, html("code", {}, each[units]), `. ${each.source}.`),
+    html("p", { class: "equation" }, `${each.gives}: `, html("code", {}, each[units]), `. ${each.source}.`),
   );
+  const meanings = [...calculation.fields, ...calculation.results]
+    .filter((each) => symbolOf(question, each))
+    .map(({ name, term }) => `${calculation.symbols[name]} ${term}`);
   const isDescribed = model.id !== SPELT_OUT;
   fill(
     byId("basis"),
@@ -41,8 +49,9 @@ export function showRecord(question, version) {
       pair(
         "Equations",
         equations,
-        `In ${EQUATION_UNITS[units]}. ${calculation.convention}.`,
-        "rainfall_intensity" in inputs && ` Runoff takes ${RUNOFF_UNITS[units]}.`,
+        `Symbols: ${[...new Set(meanings)].join(", ")}. In ${EQUATION_UNITS[units]}`,
+        "rainfall_intensity" in inputs && ` and i in ${RAIN_UNITS[units]}`,
+        given.some(({ inPercent }) => inPercent) ? ". Slopes and shares are ratios." : ".",
       ),
     calculation.name === "sag" && "opening_height" in inputs && pair("Regime", OPENING_REGIME),
     isDescribed && [pair("Data", `${model.training_data}.`), pair("Source", model.source)],
@@ -57,5 +66,16 @@ function equationsFor({ calculation, model, inputs, options }) {
   const { equations, quantities } = calculation;
   const given = { ...inputs, ...options, model: model.id };
   const holds = ([name, values]) => values.includes(given[name] ?? quantities[name]?.fallback);
-  return equations.filter(({ when }) => Object.entries(when).every(holds));
+  const isGiven = (name) => Boolean(inputs[name]);
+  return equations.filter(
+    ({ when, with_any: any, with_none: none }) =>
+      Object.entries(when).every(holds) && (!any.length || any.some(isGiven)) && !none.some(isGiven),
+  );
+}
+
+/** The symbol of an input or a result, if the case's equations have it. */
+function symbolOf(question, { name }) {
+  const symbol = question.calculation.symbols[name];
+  const isUsed = equationsFor(question).some(({ si }) => si.split(/\W+/).includes(symbol));
+  return isUsed && html("var", {}, symbol);
 }

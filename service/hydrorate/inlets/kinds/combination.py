@@ -11,9 +11,9 @@ from hydrorate.engine.declaration import Equation
 from hydrorate.engine.quantities import Limits, Quantity
 from hydrorate.engine.units import LENGTH
 from hydrorate.hydraulics import combination, curb_opening
+from hydrorate.inlets import equations, grate_equations, grates, long_openings, street
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets import grates, long_openings, street
-from hydrorate.inlets.equations import OPENING_ON_GRADE, hec22
+from hydrorate.inlets.equations import hec22
 from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Water
 from hydrorate.inlets.kinds import curb, grate
 
@@ -87,6 +87,38 @@ def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
     long_openings.check(cases, _sweeper(cases), needed)
 
 
+_AS_LONG = Equation("The grate's length", "L_g = L", "Left blank", with_none=(GRATE_LENGTH.name,))
+_ON_GRADE = (
+    _AS_LONG,
+    *equations.FULL_CAPTURE,
+    *equations.by_credited_length(
+        "Efficiency of the opening upstream of the grate",
+        "E_s = 1 - max(1 - {L} / L_T, 0)^1.8; Q_g = (1 - E_s) Q",
+        hec22("4-23"),
+        "max(L - L_g, 0)",
+    ),
+    *equations.gutter("What reaches the grate", "_g"),
+    *grate_equations.at_the_curb("L_g", "_g"),
+    Equation("Efficiency of both, less clogging", "E = (1 - c) (E_s + (1 - E_s) E_g)", "Ours"),
+)
+_IN_SAG = (
+    _AS_LONG,
+    *(replace(it, gives=f"With no grate. {it.gives}") for it in curb.sag_equations("Q", "d_alone")),
+    *grate_equations.in_sag("L_g"),
+    Equation("The grate as a weir", "d_1 = min over x up to W_g of d_weir(x) + y(x)", "Ours"),
+    Equation(
+        "Both as orifices, with water d_2 deep at the lip",
+        "Q_g(u) = max over x up to W_g of 0.67 r (1 - c) L_g x sqrt(2g max(u - y(x), 0)); "
+        "Q = Q_g(d_2 - a_l) + Q_o(d_2)",
+        hec22("4-36"),
+    ),
+    Equation(
+        "Depth at the curb, which is d_alone if c is 1",
+        "d = min(max(d_1, d_2 - a_l), d_alone)",
+        "Ours",
+    ),
+    *equations.POND_SPREAD,
+)
 _GRATE, _CURB = grate.KIND, curb.KIND
 KIND = Kind(
     name="combination",
@@ -102,22 +134,11 @@ KIND = Kind(
     on_grade=Placement(
         _GRATE.on_grade.needs,
         (*_GRATE.on_grade.takes, GRATE_LENGTH),
-        (*OPENING_ON_GRADE, *grates.ON_GRADE),
+        _ON_GRADE,
     ),
     in_sag=Placement(
         (*_CURB.in_sag.needs, *_GRATE.in_sag.needs),
         (*_CURB.in_sag.takes, *_GRATE.in_sag.takes, GRATE_LENGTH),
-        (
-            grates.IN_SAG[0],
-            Equation(
-                "Both orifices, where they need the greater depth",
-                "Q = 0.67 A sqrt(2g d) + 0.67 h L sqrt(2g d_o)",
-                hec22("4-36"),
-            ),
-            *(
-                replace(it, gives=f"The opening alone, if that ponds less. {it.gives}")
-                for it in _CURB.in_sag.equations
-            ),
-        ),
+        _IN_SAG,
     ),
 )

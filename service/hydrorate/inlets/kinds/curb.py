@@ -1,5 +1,7 @@
 """A curb opening."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hydrorate.arrays import Column
@@ -10,7 +12,7 @@ from hydrorate.engine.quantities import Choice
 from hydrorate.hydraulics import curb_opening
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import long_openings, model_checks, street
-from hydrorate.inlets.equations import OPENING_ON_GRADE, hec22
+from hydrorate.inlets.equations import DEPRESSED, OPENING_ON_GRADE, POND_SPREAD, hec22, in_both
 from hydrorate.inlets.full_capture import full_length
 from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Water
 
@@ -55,6 +57,36 @@ def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
     long_openings.check(cases, cases[g.INLET_LENGTH], found.full_length)
 
 
+def sag_equations(flow: str, depth: str) -> tuple[Equation, ...]:
+    """The `depth` at which a clean opening takes `flow`."""
+    depressed = in_both(
+        "The opening as a depressed weir",
+        "L_w = min(L, {longest}); K = 0.37 L + min((a_g + a_l) / {least}, 1) "
+        "max(1 - (L - L_w) / {change}, 0) (min(0.29 (L_w + 1.8 W), 0.37 * {longest}) - 0.37 L_w); "
+        f"{flow} = K sqrt(2g) d_w^1.5",
+        hec22("4-28 and 4-30", "the gradual change from one to the other is"),
+        longest=(3.66, 12.01),
+        least=(0.012, 0.0394),
+        change=(0.3, 0.984),
+    )
+    weir = f"{flow} = 0.37 sqrt(2g) L d_w^1.5"
+    return (
+        Equation("The opening as a weir", weir, hec22("4-30"), with_none=DEPRESSED),
+        replace(depressed, with_any=DEPRESSED),
+        *(
+            Equation(
+                "As an orifice, with water u deep at its lip",
+                f"Q_o(u) = 0.67 h L sqrt(2g (max(u, h){f' - {centre:.3g} h' if centre else ''})) "
+                f"min(u / h, 1)^1.5; {flow} = Q_o(d_o)",
+                hec22("4-31", "the factor for a partly filled opening is"),
+                when={THROAT.name: (throat,)},
+            )
+            for throat, centre in curb_opening.THROATS.items()
+        ),
+        Equation("Depth at the curb", f"{depth} = max(d_w + a_g, d_o - a_l)", "The greater holds"),
+    )
+
+
 KIND = Kind(
     name="curb",
     aliases=(*_OTHER_NAMES, *(f"{it} no grate" for it in ("curb", *_OTHER_NAMES))),
@@ -66,22 +98,6 @@ KIND = Kind(
     in_sag=Placement(
         needs=(g.OPENING_HEIGHT,),
         takes=(THROAT,),
-        equations=(
-            Equation("Weir, with d above the pavement", "Q = 0.37 sqrt(2g) L d^1.5", hec22("4-30")),
-            Equation(
-                "Weir, depressed and up to 12 ft long",
-                "Q = 0.29 sqrt(2g) (L + 1.8 W) d^1.5",
-                hec22("4-28"),
-            ),
-            *(
-                Equation(
-                    "Orifice, where it needs the greater depth",
-                    f"Q = 0.67 h L sqrt(2g (d + a{f' - {centre:.3g} h' if centre else ''}))",
-                    hec22("4-31"),
-                    when={THROAT.name: (throat,)},
-                )
-                for throat, centre in curb_opening.THROATS.items()
-            ),
-        ),
+        equations=(*sag_equations("Q / (1 - c)", "d"), *POND_SPREAD),
     ),
 )

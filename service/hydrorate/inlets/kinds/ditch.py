@@ -1,5 +1,7 @@
 """A grate in the bottom of a ditch, or at the low point of a yard."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hydrorate.arrays import Column
@@ -10,8 +12,9 @@ from hydrorate.engine.quantities import Limits, Quantity
 from hydrorate.engine.units import LENGTH, NUMBER
 from hydrorate.hydraulics import grate
 from hydrorate.hydraulics.ditch import FLAT_SLOPE, Ditch
-from hydrorate.inlets import checks, grates, street
+from hydrorate.inlets import checks, grate_equations, grates, street
 from hydrorate.inlets import glossary as g
+from hydrorate.inlets.equations import hec22, in_both
 from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Setting
 from hydrorate.inlets.kinds import grate as at_the_curb
 
@@ -111,6 +114,48 @@ def _check_pond(cases: Cases) -> None:
     )
 
 
+_EXAMPLE = "HEC-22 (4th edition), example 7.11"
+_SPREAD = Equation("Spread", "T = B + 2 z d", "Geometry", with_any=tuple(it.name for it in _SHAPE))
+_BY_SIDE, _BY_BOTTOM = (
+    grate_equations.SIDE_CAUGHT.format(v="V", slope=slope, length="L", at="")
+    for slope in ("(1 / z)", FLAT_SLOPE)
+)
+_ON_GRADE = (
+    in_both(
+        "Flow in the ditch",
+        "Q = {k}(d (B + z d))^(5/3) S_L^0.5 / (n (B + 2 d sqrt(1 + z^2))^(2/3)); "
+        "V = Q / (d (B + z d))",
+        "Manning's equation",
+        k=("", "1.486 "),
+    ),
+    _SPREAD,
+    *grate_equations.splash_over("L"),
+    Equation("Frontal share", "Eo = min(W_g / (B + z d), 1)", _EXAMPLE),
+    Equation(
+        "How far side flow crosses a flat bottom",
+        "f = min(max(10 (B / W_g - 1), 0), 1)",
+        f"{_EXAMPLE}; the gradual change is ours",
+    ),
+    in_both(
+        "Frontal and side flow caught, less clogging",
+        f"{grate_equations.FRONTAL_CAUGHT.format(v='V', at='')}; "
+        f"Rs = (1 - f) {_BY_SIDE} + f {_BY_BOTTOM}; E = (1 - c) (Rf Eo + Rs (1 - Eo))",
+        grate_equations.CAUGHT_SOURCE,
+        splash=grate_equations.SPLASH,
+        side=grate_equations.SIDE,
+    ),
+)
+_IN_SAG = (
+    *grate_equations.OPEN_RATIOS,
+    Equation(
+        "As a weir of four sides",
+        "d_weir = (Q / (0.37 sqrt(2g) 2 (L + (1 - c) W_g)))^(2/3)",
+        hec22("4-26"),
+    ),
+    Equation("As an orifice", "d_orifice = (Q / (0.67 sqrt(2g) r (1 - c) L W_g))^2", hec22("4-27")),
+    Equation("Depth", "d = max(d_weir, d_orifice)", "The greater holds"),
+    _SPREAD,
+)
 KIND = Kind(
     name="ditch",
     aliases=("drop", "drop grate", "ditch grate", "yard", "area", "field", "median", "swale"),
@@ -131,25 +176,7 @@ KIND = Kind(
     on_grade=Placement(
         at_the_curb.KIND.on_grade.needs,
         at_the_curb.KIND.on_grade.takes,
-        (
-            Equation(
-                "Flow in the ditch",
-                "Q = A R^(2/3) S_L^0.5 / n",
-                "Manning's equation",
-                us="Q = 1.486 A R^(2/3) S_L^0.5 / n",
-            ),
-            Equation(
-                "Frontal share, at Manning's depth d in a ditch of bottom B and sides z",
-                "Eo = W / (B + d z)",
-                "HEC-22 (4th edition), example 7.11",
-            ),
-            *grates.ON_GRADE,
-            Equation(
-                "Cross slope for side flow; E is interpolated between the two",
-                "S_x = 1 / z up to B = W, and 0.01 from B = 1.1 W",
-                "HEC-22 (4th edition), example 7.11; the interpolation is ours",
-            ),
-        ),
+        _ON_GRADE,
     ),
-    in_sag=at_the_curb.KIND.in_sag,
+    in_sag=replace(at_the_curb.KIND.in_sag, equations=_IN_SAG),
 )

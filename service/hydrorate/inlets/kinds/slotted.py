@@ -9,7 +9,7 @@ from hydrorate.engine.units import INCH, LENGTH
 from hydrorate.hydraulics import curb_opening, slot
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import long_openings, street
-from hydrorate.inlets.equations import OPENING_ON_GRADE, hec22
+from hydrorate.inlets.equations import OPENING_ON_GRADE, POND_SPREAD, hec22
 from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Water
 
 SLOT_WIDTH = Quantity(
@@ -57,10 +57,12 @@ KIND = Kind(
     in_sag=Placement(
         needs=(SLOT_WIDTH,),
         equations=(
-            Equation("Weir, with d above the pavement", "Q = 0.31 sqrt(2g) L d^1.5", hec22("4-32")),
+            Equation("As a weir", "d_weir = (Q / (0.31 sqrt(2g) (1 - c) L))^(2/3)", hec22("4-32")),
             Equation(
-                "Orifice, where it needs the greater depth", "Q = 0.8 L w sqrt(2g d)", hec22("4-33")
+                "As an orifice", "d_orifice = (Q / (0.8 sqrt(2g) (1 - c) L w))^2", hec22("4-33")
             ),
+            Equation("Depth at the curb", "d = max(d_weir + a_g, d_orifice)", "The greater holds"),
+            *POND_SPREAD,
         ),
     ),
 )

@@ -1,5 +1,6 @@
 """The model, the procedure, and those of the declared equations that this street rests on."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import Choice
 from hydrorate.hydraulics.profile import LEAST_GRADE
 from hydrorate.inlets import any_inlet, long_openings
+from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import GUTTER, RUNOFF
 from hydrorate.inlets.kind import AT_THE_CURB, Kind
 from hydrorate.inlets.kinds import KINDS
@@ -34,15 +36,18 @@ def method(inlets: Inlets, model: Model) -> Table:
         Field("For", ["; ".join(where) for where in uses.values()], prose=True),
         Field("Source", [source for _, _, source in uses], prose=True),
     )
-    return Table("Method", "Method", fields, list(_procedure(inlets, model)))
+    symbols = _symbols(" ".join(form for _, form, _ in uses))
+    return Table("Method", "Method", fields, [symbols, *_procedure(inlets, model)])
 
 
 def _equations(inlets: Inlets, model: Model) -> Iterator[tuple[str, Equation]]:
     if inlets.road or not np.isnan(inlets.results["rain_rate"]).all():
         yield "every area", RUNOFF
     at_the_curb = [kind.name for kind in KINDS if kind.setting is AT_THE_CURB]
-    if not len(inlets) or np.isin(inlets.kinds, at_the_curb).any():
-        yield "every gutter", GUTTER
+    in_gutters = np.isin(inlets.kinds, at_the_curb)
+    for equation in GUTTER:
+        if _applies(equation, inlets, in_gutters, KINDS[0], model) or not len(inlets):
+            yield "gutters", equation
     for where, in_sag, placements in _PLACEMENTS:
         for kind, placement in placements.items():
             rows = (inlets.kinds == kind.name) & (inlets.in_sag == in_sag) & ~inlets.refused
@@ -55,10 +60,30 @@ def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind, model: 
     for name, values in equation.when.items():
         if name == MODEL.name:
             rows = rows & ((model.id if kind.modelled else HEC22) in values)
+        elif name == long_openings.LONG_OPENINGS.name:
+            rows = rows & (inlets.design.options[long_openings.LONG_OPENINGS] in values)
         elif isinstance(item := ROUTE.inputs[name], Choice):
             chosen = words_of(item, inlets.given(item), item.default)
             rows = rows & np.array([it in values for it in chosen], dtype=bool)
-    return bool(rows.any())
+
+    def has_any(names: tuple[str, ...]) -> Mask:
+        found: Mask = np.any([inlets.given(ROUTE.inputs[it]) > 0 for it in names], axis=0)
+        return found
+
+    if equation.with_any:
+        rows = rows & has_any(equation.with_any)
+    return bool((rows & ~has_any(equation.with_none)).any())
+
+
+def _symbols(forms: str) -> str:
+    used = set(re.findall(r"\w+", forms))
+    names = {*ROUTE.inputs, *(it.name for it in ROUTE.results)} - {g.MAX_SPREAD.name}
+    meanings = (
+        f"{symbol} {name.replace('_', ' ')}"
+        for name, symbol in ROUTE.domain.symbols.items()
+        if symbol in used and name in names
+    )
+    return f"Symbols: {', '.join(meanings)}."
 
 
 def _procedure(inlets: Inlets, model: Model) -> Iterator[str]:

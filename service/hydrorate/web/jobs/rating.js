@@ -2,10 +2,13 @@
 
 import { html, scrollingTable } from "../dom.js";
 import { tidy } from "../quantities.js";
+import { inLabels } from "../wording.js";
 import { actions, gateBasis, heading, notes, tally } from "./parts.js";
 import { ask } from "./request.js";
 
 const MOST_CELLS = 5000;
+// As many as fit across a sheet of paper. The rest go on in further tables.
+const MOST_COLUMNS = 10;
 const LEVELS = ["upstream_depth", "upstream_level", "tailwater_depth", "tailwater_level"];
 // What heads the columns, and what fills the cells.
 const BY_OPENING = ["opening", "discharge"];
@@ -17,6 +20,7 @@ export const RATING = {
   path: "/radial-gate/rating",
   view: {
     inView: ["discharge", "gates", "canal_width", "gate_name"],
+    usExample: { upstream_depth: "8; 9; 10", tailwater_depth: "7", opening: "0.5:4.5:0.5" },
     hints: {
       discharge: "Wanted flows through all the gates, in place of the opening",
       gate_name: "It heads the workbook's card",
@@ -62,14 +66,15 @@ export const RATING = {
   },
 };
 
-function card({ calculation: { quantities }, units }, { levels, across, found }, cells) {
+function card({ calculation, units }, { levels, across, found }, cells) {
+  const { quantities } = calculation;
   const rows = [...Map.groupBy(cells, (cell) => levels.map((name) => cell[name]).join()).values()];
   const headingOf = ({ [across.name]: value }) =>
     heading(value == null ? "As set" : across.exact(value, units), "number");
   const cellOf = ({ status, message, [found.name]: value }) =>
     html(
       "td",
-      { class: `number ${status}`, title: message || null },
+      { class: `number ${status}`, title: inLabels(calculation, message) || null },
       status === "error" ? "–" : found.figures(value) + MARKS[status],
     );
   const rowOf = (row) =>
@@ -80,13 +85,18 @@ function card({ calculation: { quantities }, units }, { levels, across, found },
       row.map(cellOf),
     );
   const title = `${found.heading(units)} at each ${across.term}`;
-  return [
-    html("h3", {}, title),
+  const tableOf = (some) =>
     scrollingTable(
       title,
-      [levels.map((name) => heading(quantities[name].heading(units))), rows[0].map(headingOf)],
-      rows.map(rowOf),
-    ),
+      [levels.map((name) => heading(quantities[name].heading(units))), some[0].map(headingOf)],
+      some.map(rowOf),
+    );
+  const tables = [];
+  for (let at = 0; at < rows[0].length; at += MOST_COLUMNS)
+    tables.push(tableOf(rows.map((row) => row.slice(at, at + MOST_COLUMNS))));
+  return [
+    html("h3", {}, title),
+    html("div", { class: "rating" }, tables),
     html(
       "p",
       { class: "hint" },
