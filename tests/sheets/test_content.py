@@ -43,7 +43,6 @@ COLUMNS = {
     "schedule": {
         "Gutter elevation": "elevation",
         "Inlet length L": "inlet_length",
-        "Governed by": "governed_by",
     },
     "sags": {
         "Flow without flanking": "pond_flow",

@@ -10,7 +10,9 @@ from pytest import approx
 
 import hydrorate
 from hydrorate import curb_inlet
+from hydrorate.inlets import limits
 from hydrorate.inlets.sheet import plot
+from hydrorate.inlets.sheet.inlets import LIMITS
 from sheet_reading import PROFILE, by_name, page_tables, street, without_units, workbook_tables
 
 TABLES = {
@@ -109,7 +111,10 @@ def test_a_low_point_without_an_inlet_is_shown_and_fails(flow, refused):
         "inflows": f"station,side,flow\n340,right,{flow}\n",
     }
     page = run("html", tables, place=False)
-    assert f"DOES NOT PASS at A ({'refused' if refused else 'no_inlet'})" in findings(page)
+    assert (
+        f"DOES NOT PASS at A ({'refused' if refused else 'a low point with no inlet'})"
+        in findings(page)
+    )
     assert "Low points with no inlet: station 0+40" in findings(page)
     totals = by_name(workbook_tables(run("sheet", tables, place=False))["totals"])
     assert sum("NO INLET" in it for it in totals) == 2
@@ -161,3 +166,17 @@ def test_a_rainfall_table_is_named_with_its_return_period():
         'Check rainfall: 100-year, from the table "Elm County depth (mm)"',
     ]
     assert page_tables(page)["check storm"]
+
+
+def test_a_failing_sag_says_why_in_words():
+    """Its pond is within the allowed spread, so no figure beside the verdict explains it."""
+    given = street() | {"rainfall_intensity": 1, "place": False}
+    page = curb_inlet.layout(
+        b"station,elevation\n0,101\n50,100\n100,101\n",
+        inlets=b"id,station\nS,50\n",
+        format="html",
+        **given,
+    )
+    [sag] = page_tables(page)["sags"]
+    assert (sag["Verdict"], sag["Governed by"]) == ("FAILS", "the need for flanking inlets")
+    assert tuple(LIMITS) == limits.NAMES

@@ -1,6 +1,10 @@
 // Printing, which waits until the sheet is whole.
 
-import { byId } from "./dom.js";
+import { byId, html } from "./dom.js";
+
+const ON_PAPER = `
+  body > :not(#paper), .notice button { display: none }
+  .notice { margin-bottom: 1em; padding: 0.4em; border: 2px solid; font-weight: bold }`;
 
 export function offerPrinting() {
   const sheet = document.querySelector("main");
@@ -14,10 +18,41 @@ export function offerPrinting() {
     print();
   }
 
+  addEventListener("beforeprint", layOutFramedSheet);
   byId("print").onclick = printIfReady;
   addEventListener("keydown", (event) => {
     if (event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     byId("print").click();
   });
+}
+
+/** A frame prints only what it shows, so on paper its document takes the page's place. */
+function layOutFramedSheet() {
+  const frame = [...document.querySelectorAll("main iframe")].find((each) =>
+    each.checkVisibility({ visibilityProperty: true }),
+  );
+  if (!frame || frame.closest("[aria-busy=true]") || byId("paper")) return;
+  const { body, adoptedStyleSheets } = frame.contentDocument;
+  const rules = adoptedStyleSheets.flatMap(({ cssRules }) => [...cssRules].map((it) => it.cssText));
+  const styles = new CSSStyleSheet();
+  styles.replaceSync(rules.join("\n") + ON_PAPER);
+  // The notice of a made-up example is the page's, and must not stay behind.
+  const notices = frame.closest("#outcome").querySelectorAll(".notice");
+  const copies = [...notices, ...body.children].map((each) => document.importNode(each, true));
+  const paper = html("div", { id: "paper" }, copies);
+  const [own, top] = [[...document.styleSheets], scrollY];
+  const swap = (isPrinting) => {
+    for (const sheet of own) sheet.disabled = isPrinting;
+    document.adoptedStyleSheets = isPrinting ? [styles] : [];
+  };
+  // First, so that its drawings' references find its own symbols.
+  document.body.prepend(paper);
+  swap(true);
+  const putBack = () => {
+    paper.remove();
+    swap(false);
+    scrollTo(0, top);
+  };
+  addEventListener("afterprint", putBack, { once: true });
 }

@@ -116,9 +116,9 @@ def schedule(inlets: Inlets) -> Table:
         field("Opening height", inlets.used(g.OPENING_HEIGHT), LENGTH),
         Field("Cost", inlets.costs.tolist()),
         Field("Verdict", inlets.verdicts),
-        Field("Governed by", inlets.results["governed_by"].tolist()),
+        Field("Governed by", inlets.governing, prose=True),
     )
-    notes = [f"Governed by: t{limits.GOVERNED_BY.description[1:].replace('`', '')}."]
+    notes = ["Governed by: the limit that is nearest to breaking, or most broken."]
     if placed is not None:
         notes.append("An inlet also answers for the limits along its gutter.")
     return inlets.table("Schedule", "Inlets and verdicts", fields, notes, inlets.not_passing)
@@ -166,6 +166,7 @@ def sags(inlets: Inlets) -> Table:
         field("Spread beside sag", results["approach_spread"], LENGTH),
         field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
         Field("Verdict", inlets.verdicts),
+        Field("Governed by", inlets.governing, prose=True),
     )
     notes = (
         "The pond is that of the sag's own inlet alone, with what its flanking inlets would catch. "

@@ -82,7 +82,7 @@ def _findings(inlets: Inlets) -> Iterator[str]:
         yield "The road needs no inlet." if inlets.road else "The table has no inlet."
         return
     verdicts, counts = Counter(inlets.verdicts), inlets.design.answer.verdicts.counts()
-    governing = inlets.results["governed_by"].tolist()
+    governing = inlets.governing
     if failing := sorted(inlets.not_passing):
         named = [f"{inlets.ids[row] or '?'} ({governing[row] or 'refused'})" for row in failing]
         yield f"DOES NOT PASS at {_listed(named)}."

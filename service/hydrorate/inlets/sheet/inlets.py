@@ -20,6 +20,26 @@ from hydrorate.inlets.storms import storms_of
 from hydrorate.tables.printed.table import Cell, Field, Style, Table, station_style
 
 _VERDICTS = {False: "FAILS", True: "passes", None: "not checked"}
+# Each of `limits.NAMES`, as a reader would say it.
+LIMITS = {
+    "max_spread": "the allowed spread",
+    "curb_height": "the curb's height",
+    "crown_width": "the crown",
+    "spill": "the high point beside the pond",
+    "blocked": "the allowed spread with the sag's own inlet blocked",
+    "flanking": "the need for flanking inlets",
+    "no_inlet": "a low point with no inlet",
+    "check_max_spread": "the check storm's allowed spread",
+    "check_max_depth": "the check storm's allowed depth",
+    "check_max_dv": "the check storm's allowed depth x velocity",
+    "check_spill": "the high point beside the check storm's pond",
+    "max_bypass": "the allowed bypass",
+    "max_leaving": "the flow allowed to leave the road",
+    "max_crossing": "the flow allowed to cross the road",
+    "max_spacing": "the greatest spacing",
+    "min_spacing": "the least spacing",
+    "zone": "a zone without inlets",
+}
 # In SI and in US units.
 _DECIMALS = {AREA: (4, 4), FLOW: (4, 3), INTENSITY: (1, 2), LENGTH: (2, 2), TIME: (1, 1)}
 
@@ -91,6 +111,10 @@ class Inlets:
     def verdicts(self) -> list[str]:
         passes = zip(self.results[limits.PASSES.name].tolist(), self.refused, strict=True)
         return ["REFUSED" if refused else _VERDICTS[it] for it, refused in passes]
+
+    @cached_property
+    def governing(self) -> list[str | None]:
+        return [it and LIMITS[it] for it in self.results[limits.GOVERNED_BY.name].tolist()]
 
     @cached_property
     def costs(self) -> Column:
