@@ -129,8 +129,10 @@ def test_it_prints_as_one_sheet(page, visit, client, calculation, case, an_input
     for words in (an_input, card["title"], source, card["digest"], f"hydrorate {version}", "curl"):
         assert words in sheet
     expect(page.locator("#figure")).to_be_visible()
+    # A combination in a depressed gutter has a page of equations.
+    pages = 2 if case.get("inlet_type") == "combination" else 1
     for paper in ("A4", "Letter"):
-        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1, paper
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == pages, paper
 
 
 @pytest.mark.parametrize(

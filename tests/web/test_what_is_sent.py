@@ -44,7 +44,7 @@ def test_an_example_is_round_in_feet_until_it_is_part_of_a_case(page, visit, cho
 
 def test_a_refusal_names_labels_and_marks_the_tick(page, visit):
     visit("radial-gate/discharge", model="lr")
-    page.locator("#radius").fill("30")
+    page.locator("#radius").fill("39")
     fault = page.locator("#radius-fault")
     expect(fault).to_contain_text("radius over upstream depth")
     expect(fault).to_contain_text("“Answer outside the tested range”")

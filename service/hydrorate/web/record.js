@@ -30,7 +30,12 @@ export function showRecord(question, version) {
     options.extrapolate && pair("Extrapolation", "Allowed"),
   );
   const equations = equationsFor(question).map((each) =>
-    html("p", { class: "equation" }, `${each.gives}: `, html("code", {}, each[units]), `. ${each.source}.`),
+    html(
+      "p",
+      { class: "equation" },
+      html("span", {}, `${each.gives}. `, html("span", { class: "hint" }, `${each.source}.`)),
+      html("span", {}, each[units].split("; ").map((step) => html("code", {}, step))),
+    ),
   );
   const meanings = [...calculation.fields, ...calculation.results]
     .filter((each) => symbolOf(question, each))
