@@ -61,7 +61,7 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
     assert "CFS" in downloaded(page, "SWMM model").decode()
     assert openpyxl.load_workbook(io.BytesIO(downloaded(page, "Sheet (xlsx)"))).sheetnames
 
-    page.evaluate("() => { frames[0].print = () => (document.title = 'printed'); }")
+    page.evaluate("() => { window.print = () => (document.title = 'printed'); }")
     page.get_by_role("button", name="Print the sheet").click()
     expect(page).to_have_title("printed")
     expect(page.locator("label[for=fixed]")).to_have_text("Fixed inlets")

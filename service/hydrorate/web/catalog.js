@@ -55,10 +55,6 @@ function forKind(declared, kind) {
     inputs: inputs.map(worded),
     results: declared.results.map(worded),
     example: Object.fromEntries(example),
-    // Inputs of every kind that this one starts at a value of its own, until one is entered.
-    ownStarts: inputs
-      .filter(({ name, when }) => !when?.[KIND] && name in starts)
-      .map(({ name }) => name),
     keptApart,
     models: modelled ? declared.models : [declared.default_model],
   };

@@ -38,7 +38,7 @@ function layOutFramedSheet() {
   const styles = new CSSStyleSheet();
   styles.replaceSync(rules.join("\n") + ON_PAPER);
   // The notice of a made-up example is the page's, and must not stay behind.
-  const notices = frame.closest("#outcome").querySelectorAll(".notice");
+  const notices = document.querySelectorAll("#outcome .notice");
   const copies = [...notices, ...body.children].map((each) => document.importNode(each, true));
   const paper = html("div", { id: "paper" }, copies);
   const [own, top] = [[...document.styleSheets], scrollY];

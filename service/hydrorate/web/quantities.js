@@ -47,8 +47,8 @@ const HINTS = {
   openings: "One for each gate, with 0 for a closed one, as in 0.5; 0.9; 0",
   grate_length: "Blank if as long as the curb opening",
   grate_type: "One of HEC-22's grates, or another by its own figures",
-  splash_velocity: "Where water starts to splash over the grate",
-  open_ratio: "Share of the grate's area that is open",
+  splash_velocity: "Where water starts to splash over the grate, in place of a type's own",
+  open_ratio: "Share of the grate's area that is open, in place of a type's own",
   long_openings: "On grade, a depressed opening counts for at most 10 ft, or in full as in HEC-22",
 };
 const CAPTIONS = {

@@ -10,8 +10,6 @@ export const STRUCTURES = { "curb-inlet": "Street inlet", "radial-gate": "Radial
 const GATE = {
   sketch: gateSketch,
   caveat: "No gate model has been checked against measurements here.",
-  convention: "For several gates together, W is the sum of their openings",
-  oneWay: true,
   without: ["site"],
   inView: ["gates", "canal_width"],
   plot: {
@@ -24,7 +22,6 @@ const GATE = {
 };
 const INLET = {
   sketch: inletSketch,
-  convention: "Slopes and shares are ratios",
   optionFields: ["long_openings"],
 };
 const CURB_OPENING = { ...INLET, without: [KIND] };
@@ -32,7 +29,7 @@ const LENGTH_PLOT = { path: "/curb-inlet/length", x: "flow", reference: "hec22_l
 
 // `answer` is the headline result, unless `answerTo` gives another for the inputs. A plot shows its
 // calculation's `answer` against `x`. The example's inputs are in view, and so are those `inView`.
-// With `oneWay`, the form takes one way of each `either`, and a way `displaces` other fields.
+// The form takes one way of each `either`, and a way `displaces` other fields.
 export const VIEWS = {
   "/curb-inlet/length": {
     ...CURB_OPENING,
@@ -68,10 +65,9 @@ export const VIEWS = {
     tab: "Gutter",
     answer: "spread",
     answerTo: (inputs) => ("max_spread" in inputs && !("flow" in inputs) ? "carried" : "spread"),
-    inView: ["max_spread"],
     hints: {
       flow: "Flow in the gutter",
-      max_spread: "With no flow given, the answer is the flow that spreads this far",
+      max_spread: "The answer is the flow that spreads this far",
     },
     plot: { x: "flow", point: ["carried", "spread"] },
   },

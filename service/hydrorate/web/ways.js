@@ -6,8 +6,8 @@ import { KINDS } from "./kinds.js";
 export const OWN_FIGURES = ["splash_velocity", "open_ratio"];
 
 /** For each choice that the form offers, its ways. A way is a list of names, and goes by its first. */
-export const choicesOf = ({ kind, oneWay = kind === "case", either }) =>
-  oneWay ? either.map(({ ways }) => ways).filter((ways) => ways.length > 1) : [];
+export const choicesOf = ({ kind, either }) =>
+  kind === "case" ? either.map(({ ways }) => ways).filter((ways) => ways.length > 1) : [];
 
 /** The calculation with only the fields of the ways that are `chosen`, or else of the first ones. */
 export function byWays(calculation, chosen) {
@@ -26,9 +26,9 @@ export function byWays(calculation, chosen) {
 /** The calculation without the fields that its kind of inlet and its type of grate do not use. */
 export function byChoices(calculation, grateType) {
   const { fields, kind, inletKind } = calculation;
+  // A job's tables may bring other inlets, and its project may override a standard grate.
+  if (kind !== "case") return calculation;
   const isStandard = Boolean(grateType) && grateType !== "generic";
-  // A job's tables may bring inlets of other kinds.
-  const ofOtherKinds = (kind === "case" && KINDS[inletKind]?.unused) || [];
-  const dropped = [...ofOtherKinds, ...(isStandard ? OWN_FIGURES : [])];
+  const dropped = [...(KINDS[inletKind]?.unused ?? []), ...(isStandard ? OWN_FIGURES : [])];
   return { ...calculation, fields: fields.filter(({ name }) => !dropped.includes(name)) };
 }

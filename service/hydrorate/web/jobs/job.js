@@ -2,6 +2,7 @@
 
 import { Problem } from "../api.js";
 import { Mapping } from "../file/mapping.js";
+import { KIND } from "../kinds.js";
 import { JobDraft } from "./draft.js";
 import { calculationFor } from "./fields.js";
 import { Source } from "./source.js";
@@ -83,6 +84,8 @@ export class Job {
   /** Take values by the API's names, as a way on or a project has them. Null takes one back. */
   take(values) {
     const { draft, calculation, units } = this;
+    // The kind of inlet decides which field a value is of.
+    if (values[KIND]) draft.enter(KIND, String(values[KIND]));
     for (const [name, value] of Object.entries(values)) {
       const [source, plain] = this.tableOption(name);
       const field = calculation.fields.find((each) => each.name === name);
@@ -125,7 +128,8 @@ export class Job {
     if (unknown.length) throw new Problem(`this job has no “${unknown[0]}”`);
     Object.assign(this, { title, extras: {}, draft: new JobDraft(this.calculation) });
     this.draft.units = units;
-    for (const name of Object.keys(this.calculation.example)) this.draft.enter(name, "");
+    if (values[KIND]) this.draft.enter(KIND, String(values[KIND]));
+    for (const name of Object.keys(this.draft.calculation.example)) this.draft.enter(name, "");
     for (const source of this.sources) {
       const { rows, text = "", file, ...told } = tables[source.name] ?? {};
       const mapping = new Mapping(values.units ?? null, units);

@@ -4,6 +4,7 @@ import { button, fill, html, pair } from "../dom.js";
 import { save } from "../file/disk.js";
 import { waitFor } from "../latest.js";
 import { VIEWS } from "../views.js";
+import { inLabels } from "../wording.js";
 import { ask } from "./request.js";
 
 const STATUS_WORDS = { ok: "ok", extrapolated: "extrapolated", error: "refused" };
@@ -49,14 +50,15 @@ export const heading = (text, kind) => html("th", { scope: "col", class: kind },
 export const state = (status) => html("span", { class: `state ${status}` }, STATUS_WORDS[status]);
 
 /** The first message of each cause among `rows`, the gravest first. `placeOf` says where it is. */
-export function notes(rows, placeOf) {
+export function notes(rows, placeOf, calculation = { quantities: {} }) {
   const gravity = ({ status }) => Object.keys(STATUS_WORDS).indexOf(status);
   const remarked = rows.filter(({ message }) => message);
   const causes = [...Map.groupBy(remarked, ({ status, codes }) => `${status} ${codes}`).values()];
   causes.sort(([one], [other]) => gravity(other) - gravity(one));
   const note = ([first, ...others]) => {
     const more = others.length ? ` and ${others.length} more` : "";
-    return html("li", {}, state(first.status), ` ${placeOf(first)}${more}: ${first.message}`);
+    const words = inLabels(calculation, first.message);
+    return html("li", {}, state(first.status), ` ${placeOf(first)}${more}: ${words}`);
   };
   return html(
     "ul",

@@ -60,7 +60,7 @@ export const RATING = {
       ),
       tally("Cells", Object.fromEntries(byStatus.map(([status, some]) => [status, some.length]))),
       cells.length > MOST_CELLS ? html("p", {}, tooMany) : card(question, axes, cells),
-      notes(cells, (cell) => `at ${placeOf(cell)}`),
+      notes(cells, (cell) => `at ${placeOf(cell)}`, calculation),
       gateBasis(question, cells[0].model),
     ];
   },

@@ -77,7 +77,7 @@ export const STREET = {
     return [
       actions(
         question,
-        ["Print the sheet", () => frame.contentWindow.print()],
+        ["Print the sheet", () => print()],
         [
           ["Table (CSV)", "street.csv", { format: "csv" }],
           ["Sheet (xlsx)", "street.xlsx", { format: "sheet" }],
