@@ -118,3 +118,22 @@ def test_rows_that_fail_a_check_are_counted(client):
     assert "X-Hydrorate-Failing" not in route(table.replace("1.3", "1.5")).headers
     sheet = route(table, format="html", result_units="us")
     assert sheet.json()["detail"][0]["field"] == "result_units"
+
+
+def test_any_declared_table_is_previewed(preview, client):
+    road = {"calculation": "/curb-inlet/layout"}
+    assert matches(preview("station (ft),Z\n0,9\n", **road))["station"] == ("station (ft)", "ft")
+    zones = preview("A,end\n1,2\n", table="zones", columns="start:A", **road)
+    assert matches(zones) == {"start": ("A", None), "end": ("end", None)}
+    rain = preview("Rain,at,Elm\nminutes,10-yr\n5,150\n", table="idf", **road)
+    assert [it["header"] for it in rain["columns"]][:2] == ["minutes", "10-yr"]
+    for query in (road | {"table": "sites"}, {"calculation": "/radial-gate/rating"}):
+        refused = client.post("/preview", params=query, content="a\n1\n")
+        assert (refused.status_code, refused.json()["detail"][0]["field"]) == (422, "table")
+
+
+def test_a_long_export_is_shown_as_written_and_by_its_tags(preview):
+    export = "time,Pt,value\n2026-06-14 00:00,G1,1\n2026-06-14 00:00,G2,2\n"
+    found = preview(export, calculation="/radial-gate/record", columns="tag:Pt")
+    assert [it["header"] for it in found["columns"]] == ["time", "G1", "G2"]
+    assert matches(found["long_export"]) == {"tag": ("Pt", None), "value": ("value", None)}

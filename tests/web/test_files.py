@@ -77,7 +77,12 @@ def test_a_dropped_csv_shows_its_rows_and_errors_and_comes_back(page, visit, dro
     assert (column(page, "No."), column(page, "name")) == (["2"], ["B"])
     assert "flow is -1 m3/s, but cannot be negative" in column(page, "Status")[0]
 
+    expect(page.locator("#file-calculation")).to_contain_text("Street inlet: ")
+    page.route("**/batch?*", lambda route: route.fulfill(status=503, body="busy"), times=1)
+    page.get_by_role("button", name="Download the results").click()
+    expect(page.locator("#file-status")).to_contain_text("no download")
     name, content = download(page)
+    expect(page.locator("#file-status")).to_contain_text("2 rows")
     first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
     assert (name, first["status"], second["status_1"]) == ("inlets-length.csv", "built", "error")
     assert float(first["length"]) == pytest.approx(LENGTH)

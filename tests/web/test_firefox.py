@@ -45,7 +45,7 @@ def command(firefox, tmp_path):
             process.terminate()
 
 
-def test_a_case_is_answered_and_converted(command, server):
+def test_a_case_is_converted_and_a_logger_is_mapped(command, server, tmp_path):
     def find(selector):
         [element] = command("FindElement", using="css selector", value=selector).values()
         return element
@@ -64,3 +64,11 @@ def test_a_case_is_answered_and_converted(command, server):
     assert command("GetElementProperty", id=find("#flow"), name="value") == "0.353147"
     plot = find("#plot[aria-busy=false]")
     assert "Flow (cfs)" in command("GetElementProperty", id=plot, name="textContent")
+
+    logger = tmp_path / "log.csv"
+    logger.write_text("time,upstream_depth,tailwater_depth,Gate A\n2026-06-14 00:00,3,2.2,0.6\n")
+    command("Navigate", url=f"{server.url}/web/jobs/index.html#record")
+    command("ElementSendKeys", id=find("#table-file"), text=str(logger))
+    find("#refusal")
+    command("ElementClick", id=find("[aria-label='Source of opening_1'] [value='column:Gate A']"))
+    find("#outcome[aria-busy=false] .badge.ok")

@@ -125,7 +125,7 @@ function start(catalog) {
     try {
       const project = await projectIn(file);
       const found = jobs.find(({ path }) => path === project.calculation);
-      if (!found) throw new Problem("only a street, a gate record or a rating card opens here");
+      if (!found) throw new Problem("it is no street, record or rating: use hydrorate run");
       found.job.open(project);
       turnTo(found.path);
     } catch (problem) {

@@ -39,11 +39,10 @@ export class InputRow {
       "aria-label": `Unit of ${name}`,
       onchange: telling((unit) => ({ ...(this.#told ?? { header: this.#match.header }), unit })),
     });
-    const need = quantity.list ? "where each gate has a column" : needOf(table, name);
     this.element = html(
       "tr",
       {},
-      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, need)),
+      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, needOf(table, name))),
       html("td", {}, this.#source, this.#value),
       html("td", {}, this.#unit),
       this.#cells,
@@ -54,13 +53,22 @@ export class InputRow {
   show(preview, problem) {
     this.#preview = preview;
     this.#draw();
-    const isAtFault = problem?.field === this.quantity.name;
+    // A whole list in one cell is rare, and its row would be taken for the first gate's.
+    const isWholeList = this.quantity.kind === "list" && !this.table.hasConstants;
+    this.element.hidden = isWholeList && !this.#isGiven;
+    const { name, list } = this.quantity;
+    const isNextPlace = list && list.name === problem?.field && !this.#isGiven;
+    const isAtFault = isNextPlace || (problem?.field === name && !this.element.hidden);
     this.#source.ariaInvalid = isAtFault || null;
     if (isAtFault && !document.activeElement.matches(".mapping input")) reveal(this.element);
   }
 
   get #told() {
     return this.mapping.sources.get(this.quantity.name);
+  }
+
+  get #isGiven() {
+    return Boolean(this.#told ?? this.#match);
   }
 
   get #match() {
@@ -148,8 +156,10 @@ export function needOf(table, name) {
   const { either, quantities } = table;
   if (declarationOf(table, name)?.required) return "required";
   const needs = either.filter(({ ways }) => ways.flat().includes(name));
-  const others = needs.flatMap(({ ways }) => ways.filter((way) => !way.includes(name)).flat());
-  if (others.length) return `or ${others.map((each) => quantities[each].term).join(", ")}`;
+  const others = needs.flatMap(({ ways }) => ways.filter((way) => !way.includes(name)));
+  const inWords = (way) => way.map((each) => quantities[each].term).join(" and ");
+  if (others.length > 2) return "of all gates alike, or give each gate's";
+  if (others.length) return `or ${others.map(inWords).join(", or ")}`;
   return needs.length ? "required" : "";
 }
 

@@ -16,7 +16,8 @@ export const declarationOf = (table, name) =>
 /** The input that is one place of a declared `list`. */
 export function placeIn(list, number) {
   const name = `${list.numbered}_${number}`;
-  return Object.assign(quantityOf({ ...list, name, kind: "number" }), { list });
+  const term = `gate ${number}'s ${list.numbered.replaceAll("_", " ")}`;
+  return Object.assign(quantityOf({ ...list, name, term, kind: "number" }), { list });
 }
 
 /** The table's input of this name, which may be a place. */

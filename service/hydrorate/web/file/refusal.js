@@ -7,6 +7,8 @@ export function whyUnmapped({ table, mapping }, preview, { code, field, message,
   const quantity = table.inputs.find(({ name }) => name === field);
   const canMap = quantity && waysOn.some(({ columns }) => columns);
   const choose = "Choose its column above";
+  if (canMap && code === "overlooked_column" && quantity.kind === "list")
+    return "unused columns look like further gates. Choose them above, or set them aside.";
   if (canMap && code === "overlooked_column")
     return `an unused column looks like ${quantity.term}. ${choose}, or “No column”.`;
   if (canMap && code === "ambiguous_column")

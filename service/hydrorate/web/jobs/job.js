@@ -84,11 +84,11 @@ export class Job {
   /** Take values by the API's names, as a way on or a project has them. Null takes one back. */
   take(values) {
     const { draft, calculation, units } = this;
-    // The kind of inlet decides which field a value is of.
-    if (values[KIND]) draft.enter(KIND, String(values[KIND]));
-    for (const [name, value] of Object.entries(values)) {
+    // Choices go first, since they decide which fields there are.
+    const rank = ([name]) => (name === KIND ? 0 : calculation.quantities[name]?.choices ? 1 : 2);
+    for (const [name, value] of Object.entries(values).sort((a, b) => rank(a) - rank(b))) {
       const [source, plain] = this.tableOption(name);
-      const field = calculation.fields.find((each) => each.name === name);
+      const field = draft.calculation.fields.find((each) => each.name === name);
       if (source) source.mapping.take({ [plain]: value }, source.table);
       else if (Object.hasOwn(OPTIONS, name)) draft[OPTIONS[name]] = value;
       else if (field) draft.enter(name, field.fromAddress(String(value ?? "")));
@@ -128,8 +128,6 @@ export class Job {
     if (unknown.length) throw new Problem(`this job has no “${unknown[0]}”`);
     Object.assign(this, { title, extras: {}, draft: new JobDraft(this.calculation) });
     this.draft.units = units;
-    if (values[KIND]) this.draft.enter(KIND, String(values[KIND]));
-    for (const name of Object.keys(this.draft.calculation.example)) this.draft.enter(name, "");
     for (const source of this.sources) {
       const { rows, text = "", file, ...told } = tables[source.name] ?? {};
       const mapping = new Mapping(values.units ?? null, units);
@@ -141,15 +139,18 @@ export class Job {
       source.set(awaited ? { awaited } : isEditable ? { rows, units } : written, mapping);
     }
     this.take(values);
+    const unsaid = this.draft.calculation.fields.filter(({ name }) => !(name in values));
+    for (const { name } of unsaid) this.draft.enter(name, "");
   }
 
   saved(limit) {
     const { draft, extras, title, sources } = this;
-    return { draft: draft.saved(), extras, title, tables: sources.map((it) => it.saved(limit)) };
+    const tables = sources.map((source) => [source.name, source.saved(limit)]);
+    return { draft: draft.saved(), extras, title, tables };
   }
 
   restore({ draft, tables, ...rest }) {
     Object.assign(this, rest).draft.restore(draft);
-    this.sources.forEach((source, at) => source.restore(tables[at]));
+    for (const [name, saved] of tables) this.source(name).restore(saved);
   }
 }

@@ -35,8 +35,11 @@ export function jobsPage(catalog) {
     region: byId("outcome"),
     delay: 250,
     async load(question, signal, isWanted) {
-      await tablesOf(question, signal);
+      question.sources = await tablesOf(question, signal);
       if (!isWanted()) return null;
+      const displaced = displacedIn(question);
+      for (const { name } of displaced) job.draft.enter(name, (byId(name).value = ""));
+      if (displaced.length) return update();
       for (const source of job.sources) source.showReading();
       if (question.problem) throw question.problem;
       return job.view.load(question, signal);
@@ -47,9 +50,6 @@ export function jobsPage(catalog) {
       job.mounted?.answered?.(question, loaded);
     },
     fail(question, problem) {
-      const displaced = displacedBy(question, problem);
-      for (const { name } of displaced) job.draft.enter(name, (byId(name).value = ""));
-      if (displaced.length) return update();
       const [source, ofTable] = sourceAtFault(job, problem);
       for (const each of job.sources) each.showReading(each === source ? ofTable : null);
       const unmapped = source && whyUnmapped(source, source.preview, ofTable);
@@ -139,11 +139,11 @@ export function jobsPage(catalog) {
 }
 
 /** A column of the user's takes the place of the example's value. */
-function displacedBy({ job, examples }, { code, field }) {
-  if (code !== "conflict") return [];
-  const isColumn = ({ preview }) => preview?.matches.some(({ input }) => input === field);
-  const rivals = [job.sources.some(isColumn) && field, ...(job.view.displaces?.[field] ?? [])];
-  return examples.filter(({ name }) => rivals.includes(name));
+function displacedIn({ job, examples, inputs: typed }) {
+  const givers = [job.main, job.source("sites")].filter((source) => source?.isOwn);
+  const names = givers.flatMap(({ inputs }) => inputs);
+  const rivals = [...names, ...Object.keys(typed)].flatMap((it) => job.view.displaces?.[it] ?? []);
+  return examples.filter(({ name }) => names.includes(name) || rivals.includes(name));
 }
 
 /** The table whose mapping may settle a problem, and the problem in that table's own terms. */

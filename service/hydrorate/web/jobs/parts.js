@@ -68,6 +68,9 @@ export function notes(rows, placeOf, calculation = { quantities: {} }) {
   );
 }
 
+const saidOf = (told) =>
+  Object.entries(told).flatMap(([name, text]) => (text ? `${name}: ${text}` : []));
+
 /** What a gate's answer was computed from, so that it stands alone on paper. */
 export function gateBasis({ calculation, inputs, sources, units, version }, model) {
   const given = Object.entries(inputs).map(([name, value]) => {
@@ -79,7 +82,7 @@ export function gateBasis({ calculation, inputs, sources, units, version }, mode
     html(
       "dl",
       { class: "pairs" },
-      sources.map(({ label, file }) => pair(label, file.name)),
+      sources.map(({ label, file, told }) => pair(label, [file.name, ...saidOf(told)].join("; "))),
       given,
       pair("Model", `${model}, hydrorate ${version}`),
     ),

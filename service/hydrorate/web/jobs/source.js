@@ -16,7 +16,7 @@ export class Source {
   #content;
   #file;
   #editor;
-  #preview;
+  preview;
 
   /** The `owner` has the job's `units`, and is told when the table has `changed` or is `replaced`. */
   constructor(table, { part, label, hint, example = "" }, owner) {
@@ -69,7 +69,7 @@ export class Source {
   /** Hold another table, of which nothing is said but what a `mapping` has. */
   set(content, mapping = new Mapping(null, this.owner.units)) {
     this.mapping = mapping;
-    this.#preview = null;
+    this.preview = null;
     this.#editor = new MappingEditor(this.table, mapping, {
       changed: () => this.owner.changed(),
       startAgain: () => this.#give(this.#content, true),
@@ -117,7 +117,7 @@ export class Source {
       const preview = await previewOf(file, query, signal).catch((problem) => {
         if (signal?.aborted || problem.mayPass) throw problem;
       });
-      if (mapping === this.mapping && file === this.#file) this.#preview = preview;
+      if (mapping === this.mapping && file === this.#file) this.preview = preview;
       return said.readingIn(units, table, preview?.matches ?? [], label);
     };
     return { name, part, label, file, rows, isExample: !this.isOwn, read };
@@ -126,11 +126,13 @@ export class Source {
   /** Bring the mapping table up to date, and open it for a `problem` that it can settle. */
   showReading(problem) {
     this.reading.open ||= Boolean(problem);
-    this.#editor.show(this.#preview, problem);
+    this.#editor.show(this.preview, problem);
   }
 
-  get preview() {
-    return this.#preview;
+  /** The names of the inputs that its columns give. */
+  get inputs() {
+    const matched = this.preview?.matches.map(({ input }) => input);
+    return matched ?? this.#content.rows?.flatMap(Object.keys) ?? [];
   }
 
   /** What `restore` takes. A table whose size is over `limit` is only noted as awaited. */
