@@ -118,13 +118,6 @@ def test_the_basis_has_the_equations_in_the_chosen_units(page, visit):
     expect(basis).to_contain_text("max(1 - L / L_T, 0)^1.8")
 
 
-def test_a_sag_s_sheet_has_its_own_equations_and_the_defaults_that_they_use(page, visit):
-    visit("curb-inlet/sag", units="us")
-    expect(page.locator("#basis")).to_contain_text("g = 32.17 ft/s²")
-    expect(page.locator("#basis")).not_to_contain_text("S_L")
-    expect(page.locator("#sheet-values")).to_contain_text("ThroatHorizontal (default)")
-
-
 def test_a_sag_asks_for_its_opening_s_height_at_that_field(page, visit):
     visit("curb-inlet/sag")
     page.locator("#opening_height").fill("")

@@ -2,6 +2,7 @@
 
 import random
 import re
+from urllib.parse import urlencode
 
 import pytest
 
@@ -115,14 +116,20 @@ SHEETS = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("calculation", "case", "symbol"), SHEETS)
-def test_the_sheet_has_all_that_it_takes(page, visit, calculation, case, symbol):
-    visit(calculation, units="us", **case)
+def test_the_sheet_has_all_that_it_takes(page):
     page.emulate_media(media="print")
+    for calculation, case, symbol in SHEETS:
+        page.goto(f"/?{urlencode({'calculation': calculation, 'units': 'us', **case})}")
+        page.locator("#answer[aria-busy=false]").wait_for()
+        assert_it_recomputes(page, calculation, symbol)
+
+
+def assert_it_recomputes(page, calculation, symbol):
     rows = page.locator("#sheet-values div:has(var)").evaluate_all(
         "rows => rows.map(row => ['var', 'dd'].map(it => row.querySelector(it).innerText))"
     )
     given = {name: number(text) for name, text in rows} | {"g": GRAVITY["us"]}
+    assert f"g = {given['g']} ft/s²" in page.locator("#basis").inner_text()
     if "gate" in calculation:
         given["Cd"] = number(page.locator("#answer dd").first.inner_text())
     printed = number(page.locator("#figure").inner_text())
@@ -130,4 +137,4 @@ def test_the_sheet_has_all_that_it_takes(page, visit, calculation, case, symbol)
         # A capacity is checked by putting it back.
         given["Q"], printed = printed, given.pop("L")
     found = work_out(page.locator(".equation code").all_inner_texts(), given)
-    assert found[symbol] == pytest.approx(printed, rel=0.01)
+    assert found[symbol] == pytest.approx(printed, rel=0.01), page.url

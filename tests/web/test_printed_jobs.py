@@ -43,3 +43,12 @@ def test_a_wide_rating_card_prints_every_cell_whole(page, settle, printed):
     assert len(cells) == 3 * 30
     on_paper = iter(printed())
     assert all(cell in on_paper for cell in cells)
+
+
+def test_a_mapping_table_s_heading_stays_above_its_own_rows(page, visit, drop):
+    visit("curb-inlet/gutter")
+    drop("#file", "a.csv", "longitudinal_slope,cross_slope,manning_n,flow\n0.01,0.02,0.016,0.05\n")
+    heading = page.locator("#file-mapping thead th").first
+    expect(heading).to_have_css("position", "sticky")
+    page.emulate_media(media="print")
+    expect(heading).to_have_css("position", "static")
