@@ -52,3 +52,4 @@ def test_a_mapping_table_s_heading_stays_above_its_own_rows(page, visit, drop):
     expect(heading).to_have_css("position", "sticky")
     page.emulate_media(media="print")
     expect(heading).to_have_css("position", "static")
+    expect(page.locator("#file-mapping .scroller")).to_have_css("max-height", "none")
