@@ -4,20 +4,35 @@ from typing import Any, NotRequired
 
 from hydrorate.engine.declaration import NamedTable
 from hydrorate.engine.descriptions import describe
-from hydrorate.engine.jobs import Job, Outcome, Tally, Task
+from hydrorate.engine.jobs import Job, Outcome, ResultTable, Tally, Task
 from hydrorate.engine.verdicts import STATUSES
+from hydrorate.errors import Refused
+from hydrorate.gates import glossary as g
 from hydrorate.gates.record.flows import RECORD, Record
 from hydrorate.gates.record.names import (
+    AFTER_GAP,
+    CLOCK,
     COVERAGE,
+    HYDROGRAPH,
     MAX_GAP,
+    MOMENT,
     PERIOD,
     START,
     VOLUME_UNIT,
     VOLUMES,
     YEAR_START,
 )
+from hydrorate.gates.sites import SITE
 
 _OF_PERIODS = (PERIOD, MAX_GAP, YEAR_START)
+_RESULT_TABLES = (
+    ResultTable("record", "A row for each reading, or with `period` for each site and period"),
+    ResultTable(
+        HYDROGRAPH,
+        "With `period`, each site's readings in time, thinned for drawing but for peaks and gaps",
+        (SITE, CLOCK, MOMENT, g.DISCHARGE, g.Q_LO, g.Q_HI, AFTER_GAP),
+    ),
+)
 
 
 def _run(task: Task) -> Outcome:
@@ -28,7 +43,15 @@ def _run(task: Task) -> Outcome:
     assert table is not None
     if dict(task.options.own).keys() & {it.name for it in _OF_PERIODS}:
         return by_period(table, task.options, task.registry)
-    return Outcome(Record(table, task.options).answer(task.registry))
+    return Outcome(
+        Record(table, task.options).answer(task.registry), tables={HYDROGRAPH: _ask_for_period}
+    )
+
+
+def _ask_for_period() -> None:
+    ways_on = [{PERIOD.name: it} for it in PERIOD.values]
+    message = "the hydrograph goes with the volumes; give period"
+    raise Refused(message, PERIOD.name, "missing", None, ways_on)
 
 
 def _row_type() -> Any:
@@ -52,6 +75,7 @@ RECORD_JOB = Job.over(
         "Rows with a time, and a column for each sensor or else a `tag` and a `value`",
         rows=RECORD,
     ),
+    result_tables=_RESULT_TABLES,
     own_rows_with=_OF_PERIODS,
     options=(*RECORD.options, *_OF_PERIODS),
     details=f"With `period` the answer has a row per site and period, dated `{START}`. {_RESULTS}",

@@ -4,7 +4,15 @@ import math
 from typing import Any
 
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Choice, Limits, Quantity, Series, interval_of
+from hydrorate.engine.quantities import (
+    Category,
+    Choice,
+    Label,
+    Limits,
+    Quantity,
+    Series,
+    interval_of,
+)
 from hydrorate.engine.units import DAY, HOUR, MINUTE, NUMBER, RATIO, TIME, VOLUME
 from hydrorate.errors import Refused
 from hydrorate.tables.times.names import PERIODS
@@ -56,6 +64,15 @@ _VOLUME = Quantity(
 )
 VOLUMES = (_VOLUME, *interval_of("vol", _VOLUME))
 COVERAGE = Quantity("coverage", RATIO, "Share of the period that the volume is of")
+
+HYDROGRAPH = "hydrograph"
+CLOCK = Label("time", "As 2026-06-14T13:00:00, by the clock that the periods go by")
+MOMENT = Quantity("moment", NUMBER, "Seconds since 1970, which run on through a clock change")
+AFTER_GAP = Category(
+    "after_gap",
+    "Whether a refused reading, or a silence over `max_gap`, parts this row from the one before",
+    (False, True),
+)
 
 
 def max_gap_of(options: Options) -> float:

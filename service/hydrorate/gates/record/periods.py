@@ -14,8 +14,10 @@ from hydrorate.engine.units import DAY, FLOW, MINUTE, VOLUME
 from hydrorate.engine.verdicts import STATUSES, Remark
 from hydrorate.errors import Refused
 from hydrorate.gates.record.flows import Record
+from hydrorate.gates.record.hydrograph import hydrograph
 from hydrorate.gates.record.names import (
     COVERAGE,
+    HYDROGRAPH,
     MAX_GAP,
     PERIOD,
     START,
@@ -58,7 +60,8 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
         frames.append(pl.DataFrame(columns | periods.of_site(number, edges), nan_to_null=True))
     frame = pl.concat(frames).with_columns(pl.lit(_IN_WORDS[options.units]).alias(VOLUME_UNIT))
     counts = {it: int((frame["status"] == it).sum()) for it in STATUSES}
-    return Outcome(frame, answer.models_used(), counts)
+    tables = {HYDROGRAPH: lambda: hydrograph(record, answer, max_gap_of(options))}
+    return Outcome(frame, answer.models_used(), counts, tables=tables)
 
 
 class _Periods:

@@ -53,6 +53,13 @@ class Zone:
         )
         return (zoned.dt.epoch("ms") // 1000).cast(pl.Float64).to_numpy()
 
+    def clocks(self, moments: Column) -> Column:
+        """What the clocks showed at each moment."""
+        if not np.isnan(self.fixed):
+            return moments + self.fixed
+        shown = _datetimes(moments).dt.convert_time_zone(self.name).dt.replace_time_zone(None)
+        return (shown.dt.epoch("ms") // 1000).cast(pl.Float64).to_numpy()
+
     def offsets(self) -> set[float]:
         """Seconds ahead of UTC, in winter and in summer."""
         return set(self._by_season())
