@@ -1,107 +1,100 @@
-// Discharge through time. No line crosses a refused reading, or a silence longer than `max_gap`.
+// One site's discharge through time, from the service's `hydrograph` table.
 
 import { html } from "../dom.js";
-import { Chart } from "../plot/chart.js";
 import { byStatus, captionOf } from "../plot/plot.js";
+import { cut, extent, Strip } from "../plot/strip.js";
 
-const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
-const BY_ROW_NOTE =
-  "Only times written as 2026-06-14 13:00 are drawn to scale. These are in the file's order, " +
-  "so a silence with no rows does not show here. The volumes' coverage counts it.";
+const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const STEPS = [MINUTE, 10 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY];
+const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 600, 1200];
+const MOST_TICKS = 5;
+const NOTE =
+  "A gap is a refused reading, or a silence longer than the longest that is bridged. " +
+  "A long record is thinned for drawing, and keeps its peaks and gaps.";
 
 const isGood = ({ status }) => status !== "error";
+const inWords = (time) => time.slice(0, 16).replace("T", " ");
 
-export function hydrograph({ calculation, discharge, inputs, units }, readings) {
-  if (!readings.some(isGood)) return html("p", {}, "No reading has a flow to draw.");
-  const { max_gap: maxGap } = calculation.quantities;
-  const isTimed = readings.filter(isGood).every(({ moment }) => !Number.isNaN(moment));
-  const { title, rows, longestStep, note } = isTimed
-    ? inTime(readings, inputs.max_gap ?? maxGap.fallback)
-    : inFileOrder(readings);
-  const pieces = piecesOf(rows, longestStep);
-  const end = rows.at(-1).x;
-  const highest = rows.reduce((most, row) => Math.max(most, row.q_hi ?? row.discharge ?? 0), 0);
-  const chart = new Chart({ title, most: end }, { title: discharge.heading(units), most: highest });
+export function hydrograph({ discharge, units }, rows) {
+  const good = rows.filter(isGood);
+  if (!good.length) return html("p", {}, "No reading has a flow to draw.");
+  const [first, last] = [rows[0], rows.at(-1)];
+  const [, highest] = extent(good.map((row) => row.q_hi ?? row.discharge));
+  const strip = new Strip([first.moment, last.moment], [0, 1.15 * highest || 1]);
+  const pieces = cut(good, (row) => row.after_gap);
+  const gaps = [first, ...pieces.map((piece) => piece.at(-1))]
+    .map((from, at) => [from.moment, (pieces[at]?.[0] ?? last).moment])
+    .filter(([from, to]) => to > from);
 
-  const pointsOf = (some, name) => some.map((row) => [row.x, row[name]]);
-  const top = chart.yTicks.at(-1);
-  const shade = ([from, to]) =>
-    chart.area(
-      [from, from, to, to].map((x, at) => [x, at % 3 ? top : 0]),
-      "gap",
-    );
+  const pointsOf = (some, name) => some.map((row) => [row.moment, row[name]]);
   const band = (piece) =>
-    chart.area([...pointsOf(piece, "q_lo"), ...pointsOf(piece, "q_hi").reverse()], "band");
-  const dot = ([row], kind) =>
-    chart.dot(
-      [row.x, row.discharge],
-      kind,
-      `${row.written}: ${discharge.rounded(row.discharge, units)}`,
-    );
-  const curvesOf = (status) => [
-    ...pieces
-      .flatMap(byStatus)
+    strip.area([...pointsOf(piece, "q_lo"), ...pointsOf(piece, "q_hi").reverse()], "band");
+  // A lone reading is a line of no length, whose round ends make a dot.
+  const steps = pieces.flatMap((piece) => byStatus(piece.length > 1 ? piece : [...piece, ...piece]));
+  const curves = (status) =>
+    steps
       .filter((each) => each.status === status)
-      .map((each) => chart.line(pointsOf(each.rows, "discharge"), `curve ${status}`)),
-    ...pieces
-      .filter((piece) => piece.length === 1 && piece[0].status === status)
-      .map((piece) => dot(piece, `curve ${status}`)),
-  ];
+      .map((each) => strip.line(pointsOf(each.rows, "discharge"), `curve ${status}`));
   const banded = pieces.filter((piece) => piece.every((row) => row.q_hi !== null));
   const layers = [
-    ["gap", "Gap", gapsAround(pieces, end).map(shade)],
+    ["gap", "Gap", gaps.map((gap) => strip.span(gap, "gap"))],
     ["band", "90% interval", banded.map(band)],
-    ["curve", "Computed", curvesOf("ok")],
-    ["curve extrapolated", "Computed, extrapolated", curvesOf("extrapolated")],
+    ["curve", "Computed", curves("ok")],
+    ["curve extrapolated", "Computed, extrapolated", curves("extrapolated")],
   ].filter(([, , marks]) => marks.length);
+  const peak = good.reduce((most, row) => (row.discharge > most.discharge ? row : most));
 
   return html(
     "figure",
-    {},
-    html("h3", {}, "Hydrograph"),
-    chart.draw(
-      "Hydrograph",
-      layers.map(([, , marks]) => marks),
+    { class: "hydrograph" },
+    html(
+      "div",
+      { class: "strips" },
+      strip.draw(
+        discharge.heading(units),
+        layers.map(([, , marks]) => marks),
+      ),
+      strip.axis(ticksOf(rows)),
     ),
-    captionOf(layers, note),
+    html(
+      "p",
+      {},
+      `From ${inWords(first.time)} to ${inWords(last.time)}. `,
+      `The peak is ${discharge.rounded(peak.discharge, units)}, at ${inWords(peak.time)}.`,
+    ),
+    captionOf(layers, NOTE),
   );
 }
 
-function inTime(readings, maxGap) {
-  const timed = readings.filter(({ moment }) => !Number.isNaN(moment));
-  timed.sort((one, other) => one.moment - other.moment);
-  const [{ moment: start, written }] = timed;
-  const [word, size] = timed.at(-1).moment - start > 2 * DAY ? ["Days", DAY] : ["Hours", HOUR];
-  return {
-    title: `${word} from ${written}`,
-    rows: timed.map((row) => ({ ...row, x: (row.moment - start) / size })),
-    longestStep: maxGap * MINUTE,
-    note: `Times are as written. A gap is a refused reading, or over ${maxGap} min with no reading.`,
+/** Round times by the record's own clock, which may change, each with its moment. */
+function ticksOf(rows) {
+  const clockOf = ({ time }) => Date.parse(`${time}Z`) / 1000;
+  const momentOf = (clock) => {
+    const near = rows.findLast((row) => clockOf(row) <= clock) ?? rows[0];
+    return near.moment + clock - clockOf(near);
   };
+  const [start, end] = [rows[0], rows.at(-1)].map(clockOf);
+  const step = STEPS.find((each) => end - start <= MOST_TICKS * each);
+  const textOf = (clock) => {
+    const ofDay = clock % DAY ? { timeStyle: "short" } : { day: "numeric", month: "short" };
+    const parts = step ? ofDay : { month: "short", year: "numeric" };
+    return new Date(1000 * clock).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
+  };
+  const clocks = step ? multiples(start, end, step) : months(start, end);
+  return clocks.map((clock) => [momentOf(clock), textOf(clock)]);
 }
 
-const inFileOrder = (readings) => ({
-  title: `Rows after ${readings[0].written}`,
-  rows: readings.map((row, x) => ({ ...row, x })),
-  longestStep: Infinity,
-  note: BY_ROW_NOTE,
-});
-
-/** Unbroken runs of good readings. */
-function piecesOf(rows, longestStep) {
-  const pieces = [];
-  rows.forEach((row, at) => {
-    if (!isGood(row)) return;
-    const before = rows[at - 1];
-    if (!before || !isGood(before) || row.moment - before.moment > longestStep) pieces.push([]);
-    pieces.at(-1).push(row);
-  });
-  return pieces;
+function multiples(start, end, step) {
+  const first = Math.ceil(start / step);
+  return Array.from({ length: Math.floor(end / step) - first + 1 }, (_, at) => (first + at) * step);
 }
 
-function gapsAround(pieces, end) {
-  const starts = [0, ...pieces.map((piece) => piece.at(-1).x)];
-  return starts
-    .map((from, at) => [from, pieces[at]?.[0].x ?? end])
-    .filter(([from, to]) => to > from);
+function months(start, end) {
+  const [from, to] = [start, end]
+    .map((clock) => new Date(1000 * clock))
+    .map((date) => 12 * date.getUTCFullYear() + date.getUTCMonth());
+  const step = MONTH_STEPS.find((each) => to - from < MOST_TICKS * each);
+  return multiples(from, to, step)
+    .map((month) => Date.UTC(Math.floor(month / 12), month % 12) / 1000)
+    .filter((clock) => clock >= start);
 }

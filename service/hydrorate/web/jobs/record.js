@@ -1,16 +1,14 @@
-// A logger's record: its hydrograph, and its volumes with how much of each period they cover.
+// A record, by site: its hydrograph, and its volumes with how much of each period they cover.
 
 import { countsOf } from "../api.js";
-import { html, scrollingTable } from "../dom.js";
+import { button, fill, html, scrollingTable } from "../dom.js";
 import { quantityOf } from "../quantities.js";
 import { accountOf } from "../reading.js";
 import { hydrograph } from "./hydrograph.js";
-import { actions, gateBasis, heading, notes, state, tally } from "./parts.js";
-import { readingsOf, RESULT_PREFIX } from "./readings.js";
+import { actions, gateBasis, heading, state, tally } from "./parts.js";
 import { ask } from "./request.js";
 
-const MOST_READINGS = 200_000;
-const BY_ROW = { period: null, max_gap: null };
+const BY_ROW = { period: null, max_gap: null, year_start: null };
 const LOGGED = ["time", "date", "tz_cd", "am_pm", "openings"];
 const VOLUME = quantityOf({ name: "volume", kind: "number", units: { si: "m³", us: "acre-ft" } });
 const LOG = `time,opening (m),upstream_depth (m),tailwater_depth (m)
@@ -48,7 +46,7 @@ export const RECORD = {
     without: LOGGED,
     inView: ["gates", "canal_width", "sill_elevation", "max_gap", "timezone"],
     hints: {
-      period: "Volumes are by this. Blank for the hydrograph alone",
+      period: "Volumes are by this, or else by day",
       max_gap: "Longest time between two good readings that is bridged",
     },
   },
@@ -68,62 +66,109 @@ export const RECORD = {
     period: "day",
   }),
 
-  async load(question, isWanted) {
-    const { period } = question.inputs;
-    const periods = period && (await (await ask(question, { format: "json" }, isWanted)).json());
-    const byRow = { ...BY_ROW, format: "json", prefix: RESULT_PREFIX };
-    const response = await ask(question, byRow, isWanted);
-    const counts = countsOf(response);
-    const account = accountOf(response, question.calculation);
-    if (counts.ok + counts.extrapolated + counts.error <= MOST_READINGS)
-      return { periods, counts, account, readings: await readingsOf(response) };
-    await response.body.cancel();
-    return { periods, counts, account };
+  async load(question, signal) {
+    const asked = { period: periodOf(question), format: "json" };
+    const response = await ask(question, asked, signal);
+    const periods = await response.json();
+    const drawn = await ask(question, { ...asked, result_table: "hydrograph" }, signal);
+    return {
+      periods,
+      readings: await drawn.json(),
+      counts: countsOf(response),
+      account: accountOf(response, question.calculation),
+    };
   },
 
-  show(question, { periods, counts, account, readings }) {
-    const tooLong = `A hydrograph is drawn for up to ${MOST_READINGS.toLocaleString("en")} rows.`;
+  show(question, { periods, readings, counts, account }) {
+    const period = periodOf(question);
     const downloads = [
       ["Flows (CSV)", "flows.csv", { ...BY_ROW, format: "csv" }],
-      periods && ["Volumes (CSV)", "volumes.csv", { format: "csv" }],
-      periods && ["Volumes (xlsx)", "volumes.xlsx", { format: "xlsx" }],
+      ["Volumes (CSV)", "volumes.csv", { period, format: "csv" }],
+      ["Volumes (xlsx)", "volumes.xlsx", { period, format: "xlsx" }],
     ];
+    const models = new Set(periods.flatMap(({ model }) => model?.split(" ") ?? []));
     return [
-      actions(question, ["Print", () => print()], downloads.filter(Boolean)),
-      tally("Readings", counts),
+      actions(question, ["Print", () => print()], downloads),
+      tally("Periods", counts),
       account,
-      readings ? hydrograph(question, readings) : html("p", {}, tooLong),
-      periods ? volumes(question, periods) : readings && notes(readings, placeOf),
-      gateBasis(question, (periods ?? readings)?.[0]?.model ?? question.model.id),
+      bySite(question, periods, readings),
+      gateBasis(question, [...models].join(", ") || question.model.id),
     ];
   },
 };
 
-const placeOf = ({ written }) => `at ${written}`;
+const periodOf = ({ inputs }) => inputs.period ?? "day";
+const number = (...content) => html("td", { class: "number" }, content);
+const figures = (volume) => (volume === null ? "–" : VOLUME.figures(volume));
 
-function volumes({ inputs, units }, periods) {
-  const title = `Volume by ${inputs.period}`;
-  const number = (...content) => html("td", { class: "number" }, content);
+// A district's site stays in view from one answer to the next.
+let chosenSite;
+
+/** Each site's total, and the hydrograph and the periods of the one that is chosen. */
+function bySite(question, periods, readings) {
+  const siteOf = ({ site }) => site ?? "";
+  const [sites, flows] = [periods, readings].map((rows) => Map.groupBy(rows, siteOf));
+  const [own, lines] = [html("div", { id: "site" }), new Map()];
+  function choose(site) {
+    chosenSite = site;
+    for (const [name, line] of lines) line.ariaCurrent = name === site ? "true" : null;
+    fill(
+      own,
+      html("h3", {}, site ? `Hydrograph of ${site}` : "Hydrograph"),
+      hydrograph(question, flows.get(site) ?? []),
+      volumes(question, sites.get(site)),
+    );
+  }
+  for (const [site, rows] of sites.size > 1 ? sites : []) {
+    const name = button(site || "(no site)", () => choose(site), { class: "quiet" });
+    lines.set(site, html("tr", {}, html("th", { scope: "row" }, name), totalOf(rows)));
+  }
+  choose(sites.has(chosenSite) ? chosenSite : siteOf(periods[0]));
+  if (!lines.size) return own;
+  const headings = [
+    heading("Site"),
+    heading("From"),
+    [VOLUME.heading(question.units), "Periods fully covered"].map((it) => heading(it, "number")),
+    heading("Status"),
+  ];
+  const table = scrollingTable("Volume by site", headings, [...lines.values()]);
+  return [html("div", { id: "sites" }, html("h3", {}, "Volume by site"), table), own];
+}
+
+function totalOf(periods) {
+  const known = periods.filter(({ volume }) => volume !== null);
+  const whole = periods.filter(({ coverage }) => coverage === 1);
+  const isOk = periods.every(({ status }) => status === "ok");
+  return [
+    html("td", {}, periods[0].start),
+    number(figures(known.length ? known.reduce((sum, { volume }) => sum + volume, 0) : null)),
+    number(`${whole.length} of ${periods.length}`),
+    html("td", {}, state(isOk ? "ok" : known.length ? "extrapolated" : "error")),
+  ];
+}
+
+function volumes(question, periods) {
+  const [{ units }, title] = [question, `Volume by ${periodOf(question)}`];
   const rowOf = ({ start, volume, vol_lo: low, vol_hi: high, coverage, status, message }) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, start),
-      number(volume === null ? "–" : VOLUME.figures(volume)),
-      number(low === null ? "–" : `${VOLUME.figures(low)} to ${VOLUME.figures(high)}`),
+      number(figures(volume)),
+      number(low === null ? "–" : `${figures(low)} to ${figures(high)}`),
       // Rounded down, so that only a whole period reads 100%.
       number(`${Math.floor(1000 * coverage) / 10}% `, html("meter", { value: coverage })),
       html("td", {}, state(status)),
       html("td", { class: "remarks hint" }, message),
     );
-  const figures = [VOLUME.heading(units), `90% interval (${VOLUME.symbol(units)})`, "Coverage"];
+  const measures = [VOLUME.heading(units), `90% interval (${VOLUME.symbol(units)})`, "Coverage"];
   return [
     html("h3", {}, title),
     scrollingTable(
       title,
       [
         heading("From"),
-        figures.map((text) => heading(text, "number")),
+        measures.map((text) => heading(text, "number")),
         heading("Status"),
         heading("Remarks"),
       ],

@@ -1,7 +1,8 @@
-// A street: its inlets and its spread, on the service's own computation sheet.
+// A street: its inlets to work on, and the service's own computation sheet.
 
 import { html } from "../dom.js";
 import { accountOf } from "../reading.js";
+import { MOST_DRAWN, roadEditor } from "../road/editor.js";
 import { actions } from "./parts.js";
 import { ask } from "./request.js";
 
@@ -27,7 +28,7 @@ export const STREET = {
   tab: "Street",
   path: "/curb-inlet/layout",
   view: {
-    // `place` is for a table of given inlets, which the page does not take.
+    // `place` is set by moving an inlet on the profile.
     without: [...IN_PROFILE, ...OF_ONE_POINT, "prefix", "place"],
     inView: ["rainfall_intensity", "fixed"],
     terms: { fixed: "fixed inlets", flanking: "flanking inlets" },
@@ -67,9 +68,17 @@ export const STREET = {
     return { return_period: 10, ...Object.fromEntries(firsts) };
   },
 
-  async load(question, isWanted) {
-    const response = await ask(question, { format: "html" }, isWanted);
-    return { sheet: await response.text(), account: accountOf(response, question.calculation) };
+  mount: roadEditor,
+
+  async load(question, signal) {
+    const response = await ask(question, { format: "json" }, signal);
+    const inlets = await response.json();
+    const along = { format: "json", result_table: "gutters" };
+    const [gutters, sheet] = await Promise.all([
+      inlets.length > MOST_DRAWN ? [] : ask(question, along, signal).then((it) => it.json()),
+      ask(question, { format: "html" }, signal).then((it) => it.text()),
+    ]);
+    return { inlets, gutters, sheet, account: accountOf(response, question.calculation) };
   },
 
   show(question, { sheet, account }) {

@@ -1,0 +1,81 @@
+// One of a job's further tables, edited cell by cell under its declared columns.
+
+import { button, fill, html, scrollingTable } from "../dom.js";
+import { cellOf, textOf } from "./cells.js";
+
+const MOST_ROWS = 200;
+
+export function smallTable(job, part, title, hint) {
+  const [summary, body] = [html("summary", {}), html("div", {})];
+  const element = html("details", { class: "small-table", id: `${part}-table` }, summary, body);
+  const state = () => JSON.stringify([job.units, job.rows(part)]);
+  let rows;
+  let drawn;
+
+  function send() {
+    const filled = rows.filter((row) => Object.keys(row).length);
+    // The table already shows this change, and drawing it again would take the focus.
+    drawn = JSON.stringify([job.units, filled]);
+    job.change({ tables: { [part]: structuredClone(filled) } });
+  }
+
+  function cell(row, at, column) {
+    const text = textOf(column, row[column.name]);
+    const attributes = {
+      name: column.name,
+      "aria-label": `${column.label}, row ${at + 1}`,
+      onchange({ target }) {
+        row[column.name] = cellOf(column, target.value, job.units);
+        if (row[column.name] === "") delete row[column.name];
+        send();
+      },
+    };
+    if (!column.choices)
+      return html("input", { ...attributes, value: text, class: column.kind, autocomplete: "off" });
+    const option = (value) =>
+      html("option", { value, selected: value === text }, value && column.exact(value));
+    return html("select", attributes, [...new Set(["", ...column.choices, text])].map(option));
+  }
+
+  function draw() {
+    if (!rows || rows.length > MOST_ROWS)
+      return fill(body, html("p", { class: "hint" }, "This table is edited in its file or text."));
+    const columns = job.columns(part);
+    const heading = (column) =>
+      html("th", { scope: "col", title: column.hint }, column.heading?.(job.units) ?? column.label);
+    const remove = (at) => () => {
+      rows.splice(at, 1);
+      draw();
+      send();
+      body.lastChild.focus();
+    };
+    const line = (row, at) =>
+      html(
+        "tr",
+        {},
+        html("td", {}, button("×", remove(at), { "aria-label": `Remove row ${at + 1}` })),
+        columns.map((column) => html("td", {}, cell(row, at, column))),
+      );
+    const add = () => {
+      rows.push({});
+      draw();
+      body.querySelector("tbody tr:last-child :is(input, select)").focus();
+    };
+    fill(
+      body,
+      html("p", { class: "hint" }, hint),
+      rows.length && scrollingTable(title, [html("td", {}), columns.map(heading)], rows.map(line)),
+      button("Add a row", add, { disabled: rows.length === MOST_ROWS }),
+    );
+  }
+
+  function update() {
+    const given = job.rows(part);
+    fill(summary, given?.length ? `${title} (${given.length})` : title);
+    if (drawn === state()) return;
+    [rows, drawn] = [given, state()];
+    draw();
+  }
+
+  return { element, update };
+}
