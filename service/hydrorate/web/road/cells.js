@@ -1,11 +1,11 @@
 // A table's cells as people type them.
 
-const STATION = /^K?(\d+)\+(\d{2,3}(?:\.\d*)?)$/i;
+import { parsePlace } from "../jobs/fields.js";
 
 /** The API's value for a text, or NaN. A length may be a station, as 12+50 or K1+250. */
 export function numberOf(quantity, text, units) {
-  const plain = quantity.units.si === "m" ? text.trim().replace(STATION, "$1$2") : text;
-  return quantity.valueFor({ text: plain, units }, units);
+  const place = quantity.units.si === "m" ? parsePlace(text) : NaN;
+  return Number.isNaN(place) ? quantity.valueFor({ text, units }, units) : place;
 }
 
 /** What cannot be read here goes as it was typed, for the service to read or refuse. */

@@ -79,7 +79,7 @@ export function roadEditor(job) {
   );
   const element = html(
     "div",
-    { id: "road" },
+    { id: "road", class: "card" },
     [summary, drawing.element, note, byHand, reasons, form.element],
     tables.map((table) => table.element),
   );
