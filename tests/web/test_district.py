@@ -32,11 +32,11 @@ def test_each_site_has_its_volume_and_hydrograph(page):
     }
     page.locator("#project-file").set_input_files(file)
     # docs/records.md gives 963.0 and 332.1 acre-feet.
-    expect(page.locator("#sites td:nth-child(3)")).to_have_text(["963", "332"])
+    expect(page.locator("#all-sites td:nth-child(3)")).to_have_text(["963", "332"])
     first = page.locator("polyline.curve").first.get_attribute("points")
     page.get_by_role("button", name=MARKUP).click()
-    expect(page.locator("#site h3").first).to_have_text(f"Hydrograph of {MARKUP}")
-    expect(page.locator("#site td:nth-child(2)")).to_have_text("332")
+    expect(page.locator("#one-site h3").first).to_have_text(f"Hydrograph of {MARKUP}")
+    expect(page.locator("#one-site td:nth-child(2)")).to_have_text("332")
     assert page.locator("polyline.curve").first.get_attribute("points") != first
     expect(page.locator("main img")).to_have_count(0)
 

@@ -115,7 +115,7 @@ def test_a_fixed_inlet_outlasts_changes_by_hand_and_of_units(page, street, verdi
     page.locator("#fixed").fill("30.48")
     expect(page.locator(".inlet.fixed")).to_have_count(1)
     page.get_by_role("slider").last.press("ArrowRight")
-    choose("US (feet)")
+    choose("US")
     page.get_by_role("button", name="Back to the cheapest layout").click()
     expect(verdict).to_contain_text("Passes")
     # At 0.3048 m to the foot.
@@ -153,7 +153,7 @@ def test_small_tables_change_the_road_and_keep_text_as_text(page, street, verdic
 
 
 def test_every_limit_has_its_own_plain_words(page):
-    page.goto("/web/icon.svg")
+    page.goto("/")
     reasons = page.evaluate(
         """async (names) => {
             const { whyFailing } = await import("/web/road/reasons.js");

@@ -108,7 +108,7 @@ let chosenSite;
 function bySite(question, periods, readings) {
   const siteOf = ({ site }) => site ?? "";
   const [sites, flows] = [periods, readings].map((rows) => Map.groupBy(rows, siteOf));
-  const [own, lines] = [html("div", { id: "site" }), new Map()];
+  const [own, lines] = [html("div", { id: "one-site" }), new Map()];
   function choose(site) {
     chosenSite = site;
     for (const [name, line] of lines) line.ariaCurrent = name === site ? "true" : null;
@@ -132,7 +132,7 @@ function bySite(question, periods, readings) {
     heading("Status"),
   ];
   const table = scrollingTable("Volume by site", headings, [...lines.values()]);
-  return [html("div", { id: "sites" }, html("h3", {}, "Volume by site"), table), own];
+  return [html("div", { id: "all-sites" }, html("h3", {}, "Volume by site"), table), own];
 }
 
 function totalOf(periods) {

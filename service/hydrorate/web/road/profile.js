@@ -30,6 +30,7 @@ export function profile({ choose, move, remove }) {
   let road;
   let zoom = 1;
   let drag = null;
+  addEventListener("resize", () => road && draw(road));
 
   function marker(strip, { id, station, state, role }) {
     const [start, end] = strip.xRange;
