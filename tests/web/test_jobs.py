@@ -151,17 +151,17 @@ def test_a_silence_over_max_gap_breaks_the_line_whatever_the_rows_order(page, op
         settle()
         expect(page.locator("polyline.curve")).to_have_count(gaps + 1)
         expect(page.locator("polygon.gap")).to_have_count(gaps)
-    expect(page.locator("#outcome figure")).to_contain_text("Hours from 2026-06-14 00:00")
+    expect(page.locator("#outcome figure")).to_contain_text("From 2026-06-14 00:00")
 
 
-def test_other_dates_are_drawn_by_row_and_a_loggers_text_stays_text(page, open_job):
+def test_unclear_dates_are_asked_about_and_a_loggers_text_stays_text(page, open_job):
     open_job("record")
     rows = [f"01/02/2024 0{hour}:00,0.6,3,2.2" for hour in range(3)]
     rows.append(f"01/02/2024 03:00,{MARKUP},3,2.2")
     page.locator("#table-text").fill("\n".join([LOG_HEADER, *rows]))
     page.get_by_role("button", name="Use date_order=dmy").click()
     expect(page.locator("#outcome tbody th")).to_have_text("2024-02-01")
-    expect(page.locator("#outcome figure")).to_contain_text("Rows after 01/02/2024 00:00")
+    expect(page.locator("#outcome figure")).to_contain_text("From 2024-02-01 00:00")
     expect(page.locator("#outcome tbody")).to_contain_text("<img src=x")
     expect(page.locator("main img")).to_have_count(0)
 
