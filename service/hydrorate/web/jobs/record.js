@@ -4,6 +4,7 @@ import { countsOf } from "../api.js";
 import { button, fill, html, scrollingTable } from "../dom.js";
 import { quantityOf } from "../quantities.js";
 import { accountOf } from "../reading.js";
+import { inLabels } from "../wording.js";
 import { hydrograph } from "./hydrograph.js";
 import { actions, gateBasis, heading, state, tally } from "./parts.js";
 import { ask } from "./request.js";
@@ -159,7 +160,7 @@ function volumes(question, periods) {
       // Rounded down, so that only a whole period reads 100%.
       number(`${Math.floor(1000 * coverage) / 10}% `, html("meter", { value: coverage })),
       html("td", {}, state(status)),
-      html("td", { class: "remarks hint" }, message),
+      html("td", { class: "remarks hint" }, inLabels(question.calculation, message)),
     );
   const measures = [VOLUME.heading(units), `90% interval (${VOLUME.symbol(units)})`, "Coverage"];
   return [

@@ -1,6 +1,7 @@
 // A road to work on. Once an inlet is changed by hand, all stand where they are and are only judged.
 
 import { button, fill, html } from "../dom.js";
+import { inLabels } from "../wording.js";
 import { numberOf } from "./cells.js";
 import { inletForm } from "./inlet-form.js";
 import { profile } from "./profile.js";
@@ -143,7 +144,7 @@ export function roadEditor(job) {
       for (const table of tables) table.update();
       draw(html("strong", { class: "badge unchecked" }, "Checking…"));
     },
-    answered({ units }, loaded) {
+    answered({ calculation, units }, loaded) {
       [answer, isCurrent] = [{ ...loaded, units }, true];
       if (!isByHand()) {
         const given = new Set(job.rows("inlets")?.map(({ id }) => String(id)));
@@ -151,15 +152,19 @@ export function roadEditor(job) {
           inlet.role === "fixed" || given.has(inlet.id) || inputs.fixed?.includes(inlet.station);
         kept = new Set(loaded.inlets.filter(isGiven).map(({ id }) => id));
       }
-      const found = verdict(loaded.inlets, station, units, find);
+      const worded = loaded.inlets.map((inlet) => ({
+        ...inlet,
+        message: inLabels(calculation, inlet.message),
+      }));
+      const found = verdict(worded, station, units, find);
       draw(found.summary, found.reasons);
     },
-    refused(question, { message }) {
+    refused({ calculation }, { message }) {
       // Without this, a change by hand would start from a layout of some other road.
       if (!isByHand()) answer = { ...answer, inlets: [] };
       draw(
         html("strong", { class: "badge error" }, "No verdict"),
-        isByHand() && html("li", { class: "error" }, message),
+        isByHand() && html("li", { class: "error" }, inLabels(calculation, message)),
       );
     },
   };
