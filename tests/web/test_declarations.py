@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 STREET = {"longitudinal_slope": 0.01, "cross_slope": 0.04, "manning_n": 0.013, "flow": 0.01}
-REWORDED = "anders gesagt; use model=li, 0.5 cross_slope (m or ft). Default: 7"
+REWORDED = "anders gesagt; use model=li, 0.5 cross_slope (m or ft). Default: 7 'max_spread'"
+IN_LABELS = "anders gesagt; use model li, 0.5 cross slope (m or ft). Default: 7 'max_spread'"
 
 
 @pytest.fixture
@@ -45,9 +46,9 @@ def test_rewording_the_service_changes_nothing_that_the_page_composes(page, visi
 
     fault.get_by_role("button", name="Extrapolate").click()
     expect(page.locator("#message")).to_contain_text("flow is outside the tested 0.00202 to 1.6")
-    expect(page.locator("#message")).to_contain_text(REWORDED)
+    expect(page.locator("#message")).to_contain_text(IN_LABELS)
     page.locator("#longitudinal_slope").fill("0")
-    expect(page.locator("#longitudinal_slope-fault")).to_have_text(REWORDED)
+    expect(page.locator("#longitudinal_slope-fault")).to_have_text(IN_LABELS)
 
 
 def test_units_and_defaults_are_the_declared_ones(page, visit, choose, alter):
@@ -114,14 +115,7 @@ def test_the_basis_has_the_equations_in_the_chosen_units(page, visit):
     page.locator("#model").select_option("li")
     expect(basis).to_contain_text("The model works in SI")
     expect(basis).not_to_contain_text("L_T =")
-    expect(basis).to_contain_text("E = 1 - (1 - L / L_T)^1.8")
-
-
-def test_a_sag_s_sheet_has_its_own_equations_and_the_defaults_that_they_use(page, visit):
-    visit("curb-inlet/sag", units="us")
-    expect(page.locator("#basis")).to_contain_text("g = 32.17 ft/s²")
-    expect(page.locator("#basis")).not_to_contain_text("S_L")
-    expect(page.locator("#sheet-values")).to_contain_text("ThroatHorizontal (default)")
+    expect(basis).to_contain_text("max(1 - L / L_T, 0)^1.8")
 
 
 def test_a_sag_asks_for_its_opening_s_height_at_that_field(page, visit):

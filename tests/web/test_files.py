@@ -77,7 +77,12 @@ def test_a_dropped_csv_shows_its_rows_and_errors_and_comes_back(page, visit, dro
     assert (column(page, "No."), column(page, "name")) == (["2"], ["B"])
     assert "flow is -1 m3/s, but cannot be negative" in column(page, "Status")[0]
 
+    expect(page.locator("#file-calculation")).to_contain_text("Street inlet: ")
+    page.route("**/batch?*", lambda route: route.fulfill(status=503, body="busy"), times=1)
+    page.get_by_role("button", name="Download the results").click()
+    expect(page.locator("#file-status")).to_contain_text("no download")
     name, content = download(page)
+    expect(page.locator("#file-status")).to_contain_text("2 rows")
     first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
     assert (name, first["status"], second["status_1"]) == ("inlets-length.csv", "built", "error")
     assert float(first["length"]) == pytest.approx(LENGTH)
@@ -91,7 +96,7 @@ def test_a_workbook_comes_back_with_the_chosen_sheet_answered(page, upload):
         sheet.append(list(row.values()))
     book.save(saved)
     upload(saved.getvalue(), "inlets.xlsx")
-    sheet = page.get_by_label("Sheet")
+    sheet = page.get_by_label("Sheet", exact=True)
     expect(sheet).to_have_attribute("aria-invalid", "true")
     sheet.select_option("Old")
     assert column(page, "length (m)") == [f"{LENGTH * 2**0.42:.4g}"]
@@ -142,7 +147,7 @@ def test_a_saved_project_repeats_the_answer(page, upload, client, tmp_path, enco
     if held_as == "file":
         (tmp_path / "inlets.csv").write_bytes(table)
     upload(table)
-    page.locator("#file-reading [name=header_row]").fill("2")
+    page.get_by_label("Header row").fill("2")
     give(page, "cross_slope", "2")
     map_to(page, "flow", "storm")
     assert column(page, "length (m)") == ["4.2"]
@@ -189,7 +194,7 @@ def test_a_wrong_match_and_an_unused_column_are_put_right_and_kept_across_tabs(
     expect(control(page, "Source", "clogging")).to_have_attribute("aria-invalid", "true")
     map_to(page, "clogging", "No column")
     assert column(page, "efficiency (%)") == ["100"]
-    expect(page.locator("#file-unused")).to_contain_text("CF (%) 50")
+    expect(page.locator("#file .unused")).to_contain_text("CF (%) 50")
     map_to(page, "inlet_length", "Throat size")
     # HEC-22's efficiency is 1 - (1 - L / L_T)^1.8.
     clean = f"{100 * (1 - (1 - 2 / LENGTH) ** 1.8):.4g}"
@@ -197,7 +202,7 @@ def test_a_wrong_match_and_an_unused_column_are_put_right_and_kept_across_tabs(
     map_to(page, "clogging", "CF (%)")
     [clogged] = column(page, "efficiency (%)")
     assert float(clogged) < 0.7 * float(clean)
-    expect(page.locator("#file-unused li")).to_have_text(["L 25"])
+    expect(page.locator("#file .unused li")).to_have_text(["L 25 Set aside"])
 
     choose("Gutter")
     expect(control(page, "Source", "clogging")).to_have_count(0)
@@ -332,7 +337,7 @@ def test_text_from_a_file_stays_text(page, upload):
 
     upload(f"{markup},b\n1,2\n")
     expect(page.locator("#file-status")).to_contain_text("nothing gives")
-    expect(page.locator("#file-unused")).to_contain_text(markup)
+    expect(page.locator("#file .unused")).to_contain_text(markup)
     assert page.locator("#file img, #file-rows").count() == 0
 
 

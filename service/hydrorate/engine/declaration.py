@@ -33,6 +33,8 @@ class Domain:
     name: str
     summary: str
     declared: dict[str, str]
+    # What the equations call each input and result.
+    symbols: Mapping[str, str] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Any:
         return pkgutil.resolve_name(self.declared[name])
@@ -50,6 +52,7 @@ class NamedTable(Label):
     `rows` declares its columns. `reader` is the MODULE:NAME of a function of its path and its
     `BatchRequest`; where there are `rows` too, that gives their columns, or None for a plain
     table. With neither, the file is the job's to read. A `typed` one may be a line of text instead.
+    With no `rows`, `header_score` names the function by which the reader finds the header.
     One with a `key` supplies inputs to the cases that name its rows; `compute` looks them up.
     """
 
@@ -58,6 +61,7 @@ class NamedTable(Label):
 
     rows: "Declaration | None" = None
     reader: str = ""
+    header_score: str = ""
     typed: bool = False
     example: Callable[[], str] | None = None
     key: Label | None = None
@@ -140,7 +144,8 @@ class PublishedRanges:
 class Equation:
     """For a reader who checks an answer. `us` is its form in feet, where a constant differs.
 
-    It applies where the inputs and options named in `when` have one of the values given there.
+    It applies where the inputs and options named in `when` have one of the values given there,
+    one of `with_any` is given and not 0, and none of `with_none` is. Semicolons part its steps.
     """
 
     gives: str
@@ -148,6 +153,8 @@ class Equation:
     source: str
     us: str | None = None
     when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    with_any: tuple[str, ...] = ()
+    with_none: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -18,9 +18,21 @@ export async function loadCatalog() {
       byKind: new Map(view.without?.includes(KIND) ? [] : kinds.map(narrowed)),
     };
   }
+  /** One table of a job, as the mapping table takes it. Only the form gives values for all rows. */
+  function tableOf(path, { name, description, columns, options }) {
+    const isColumn = (input) => columns.some((each) => each.name === input);
+    const table = describe(path, { without: [KIND] }, (job) => ({
+      ...job,
+      inputs: columns,
+      either: name === job.main_table?.name ? job.either.filter((it) => isColumn(it.ways[0][0])) : [],
+    }));
+    const told = options.map((option) => option.name.replace(`${name}_`, ""));
+    return { ...table, name, description, told, hasConstants: false };
+  }
   return {
     version,
     describe,
+    tableOf,
     calculations: new Map(
       Object.entries(VIEWS).map(([path, view]) => [path, describe(path, view)]),
     ),
@@ -43,10 +55,6 @@ function forKind(declared, kind) {
     inputs: inputs.map(worded),
     results: declared.results.map(worded),
     example: Object.fromEntries(example),
-    // Inputs of every kind that this one starts at a value of its own, until one is entered.
-    ownStarts: inputs
-      .filter(({ name, when }) => !when?.[KIND] && name in starts)
-      .map(({ name }) => name),
     keptApart,
     models: modelled ? declared.models : [declared.default_model],
   };
@@ -72,6 +80,8 @@ function calculationOf(declared, cards, view) {
     ...declared,
     ...view,
     declared,
+    told: declared.main_table?.options.map(({ name }) => name),
+    hasConstants: true,
     inputs,
     results,
     fields: [...inputs, ...options].filter(({ name }) => isField(name)),

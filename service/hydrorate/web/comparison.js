@@ -4,14 +4,13 @@ import { intervalOf } from "./answer.js";
 import { get } from "./api.js";
 import { byId, fill, html, scrollingTable } from "./dom.js";
 import { latestOnly } from "./latest.js";
-import { verdictOf } from "./wording.js";
+import { inLabels, verdictOf } from "./wording.js";
 
 const region = byId("comparison");
 
 export const comparison = latestOnly({
   region,
   delay: 200,
-  overlap: true,
   load: ({ calculation, inputs, options, problem }) =>
     calculation.compare &&
     !problem &&
@@ -54,7 +53,7 @@ function tableOf({ calculation, model, units }, rows) {
         "td",
         { class: "remarks computed" },
         html("span", { class: `state ${kind}` }, words),
-        html("span", { class: "why" }, isItsOwn && row.message),
+        html("span", { class: "why" }, isItsOwn && inLabels(calculation, row.message)),
       ),
     );
   });

@@ -15,8 +15,8 @@ export class InputRow {
 
   constructor(table, quantity, mapping, changed) {
     const { name, label, hint } = quantity;
-    Object.assign(this, { quantity, mapping });
-    this.declared = quantity.list ?? declarationOf(table, name);
+    Object.assign(this, { table, quantity, mapping });
+    this.declared = quantity.list ?? declarationOf(table, name) ?? {};
     this.units = Object.keys(this.declared.accepted_units ?? {});
     const telling =
       (sourceOf) =>
@@ -53,13 +53,22 @@ export class InputRow {
   show(preview, problem) {
     this.#preview = preview;
     this.#draw();
-    const isAtFault = problem?.field === this.quantity.name;
+    // A whole list in one cell is rare, and its row would be taken for the first gate's.
+    const isWholeList = this.quantity.kind === "list" && !this.table.hasConstants;
+    this.element.hidden = isWholeList && !this.#isGiven;
+    const { name, list } = this.quantity;
+    const isNextPlace = list && list.name === problem?.field && !this.#isGiven;
+    const isAtFault = isNextPlace || (problem?.field === name && !this.element.hidden);
     this.#source.ariaInvalid = isAtFault || null;
-    if (isAtFault && !document.activeElement.matches("#file-mapping input")) reveal(this.element);
+    if (isAtFault && !document.activeElement.matches(".mapping input")) reveal(this.element);
   }
 
   get #told() {
     return this.mapping.sources.get(this.quantity.name);
+  }
+
+  get #isGiven() {
+    return Boolean(this.#told ?? this.#match);
   }
 
   get #match() {
@@ -67,7 +76,7 @@ export class InputRow {
   }
 
   get #systemUnit() {
-    return this.quantity.inPercent ? "ratio" : this.declared.units[this.mapping.units ?? "si"];
+    return this.quantity.inPercent ? "ratio" : this.declared.units[this.mapping.system];
   }
 
   #sourceFor(choice) {
@@ -87,12 +96,13 @@ export class InputRow {
     const isConstant = told?.text !== undefined;
     const header = told ? told.header : match?.header;
     const headers = new Set([...columns.map((each) => each.header), header].filter(Boolean));
+    const absent = this.table.hasConstants ? "Not given" : "Not in this table";
     offer(
       this.#source,
       [
-        [FOUND, told ? "Find by its header" : match ? `${header} (found)` : "Not given"],
+        [FOUND, told ? "Find by its header" : match ? `${header} (found)` : absent],
         [NONE, "No column"],
-        ...(kind === "text" || list ? [] : [[CONSTANT, "One value for all rows"]]),
+        ...(kind === "text" || list || !this.table.hasConstants ? [] : [[CONSTANT, "One value for all rows"]]),
         ...[...headers].map((each) => [COLUMN + each, each]),
       ],
       !told ? FOUND : isConstant ? CONSTANT : header ? COLUMN + header : NONE,
@@ -146,8 +156,10 @@ export function needOf(table, name) {
   const { either, quantities } = table;
   if (declarationOf(table, name)?.required) return "required";
   const needs = either.filter(({ ways }) => ways.flat().includes(name));
-  const others = needs.flatMap(({ ways }) => ways.filter((way) => !way.includes(name)).flat());
-  if (others.length) return `or ${others.map((each) => quantities[each].term).join(", ")}`;
+  const others = needs.flatMap(({ ways }) => ways.filter((way) => !way.includes(name)));
+  const inWords = (way) => way.map((each) => quantities[each].term).join(" and ");
+  if (others.length > 2) return "of all gates alike, or give each gate's";
+  if (others.length) return `or ${others.map(inWords).join(", or ")}`;
   return needs.length ? "required" : "";
 }
 
