@@ -430,6 +430,7 @@ def record(
     ignore: str | None = None,
     terms: str | None = None,
     header_row: float | None = None,
+    result_table: Literal["record", "hydrograph"] = "record",
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -531,6 +532,9 @@ def record(
         header_row: The header's row, from 1
         sheet: The worksheet or layer to read
         encoding: Of a text file or a shapefile, such as cp1251, if it is found wrongly
+        result_table: The table to give. `record`: A row for each reading, or with `period`
+            for each site and period; `hydrograph`: With `period`, each site's readings in
+            time, thinned for drawing but for peaks and gaps. Default: record
         sites_columns: As `columns`, for `sites`
         sites_ignore: As `ignore`, for `sites`
         sites_header_row: As `header_row`, for `sites`
