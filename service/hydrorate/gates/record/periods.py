@@ -35,7 +35,7 @@ from hydrorate.models.registry import Registry
 
 _MOST_PERIODS = 500_000
 _IN_WORDS = {"si": "cubic metres", "us": "acre-feet"}
-_USED = (*(it.name for it in FLOWS), "message", "codes")
+_USED = (*(it.name for it in FLOWS), "status", "message", "codes")
 _LONGEST_SILENCE_YEARS = 10
 # A step this many times the record's usual one has lost a reading.
 _LOST_READING = 1.5
