@@ -1,11 +1,11 @@
 """Ids are matched by their hashes, which two ids may share."""
 
-import pytest
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hydrorate import Refused
-from hydrorate.inlets.links import link
+from hydrorate.engine.verdicts import Verdicts
+from hydrorate.inlets.links import link, refuse_strays
 
 
 class Name(str):
@@ -21,11 +21,11 @@ def test_names_that_share_a_hash_are_told_apart(names, chance):
     assert target.tolist() == [*below, -1, -1]
 
 
-def test_a_stray_link_from_a_blank_id_says_so():
-    with pytest.raises(Refused, match=r"not in the table: c \(from no id\)$"):
-        link([None], ["c"])
+def test_a_stray_link_from_a_blank_id_fails_its_row():
+    verdicts = Verdicts(1)
+    refuse_strays(verdicts, np.array(["c"], object), link([None], ["c"])[0])
+    assert verdicts.refusal(0).code == "broken_link"
 
 
 def test_a_shared_hash_is_no_match():
-    with pytest.raises(Refused, match=r"not in the table: c \(from a\)$"):
-        link([Name("a"), Name("b")], [Name("c"), None])
+    assert link([Name("a"), Name("b")], [Name("c"), None])[0].tolist() == [-1, -1]
