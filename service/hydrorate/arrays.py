@@ -25,7 +25,10 @@ def extremes(values: Column) -> tuple[float, float]:
     """The least and the greatest, both NaN if any is. Of no values, inf and -inf."""
     if values.size == 1:
         return (only := values.item()), only
-    return (values.min(), values.max()) if values.size else (np.inf, -np.inf)
+    if not values.size:
+        return np.inf, -np.inf
+    # For a few values, `min` and `max` take five times as long.
+    return values.item(values.argmin()), values.item(values.argmax())
 
 
 def merged(

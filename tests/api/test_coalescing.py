@@ -53,9 +53,20 @@ def test_a_stream_of_cases_holds_none_up_for_long():
     assert max(sizes_of_calls(30, turns_apart=1)) == 5
 
 
-@pytest.mark.parametrize(("count", "sizes"), [(1, []), (8, []), (9, [8])])
-def test_the_first_and_a_few_more_are_replayed_and_a_crowd_is_evaluated(count, sizes):
-    assert sizes_of_calls(count, turns_apart=0, recorded=True) == sizes
+def test_recorded_cases_are_replayed_however_many_come():
+    assert sizes_of_calls(30, turns_apart=0, recorded=True) == []
+
+
+def test_a_fault_of_ours_in_one_kind_of_case_spares_the_others():
+    def compute(cases):
+        if cases.options.model == "mars":
+            raise ValueError("shapes do not match")
+        return CD.compute(cases)
+
+    cases = [CD.example | more for more in ({}, {"model": "mars"}, {})]
+    first, second, third = answers(replace(CD, compute=compute), cases)
+    assert isinstance(second, ValueError)
+    assert first == third == answer_one(CD, CD.example, REGISTRY)
 
 
 @pytest.mark.parametrize("count", [2, 30])

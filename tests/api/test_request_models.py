@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from hydrorate.api.forms import ANSWERED, case_forms
+from hydrorate.api.forms import case_forms
 from hydrorate.api.problems import failure_of
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.options import Options
@@ -58,20 +58,18 @@ def test_the_model_alone_refuses_a_case_out_of_range(calculation, case, field, b
 
 
 @pytest.mark.parametrize(
-    ("calculation", "case", "answered"),
+    ("calculation", "case"),
     [
-        (CD, GATE, False),
-        (CD, {**GATE, "yt_y0": 0}, True),
-        (CD, {**GATE, "b_y0": 12.27, "yt_y0": 0.9}, True),
-        (LENGTH, {**GUTTER, "flow": 1.6, "units": "us"}, False),
-        (LENGTH, {**GUTTER, "flow": 0.1, "model": "hec22"}, False),
-        (LENGTH, DEPRESSED, True),
+        (CD, GATE),
+        (CD, {**GATE, "yt_y0": 0}),
+        (CD, {**GATE, "b_y0": 12.27, "yt_y0": 0.9}),
+        (LENGTH, {**GUTTER, "flow": 1.6, "units": "us"}),
+        (LENGTH, {**GUTTER, "flow": 0.1, "model": "hec22"}),
+        (LENGTH, DEPRESSED),
     ],
 )
-def test_a_case_in_range_passes_and_is_answered_only_if_that_took_it(calculation, case, answered):
-    given = FORMS[calculation].body(**case).given()
-    assert bool(given.pop(ANSWERED, None)) == answered
-    assert given == case
+def test_a_case_in_range_passes_as_it_was_given(calculation, case):
+    assert FORMS[calculation].body(**case).given() == case
 
 
 def random_gate(rng):

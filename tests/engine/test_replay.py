@@ -1,6 +1,7 @@
 """A replayed case gets, bit for bit, what `evaluate` gives it."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from hydrorate.engine.quantities import Choice, Quantity
 from hydrorate.engine.single import evaluated, replayed, rows_of
 from hydrorate.models.registry import load_registry
 from hydrorate.replay import paths
-from hydrorate.replay.paths import MISSES, Replay
-from hydrorate.replay.tape import LONGEST_TAPE, in_one_step
+from hydrorate.replay.paths import MISSES, Replay, ends_of
+from hydrorate.replay.source import _EXPRESSIONS, follower_of
+from hydrorate.replay.tape import LONGEST_TAPE, ByRows, Step, in_one_step
 from support import CALCULATIONS, is_job
 
 SINGLE = [each for each in CALCULATIONS.values() if not is_job(each)]
@@ -63,7 +65,7 @@ def scattered(calculation, base, count, spread):
 def share_replayed(calculation, cases):
     registry, count = load_registry(), 0
     for given in cases:
-        if row := replayed(calculation, given, registry):
+        if row := replayed(calculation, [given], registry)[0]:
             assert repr([row]) == repr(rows_of(evaluated(calculation, [given], registry))), given
             count += 1
     return count / len(cases)
@@ -143,19 +145,50 @@ def test_python_answers_alike_before_and_after_it_has_recorded(odd):
     assert [outcome() for _ in range(2 * MISSES)] == [first] * 2 * MISSES
 
 
+@pytest.mark.parametrize("path", ["/radial-gate/cd", "/curb-inlet/length", "/curb-inlet/capture"])
+def test_a_crowd_is_replayed_as_each_case_is_evaluated(at_once, path):
+    """A graph's last digits depend on how many rows it is given."""
+    calculation, registry = CALCULATIONS[path], load_registry()
+    cases = scattered(calculation, calculation.example | {"model": "gp"}, 200, 0.2)
+    replayed(calculation, cases, registry)
+    rows = replayed(calculation, cases, registry)
+    assert sum(map(bool, rows)) > 50
+    for case, row in zip(cases, rows, strict=True):
+        if row:
+            ((record, basis),) = rows_of(evaluated(calculation, [case], registry))
+            near = {k: pytest.approx(v, 1e-9) for k, v in record.items() if type(v) is float}
+            assert row == (record | near, basis)
+
+
+@pytest.mark.parametrize("ufunc", _EXPRESSIONS, ids=lambda each: each.__name__)
+def test_each_expression_gives_what_numpy_gives(ufunc):
+    edges = [0.0, -0.0, 5e-324, 0.3, -0.3, 7.0, 1e308, np.inf, -np.inf, np.nan]
+    follow = follower_of([Step(ufunc.nin, ufunc, tuple(range(ufunc.nin)), None)])
+    for numbers in product(edges, repeat=ufunc.nin):
+        ends_of([follow(values := [*numbers, None])])
+        with np.errstate(all="ignore"):
+            expected = ufunc(*np.array(numbers)[:, None]).item()
+        assert repr(values[-1]) == repr(expected), numbers
+
+
+def replaying(function):
+    replay = Replay(function)
+    return lambda numbers: ends_of([replay.walk(numbers)])[0]
+
+
 def stepped(numbers):
     x = numbers[:1]
     return {"y": np.where(x > 2, x * x, 1 / x).tolist()[0]}, bool(np.count_nonzero(x > 3))
 
 
 def test_a_path_is_recorded_once_it_has_been_missed_often():
-    replay = Replay(stepped)
+    replay = replaying(stepped)
     assert [replay([1.0]) for _ in range(MISSES)] == [None] * MISSES
     assert replay([0.5]) == ({"y": 2.0}, False)
 
 
 def test_both_sides_of_each_comparison_have_their_own_path(at_once):
-    replay, over = Replay(stepped), float(np.nextafter(2, 3))
+    replay, over = replaying(stepped), float(np.nextafter(2, 3))
     assert replay([1.0]) is None
     assert replay([2.0]) == ({"y": 0.5}, False)
     assert replay([0.0]) == ({"y": np.inf}, False)
@@ -183,7 +216,7 @@ def test_both_sides_of_each_comparison_have_their_own_path(at_once):
     ],
 )
 def test_what_lets_a_number_out_is_never_replayed(at_once, leak):
-    replay = Replay(lambda numbers: ({}, leak(numbers)))
+    replay = replaying(lambda numbers: ({}, leak(numbers)))
     assert [replay([1.0]), replay([1.0]), replay([7.0])] == [None] * 3
 
 
@@ -197,22 +230,30 @@ def test_what_lets_a_number_out_is_never_replayed(at_once, leak):
 )
 def test_what_is_no_number_is_never_recorded(at_once, over_five):
     """Taken for NaN, a bound of None would leave every later case on the first one's side."""
-    replay = Replay(lambda numbers: ({}, bool(over_five(numbers)[0])))
+    replay = replaying(lambda numbers: ({}, bool(over_five(numbers)[0])))
     assert [replay([1.0]), replay([7.0])] == [None, None]
 
 
-def test_a_function_that_numpy_does_not_see_is_called_again(at_once):
+def test_a_function_that_numpy_does_not_see_is_called_once_for_a_crowd(at_once):
+    sizes = []
+
     def outside(rows):
+        sizes.append(len(rows))
         return [rows[:, :1] + rows[:, 1:], rows[:, :1] * rows[:, 1:]]
 
     def function(numbers):
         columns = [numbers[:1], numbers[1:]]
-        results = in_one_step(outside, columns) or outside(np.stack(columns, axis=1))
+        results = in_one_step(ByRows(outside), columns) or outside(np.stack(columns, axis=1))
         return {"sum": results[0].item(), "product": results[1].item()}, None
 
     replay = Replay(function)
-    assert replay([1.0, 2.0]) is None
-    assert replay([3.0, 4.0]) == ({"sum": 7.0, "product": 12.0}, None)
+    assert ends_of([replay.walk([1.0, 2.0])]) == [None]
+    sizes.clear()
+    assert ends_of([replay.walk([3.0, 4.0]), replay.walk([5.0, 6.0])]) == [
+        ({"sum": 7.0, "product": 12.0}, None),
+        ({"sum": 11.0, "product": 30.0}, None),
+    ]
+    assert sizes == [2]
 
 
 @pytest.mark.parametrize(
@@ -224,7 +265,7 @@ def test_both_sides_of_the_longest_tape(at_once, steps, recorded):
             numbers = numbers + 1
         return {"y": numbers.item()}, None
 
-    replay = Replay(counting)
+    replay = replaying(counting)
     replay([0.0])
     assert replay([1.0]) == (({"y": steps + 1}, None) if recorded else None)
 
@@ -232,7 +273,7 @@ def test_both_sides_of_the_longest_tape(at_once, steps, recorded):
 @pytest.mark.parametrize(("most", "recorded"), [(4, False), (5, True)])
 def test_both_sides_of_the_most_steps(at_once, monkeypatch, most, recorded):
     monkeypatch.setattr(paths, "MOST_STEPS", most)
-    replay = Replay(stepped)
+    replay = replaying(stepped)
     assert [replay([1.0]), replay([4.0])] == [None, None]
     assert (replay([4.0]) is not None) == recorded
     assert replay([1.0]) == ({"y": 1.0}, False)
@@ -242,7 +283,7 @@ def test_threads_share_the_paths(at_once):
     calculation, registry = CALCULATIONS["/radial-gate/discharge"], load_registry()
     cases = scattered(calculation, calculation.example, 400, 0.2)
     with ThreadPoolExecutor(8) as pool:
-        rows = list(pool.map(lambda case: replayed(calculation, case, registry), cases))
+        rows = list(pool.map(lambda case: replayed(calculation, [case], registry)[0], cases))
     expected = rows_of(evaluated(calculation, cases, registry))
     pairs = [(row, wanted) for row, wanted in zip(rows, expected, strict=True) if row]
     assert len(pairs) > 100

@@ -22,8 +22,6 @@ from hydrorate.engine.range_screen import RangeScreen
 from hydrorate.engine.single import answer_one
 from hydrorate.models.registry import Registry
 
-# Among what is given, the row of a case that its model has had to answer.
-ANSWERED = "answered"
 _REMARKS = "Add `remarks`: each thing that `message` says, with its code, field and bounds"
 _VALUE = "The one result to answer with"
 
@@ -180,13 +178,14 @@ def _held_to_ranges(calculation: Calculation, registry: Registry) -> type[Form]:
     class InRange(Form):
         @model_validator(mode="after")
         def _inputs_are_in_range(self, info: ValidationInfo) -> "InRange":
-            """Near their ends it takes the answer to tell, as a gate's depend on its regime.
+            """Near their ends it takes a trial to tell, as a gate's depend on its regime.
 
             The context holds the options that a POST has in its query.
             """
-            given = self.given(info.context)
-            if calculation.table_parameters.isdisjoint(given) and not screen.passes(given):
-                vars(self)[ANSWERED] = answer_one(calculation, given, registry)
+            if not screen.passes(vars(self) | (info.context or {})):
+                given = self.given(info.context)
+                if calculation.table_parameters.isdisjoint(given):
+                    answer_one(calculation, given, registry)
             return self
 
     return InRange

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Collection, Mapping
 from functools import cache
 
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
@@ -51,10 +51,10 @@ class MetricsMiddleware:
         path = asked if asked in self._paths else "other"
         code, started = 500, time.perf_counter()
 
-        async def noting_code(message: Message) -> None:
+        def noting_code(message: Message) -> Awaitable[None]:
             nonlocal code
             code = message.get("status", code)
-            await send(message)
+            return send(message)
 
         try:
             await self._app(scope, receive, noting_code)

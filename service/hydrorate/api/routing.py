@@ -44,6 +44,7 @@ class Operation:
     summary: str
     description: str
     endpoint: Endpoint
+    shortcut: ASGIApp | None = None
     query: type[Form]
     answer: Any = None
     body: Any = None

@@ -22,19 +22,17 @@ class ShortcutMiddleware:
     def turn_to(self, app: ASGIApp, operations: Iterable[Operation]) -> None:
         """A request that has begun ends in the application that it began in."""
         self._app = app
-        self._endpoints = {(each.method, each.path): each.endpoint for each in operations}
+        self._shortcuts = {(each.method, each.path): each.shortcut for each in operations}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asked = scope["type"] == "http" and (scope["method"], route_path(scope, self._root_path))
-        endpoint = self._endpoints.get(asked) if asked else None
-        if endpoint is None:
+        shortcut = self._shortcuts.get(asked) if asked else None
+        if shortcut is None:
             await self._app(under(scope, self._root_path), receive, send)
             return
-        request = Request(scope, receive)
         try:
-            # A case that goes to a batch process is refused by its response, before any is sent.
-            await (await endpoint(request))(scope, receive, send)
+            await shortcut(scope, receive, send)
         except HydrorateError as error:
-            await (await answer_problem(request, error))(scope, receive, send)
+            await (await answer_problem(Request(scope), error))(scope, receive, send)
         except ClientDisconnect as error:
-            await (await note_hang_up(request, error))(scope, receive, send)
+            await (await note_hang_up(Request(scope), error))(scope, receive, send)

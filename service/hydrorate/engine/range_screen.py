@@ -28,14 +28,14 @@ class RangeScreen:
         }
 
     def passes(self, given: Mapping[str, Any]) -> bool:
-        """`given` are well-typed inputs and options."""
+        """`given` are well-typed inputs and options, or None."""
         if given.get(EXTRAPOLATE.name):
             return True
-        key = given.get(MODEL.name, self._default), given.get(UNITS.name, UNITS.default)
+        key = given.get(MODEL.name) or self._default, given.get(UNITS.name) or UNITS.default
         if key not in self._boxes:
             return False
         for name, (low, high) in self._boxes[key].items():
-            if name in given and not low <= given[name] <= high:
+            if (value := given.get(name)) is not None and not low <= value <= high:
                 return False
         return True
 

@@ -12,7 +12,8 @@ from hydrorate.engine.options import Options
 from hydrorate.engine.verdicts import Remark
 from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry
-from hydrorate.replay.paths import Replay
+from hydrorate.replay.paths import Replay, ends_of
+from hydrorate.replay.source import Walk
 
 
 class Basis(NamedTuple):
@@ -45,12 +46,44 @@ def evaluated(
 
 def answer_one(calculation: Calculation, given: Mapping[str, Any], registry: Registry) -> Row:
     """Raises `Refused`."""
-    row = replayed(calculation, given, registry)
-    return row or only_row(evaluated(calculation, [given], registry))
+    (row,) = answer_each(calculation, [given], registry)
+    if isinstance(row, Exception):
+        raise row
+    return row
 
 
-def replayed(calculation: Calculation, given: Mapping[str, Any], registry: Registry) -> Row | None:
+def answer_each(
+    calculation: Calculation, cases: Sequence[Mapping[str, Any]], registry: Registry
+) -> list[Row | Exception]:
+    """Of those that cannot be replayed, all with the same options and inputs are one call."""
+    rows: list[Any] = replayed(calculation, cases, registry)
+    kinds: dict[tuple[Any, ...], dict[int, Mapping[str, Any]]] = {}
+    for at, given in enumerate(cases):
+        if rows[at] is None:
+            kind = (*given, *map(given.get, calculation.option_names))
+            kinds.setdefault(kind, {})[at] = given
+    for alike in kinds.values():
+        try:
+            found: Sequence[Row | Exception] = rows_of(
+                evaluated(calculation, [*alike.values()], registry)
+            )
+        except Exception as error:  # for these, and not for the others' callers
+            found = [error] * len(alike)
+        for at, row in zip(alike, found, strict=True):
+            rows[at] = row
+    return rows
+
+
+def replayed(
+    calculation: Calculation, cases: Sequence[Mapping[str, Any]], registry: Registry
+) -> list[Row | None]:
     """None where `evaluate` has to answer: for a refusal, a list, or a path not yet recorded."""
+    return ends_of([_walk(calculation, given, registry) for given in cases])
+
+
+def _walk(
+    calculation: Calculation, given: Mapping[str, Any], registry: Registry
+) -> Walk[Row | None]:
     names, numbers, words = [], [], []
     for name, value in given.items():
         if type(value) is float and name in calculation.inputs:
@@ -60,7 +93,8 @@ def replayed(calculation: Calculation, given: Mapping[str, Any], registry: Regis
             words.append((name, value))
         else:
             return None
-    return _replay_of(calculation, tuple(names), tuple(words), registry)(numbers)
+    replay = _replay_of(calculation, tuple(names), tuple(words), registry)
+    return (yield from replay.walk(numbers))
 
 
 @lru_cache(maxsize=64)

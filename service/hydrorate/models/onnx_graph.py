@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hydrorate.arrays import Column, blocks_of
-from hydrorate.replay.tape import in_one_step
+from hydrorate.replay.tape import ByRows, in_one_step
 
 # onnxruntime reports usage over the network unless this is set before it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -43,19 +43,24 @@ class OnnxGraph:
         points = int(self._session.get_modelmeta().custom_metadata_map["training_points"])
         return max(16, _BLOCK_CELLS // points)
 
+    @cached_property
+    def _mean(self) -> ByRows:
+        return ByRows(lambda rows: self._session.run(["mean"], {"X": rows}))
+
+    @cached_property
+    def _mean_and_deviation(self) -> ByRows:
+        return ByRows(lambda rows: self._session.run(["mean", "std"], {"X": rows}))
+
     def __call__(self, inputs: Sequence[Column]) -> Column:
-        return self._run(inputs, ["mean"])[0]
+        return self._run(inputs, self._mean)[0]
 
     def with_deviation(self, inputs: Sequence[Column]) -> tuple[Column, Column]:
-        mean, deviation = self._run(inputs, ["mean", "std"])
+        mean, deviation = self._run(inputs, self._mean_and_deviation)
         return mean, deviation
 
-    def _run(self, inputs: Sequence[Column], outputs: list[str]) -> list[Column]:
-        def run(rows: Column) -> Any:
-            return self._session.run(outputs, {"X": rows})
-
-        if traced := in_one_step(run, inputs):
+    def _run(self, inputs: Sequence[Column], graph: ByRows) -> list[Column]:
+        if traced := in_one_step(graph, inputs):
             return traced
         rows = np.stack(inputs, axis=1)
-        blocks = [run(rows[block]) for block in blocks_of(len(rows), self._block)]
+        blocks = [graph.function(rows[block]) for block in blocks_of(len(rows), self._block)]
         return [np.concatenate(parts, axis=None) for parts in zip(*blocks, strict=True)]

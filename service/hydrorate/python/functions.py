@@ -86,7 +86,7 @@ def _calculate(
     calculation: Calculation, given: Mapping[str, Any], chosen: dict[str, Any]
 ) -> Result:
     registry, case = default_registry(), plain_case(calculation, given)
-    if case and (row := replayed(calculation, case | chosen, registry)):
+    if case and (row := replayed(calculation, [case | chosen], registry)[0]):
         return Result(row[0])
     options = Options.of(**chosen)
     arguments, result = read_arguments(calculation, given, chosen.get("units")), Result()

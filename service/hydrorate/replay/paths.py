@@ -9,7 +9,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from hydrorate.arrays import Column
-from hydrorate.replay.tape import LONGEST_TAPE, Tape, Traced
+from hydrorate.replay.source import End, Follower, Walk, follower_of
+from hydrorate.replay.tape import LONGEST_TAPE, ByRows, Tape, Traced
 
 Rest = TypeVar("Rest")
 
@@ -29,7 +30,7 @@ class _Ending(NamedTuple, Generic[Rest]):
     def filled(self, values: list[Any]) -> tuple[dict[str, Any], Rest]:
         record = self.record.copy()
         for name, slot in self.slots.items():
-            record[name] = float(values[slot])
+            record[name] = values[slot]
         return record, self.rest
 
 
@@ -37,11 +38,12 @@ class _Ending(NamedTuple, Generic[Rest]):
 class _Path(Generic[Rest]):
     """From where it leaves another path to its end. `branches` are by the slot that differs.
 
-    `blank` has its constants in their slots. Without an `ending`, the function must answer.
+    `blank` has its constants and outcomes in their slots. Without an `ending`, the function
+    must answer.
     """
 
     blank: list[Any] = field(default_factory=list)
-    steps: list[tuple[Any, ...]] = field(default_factory=list)
+    follow: Follower = field(default=follower_of([]))
     ending: _Ending[Rest] | None = None
     branches: dict[int, "_Path[Rest]"] = field(default_factory=dict)
     misses: Counter[int] = field(default_factory=Counter)
@@ -55,30 +57,22 @@ class Replay(Generic[Rest]):
         self._start: _Path[Rest] = _Path()
         self.steps = 0
 
-    @np.errstate(all="ignore")
-    def __call__(self, numbers: Sequence[float]) -> tuple[dict[str, Any], Rest] | None:
-        """What the function would give, or None if it has to be asked."""
-        values: list[Any] = list(map(np.float64, numbers))
+    def walk(self, numbers: Sequence[float]) -> Walk[tuple[dict[str, Any], Rest] | None]:
+        """Ends in what the function would give, or in None if it has to be asked."""
+        values: list[Any] = list(numbers)
         path, slot = self._start, len(values) - 1
         while slot in path.branches:
             path = path.branches[slot]
             values[slot + 1 :] = path.blank
-            for slot, operation, first, second, outcome in path.steps:
-                values[slot] = value = (
-                    operation(values[first])
-                    if second is None
-                    else operation(values[first], values[second])
-                )
-                if outcome is not None and value is not outcome:
-                    break
-            else:
+            if (left := (yield from path.follow(values))) is None:
                 return path.ending and path.ending.filled(values)
+            slot, values[left] = left, not values[left]
         path.misses[slot] += 1
         if path.misses[slot] >= MISSES and self.steps < MOST_STEPS:
             path.branches[slot] = self._recorded(values[: len(numbers)], values[: slot + 1])
         return None
 
-    def _recorded(self, numbers: list[np.float64], so_far: list[Any]) -> _Path[Rest]:
+    def _recorded(self, numbers: list[float], so_far: list[Any]) -> _Path[Rest]:
         tape, start, ending = Tape(numbers), len(so_far), None
         # NumPy reports what it cannot do with a stand-in in many ways. A true fault recurs when
         # the caller asks the function itself.
@@ -90,11 +84,34 @@ class Replay(Generic[Rest]):
             if repr(found.filled(tape.values)) == repr(self._function(np.array(numbers))):
                 ending = found
         # Only a function that is not pure could come here by other steps.
-        strayed = repr(tape.values[:start]) != repr(so_far)
+        strayed = _outcomes(tape.values[:start]) != _outcomes(so_far)
         if strayed or len(tape.values) == LONGEST_TAPE:
             return _Path()
-        blank = [it if slot in tape.constants else None for slot, it in enumerate(tape.values)]
-        # Plain tuples unpack faster than named ones.
-        steps = [tuple(step) for step in tape.steps if step.slot >= start]
+        steps = [step for step in tape.steps if step.slot >= start]
         self.steps += len(steps)
-        return _Path(blank[start:], steps, ending)
+        blank = [it if slot in tape.constants else None for slot, it in enumerate(tape.values)]
+        for step in steps:
+            blank[step.slot] = step.outcome
+        return _Path(blank[start:], follower_of(steps), ending)
+
+
+def _outcomes(values: list[Any]) -> list[bool | None]:
+    return [it if isinstance(it, bool) else None for it in values]
+
+
+@np.errstate(all="ignore")
+def ends_of(walks: Sequence[Walk[End]]) -> list[End]:
+    ends: list[Any] = [None] * len(walks)
+    told: list[tuple[int, Any]] = list(enumerate(ends))
+    while told:
+        asked: dict[ByRows, dict[int, Sequence[float]]] = {}
+        for at, results in told:
+            try:
+                function, row = walks[at].send(results)
+                asked.setdefault(function, {})[at] = row
+            except StopIteration as stop:
+                ends[at] = stop.value
+        told = []
+        for function, rows in asked.items():
+            told += zip(rows, function.of_each([*rows.values()]), strict=True)
+    return ends

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple, NoReturn
 
@@ -13,21 +14,6 @@ from hydrorate.arrays import Column
 
 LONGEST_TAPE = 2500
 
-# On NumPy's scalars these give the same bits as the ufuncs, in a fraction of the time.
-_OPERATORS: dict[np.ufunc, Callable[..., Any]] = {
-    np.add: operator.add,
-    np.subtract: operator.sub,
-    np.multiply: operator.mul,
-    np.divide: operator.truediv,
-    np.less: operator.lt,
-    np.less_equal: operator.le,
-    np.greater: operator.gt,
-    np.greater_equal: operator.ge,
-    np.equal: operator.eq,
-    np.not_equal: operator.ne,
-    np.maximum: lambda a, b: a if a > b or a != a else b,
-    np.minimum: lambda a, b: a if a < b or a != a else b,
-}
 # Sums are left out, since NumPy does not add from left to right.
 _EXTREMES = (np.fmin, np.fmax, np.minimum, np.maximum)
 
@@ -36,41 +22,54 @@ class Unrecordable(Exception):
     """The code did something with a number that a tape cannot hold, such as to print it."""
 
 
+@dataclass(frozen=True, eq=False)
+class ByRows:
+    """A function that NumPy does not see, from rows of inputs to its columns."""
+
+    function: Callable[[Column], Sequence[Column]]
+
+    def __call__(self, *row: float) -> list[float]:
+        return self.of_each([row])[0]
+
+    def of_each(self, rows: Sequence[Sequence[float]]) -> list[list[float]]:
+        results: list[list[float]] = np.concatenate(self.function(np.array(rows)), 1).tolist()
+        return results
+
+
 class Step(NamedTuple):
-    """Fills `slot` from one or two others. A comparison has the `outcome` that it had."""
+    """Fills `slot` from others. A comparison has the `outcome` that it had."""
 
     slot: int
     operation: Callable[..., Any]
-    first: int
-    second: int | None
-    outcome: np.bool_ | None
+    operands: tuple[int, ...]
+    outcome: bool | None
 
 
 class Tape:
     """`values` are by slot: the numbers given, then constants and results as they came."""
 
-    def __init__(self, numbers: Sequence[np.float64]) -> None:
+    def __init__(self, numbers: Sequence[float]) -> None:
         self.values: list[Any] = list(numbers)
         self.steps: list[Step] = []
         self.constants: set[int] = set()
         self._slots: dict[Hashable, int] = {}
 
     def constant(self, number: Any) -> int:
-        value = np.float64(number)
+        value = float(number)
         if (key := value.hex()) not in self._slots:
             self.constants.add(self._add(key, value))
         return self._slots[key]
 
-    def apply(self, operation: Callable[..., Any], first: int, second: int | None = None) -> int:
-        if (key := (operation, first, second)) not in self._slots:
-            operands = [first] if second is None else [first, second]
+    def apply(self, operation: Callable[..., Any], *operands: int) -> int:
+        if (key := (operation, operands)) not in self._slots:
             value = operation(*(self.values[slot] for slot in operands))
+            value = value.item() if isinstance(value, np.generic) else value
             slot = self._add(key, value)
             if self.constants.issuperset(operands):
                 self.constants.add(slot)
             else:
-                outcome = value if isinstance(value, np.bool_) else None
-                self.steps.append(Step(slot, operation, first, second, outcome))
+                outcome = value if isinstance(value, bool) else None
+                self.steps.append(Step(slot, operation, operands, outcome))
         return self._slots[key]
 
     def _add(self, key: Hashable, value: Any) -> int:
@@ -106,17 +105,20 @@ class Traced(NDArrayOperatorsMixin):
     def __iter__(self) -> Iterator["Traced"]:
         return (Traced(self.tape, each) for each in self.slots)
 
-    def item(self) -> "Traced":
-        return Traced(self.tape, self.slots.item())
+    def item(self, *place: int) -> "Traced":
+        return Traced(self.tape, self.slots.item(*place))
 
     def reshape(self, *shape: Any) -> "Traced":
         return Traced(self.tape, self.slots.reshape(*shape))
 
-    def min(self) -> Any:
-        return np.minimum.reduce(self, axis=None)
+    def argmin(self) -> int:
+        return self._place_of(np.minimum.reduce(self, axis=None))
 
-    def max(self) -> Any:
-        return np.maximum.reduce(self, axis=None)
+    def argmax(self) -> int:
+        return self._place_of(np.maximum.reduce(self, axis=None))
+
+    def _place_of(self, extreme: Any) -> int:
+        return int(np.argmax(np.isnan(self) | (self == extreme)))
 
     def tolist(self) -> list["Traced"]:
         return list(self)
@@ -138,8 +140,7 @@ class Traced(NDArrayOperatorsMixin):
         if method != "__call__" or options or ufunc.nout > 1 or ufunc.signature:
             raise Unrecordable
         operands = np.broadcast(*map(self.slots_of, inputs))
-        operation = _OPERATORS.get(ufunc, ufunc)
-        slots = [self.tape.apply(operation, *map(int, each)) for each in operands]
+        slots = [self.tape.apply(ufunc, *map(int, each)) for each in operands]
         if isinstance(ufunc(*[1.0] * ufunc.nin), np.bool_):
             outcomes = [self.tape.values[slot] for slot in slots]
             result: Any = np.array(outcomes, bool).reshape(operands.shape)[()]
@@ -183,27 +184,14 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
 }
 
 
-def in_one_step(
-    function: Callable[[Column], Sequence[Column]], columns: Sequence[Any]
-) -> list[Any] | None:
-    """The results of a function that NumPy does not see, from rows of inputs to its columns.
-
-    None if no input is traced.
-    """
+def in_one_step(function: ByRows, columns: Sequence[Any]) -> list[Any] | None:
+    """The function's columns, or None if no input is traced."""
     traced = next((column for column in columns if isinstance(column, Traced)), None)
     if traced is None:
         return None
-
-    def of_row(row: tuple[np.float64, ...]) -> list[np.float64]:
-        return [column[0, 0] for column in function(np.array([row]))]
-
     tape, rows = traced.tape, []
-    for first, *others in np.stack([traced.slots_of(it) for it in columns], axis=1).tolist():
-        # A step has at most two operands, so the row is gathered a number at a time.
-        row = tape.apply(lambda number: (number,), first)
-        for slot in others:
-            row = tape.apply(lambda row, number: (*row, number), row, slot)
-        results = tape.apply(of_row, row)
+    for row in np.stack([traced.slots_of(it) for it in columns], axis=1).tolist():
+        results = tape.apply(function, *row)
         picks = map(operator.itemgetter, range(len(tape.values[results])))
         rows.append([tape.apply(pick, results) for pick in picks])
     return list(Traced(tape, np.transpose(rows)))
