@@ -149,7 +149,8 @@ def test_python_answers_alike_before_and_after_it_has_recorded(odd):
 def test_a_crowd_is_replayed_as_each_case_is_evaluated(at_once, path):
     """A graph's last digits depend on how many rows it is given."""
     calculation, registry = CALCULATIONS[path], load_registry()
-    cases = scattered(calculation, calculation.example | {"model": "gp"}, 200, 0.2)
+    base = calculation.example | {"model": "gp", "extrapolate": True}
+    cases = scattered(calculation, base, 200, 0.2)
     replayed(calculation, cases, registry)
     rows = replayed(calculation, cases, registry)
     assert sum(map(bool, rows)) > 50
