@@ -5,13 +5,13 @@ import pytest
 
 from hydrorate.inlets.swmm.inp import InpFile
 from hydrorate.inlets.swmm.own_rule import own_capture
-from hydrorate.inlets.swmm.usages import Usages
+from hydrorate.inlets.swmm.usages import usages_of
 from swmm_engine import captured_flow, captured_flows, random_inlet, street_model
 
 
 def by_us(inlet):
     """Its capture, and the model for the engine."""
-    (usage,) = Usages(InpFile(inp := street_model([inlet], "CMS")))
+    (usage,) = usages_of(InpFile(inp := street_model([inlet], "CMS")))
     return own_capture(usage.inlet, 1.0, np.array([inlet["flow"]]))[0], inp
 
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows, blocks_of
-from hydrorate.engine.evaluation import BLOCK_ROWS, evaluate
+from hydrorate.engine.columns import Columns
+from hydrorate.engine.evaluation import BLOCK_ROWS, checked_cases, evaluate
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import FLOW, LENGTH
-from hydrorate.hydraulics.ditch import Ditch
-from hydrorate.hydraulics.gutter import Gutter, conveyance_factor
+from hydrorate.engine.verdicts import Remark
+from hydrorate.inlets import dispatch
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.capture import CAPTURE
+from hydrorate.inlets.kinds import INLET_TYPE
 from hydrorate.inlets.kinds.slotted import SLOT_WIDTH
 from hydrorate.inlets.long_openings import CODE
 from hydrorate.inlets.swmm.own_rule import LEAST_FLOW, own_capture
-from hydrorate.inlets.swmm.reasons import Reason
 from hydrorate.inlets.swmm.usages import Inlet
 from hydrorate.models.registry import Registry
 
@@ -46,15 +47,15 @@ class Curve:
     approach: Column
     captured: Column
     tested: tuple[float, float] | None
-    notes: list[Reason]
-    doubts: list[Reason]
+    notes: list[Remark]
+    doubts: list[Remark]
     at_full: Captures
     at_worst: Captures
 
 
 def capture_curves(
     inlets: Sequence[Inlet], options: Options, registry: Registry
-) -> Iterator[Curve | Reason]:
+) -> Iterator[Curve | Remark]:
     """Each inlet's curve, or the model's refusal of some part of it."""
     for some in blocks_of(len(inlets), BLOCK_ROWS // len(_SHARES)) if inlets else ():
         yield from _curves(inlets[some], options, registry)
@@ -62,11 +63,12 @@ def capture_curves(
 
 def _curves(
     inlets: Sequence[Inlet], options: Options, registry: Registry
-) -> Iterator[Curve | Reason]:
+) -> Iterator[Curve | Remark]:
     metres, cumecs = (dimension.unit(options.units).in_si for dimension in (LENGTH, FLOW))
     inputs, full_depth = _inputs(inlets, metres)
+    site = checked_cases(CAPTURE, inputs | {"flow": np.zeros(len(inlets))}, options, registry)
     with np.errstate(all="ignore"):
-        most, held = _full_flows(inputs, full_depth, metres)
+        most, held = _full_flows(site, full_depth * metres)
     flow = np.outer(most, _SHARES).ravel()
     columns = {name: np.repeat(column, len(_SHARES)) for name, column in inputs.items()}
     answer = evaluate(CAPTURE, columns | {"flow": flow / cumecs}, options, registry)
@@ -75,20 +77,20 @@ def _curves(
         refused = np.flatnonzero(verdicts.refused[rows])
         if refused.size:
             refusal = verdicts.refusal(rows.start + refused[0])
-            yield Reason(refusal.code, f"{options.model} gives no whole curve: {refusal}")
+            yield Remark(refusal.code, f"{options.model} gives no whole curve: {refusal}")
             continue
         approach, ours = flow[rows], captured[rows]
         compared = _compare(inlet, metres, approach, ours, full)
         if not np.isfinite(compared).all():
-            yield Reason("no_solution", "its capture cannot be computed for inputs of this size")
+            yield Remark("no_solution", "its capture cannot be computed for inputs of this size")
             continue
         kept, said = _corners(approach, ours), verdicts.remarks(rows)
         yield Curve(
             _from_zero(approach[kept]),
             _from_zero(ours[kept]),
             _longest_run(approach, ~verdicts.extrapolated[rows]),
-            [Reason(it.code, it.message) for it in said if (it.code, it.status) == (CODE, "ok")],
-            [Reason(it.code, it.message) for it in said if it.status != "ok"],
+            [it for it in said if (it.code, it.status) == (CODE, "ok")],
+            [it for it in said if it.status != "ok"],
             *compared,
         )
 
@@ -114,27 +116,14 @@ def _inputs(inlets: Sequence[Inlet], metres: float) -> tuple[dict[str, Column], 
     return inputs, full_depth
 
 
-def _full_flows(
-    inputs: dict[str, Column], full_depth: Column, metres: float
-) -> tuple[Column, Column]:
+def _full_flows(site: Columns, full_depth: Column) -> tuple[Column, Column]:
     """The flow that fills the whole section, and the one that reaches its curb or its crown."""
-    grade, manning_n = inputs["longitudinal_slope"], inputs["manning_n"]
-    lengths = ("curb_height", "crown_width", "gutter_depression", "gutter_width", "ditch_width")
-    curb, crown, depression, width, bottom = (inputs[name] * metres for name in lengths)
-    factor = conveyance_factor(grade, manning_n)
-    gutter = Gutter(factor, inputs["cross_slope"], depression, np.nan_to_num(width))
-    ditch = Ditch(np.sqrt(grade) / manning_n, bottom, inputs["side_slope"])
-    deepest, in_street = np.maximum(full_depth * metres, 0.01), np.isnan(bottom)
-    filling = gutter.flow_at(np.minimum(deepest, 0.999 * g.DEEPEST_GUTTER))
-    held = gutter.flow_at(np.minimum(curb, gutter.depth_at(crown)))
+    deepest = np.where(site.chose(INLET_TYPE, "ditch"), _DEEPEST_DITCH, 0.999 * g.DEEPEST_GUTTER)
+    brim = np.fmin(site[g.CURB_HEIGHT], dispatch.depth_at_spread(site, site[g.CROWN_WIDTH]))
+    depths = np.clip(full_depth, 0.01, deepest), brim
+    filling, held = (dispatch.water_at_depth(site, it)["flow"] for it in depths)
     # With no flow to try, `capture` would refuse the blank, and not the input behind it.
-    return (
-        np.nan_to_num(
-            np.where(in_street, filling, ditch.flow_at(np.minimum(deepest, _DEEPEST_DITCH))),
-            posinf=0.0,
-        ),
-        np.where(in_street, held, ditch.flow_at(curb)),
-    )
+    return np.nan_to_num(filling, posinf=0.0), held
 
 
 def _corners(approach: Column, captured: Column) -> Rows:

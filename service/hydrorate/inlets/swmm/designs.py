@@ -1,13 +1,12 @@
 """The designs in a SWMM model's [INLETS]."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
+from hydrorate.engine.verdicts import Remark
 from hydrorate.errors import Unreadable
 from hydrorate.inlets.grates import GRATE_TYPE
 from hydrorate.inlets.swmm import reasons
-from hydrorate.inlets.swmm.inp import InpFile, Line
-from hydrorate.inlets.swmm.reasons import Reason
+from hydrorate.inlets.swmm.inp import Line
 
 _KINDS = ("GRATE", "CURB", "SLOTTED", "DROP_GRATE", "DROP_CURB", "CUSTOM")
 # The engine tries P_BAR-50 first, and so never finds P_BAR-50x100.
@@ -34,26 +33,13 @@ class Design(NamedTuple):
         return max(self.inlet_length - (self.grate_length or 0.0), 0.0)
 
     @property
-    def remarks(self) -> list[Reason]:
+    def remarks(self) -> list[Remark]:
         if self.grate_type == "p-50x100":
             return [reasons.MISREAD_GRATE]
         return [reasons.NO_SPLASH] if self.splash_velocity == 0 else []
 
 
-class Designs:
-    def __init__(self, inp: InpFile) -> None:
-        self._lines: dict[bytes, list[Line]] = defaultdict(list)
-        for line in inp.sections["INLET"]:
-            self._lines[line.key(0)].append(line)
-        self._read: dict[bytes, Design | Reason] = {}
-
-    def of(self, usage: Line) -> Design | Reason:
-        if usage.key(1) not in self._read:
-            self._read[usage.key(1)] = _design(usage.named(1, self._lines, "inlet"))
-        return self._read[usage.key(1)]
-
-
-def _design(lines: list[Line]) -> Design | Reason:
+def design_of(lines: list[Line]) -> Design | Remark:
     """A design's last line gives its kind. A grate and a curb opening make a combination."""
     kinds = [line.keyword(1, _KINDS, "an inlet's type") for line in lines]
     parts = {kind.removeprefix("DROP_"): line for kind, line in zip(kinds, lines, strict=True)}

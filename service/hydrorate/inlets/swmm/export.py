@@ -16,6 +16,7 @@ import numpy as np
 
 from hydrorate.engine.units import HOUR
 from hydrorate.errors import Refused
+from hydrorate.inlets import INLETS
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.long_openings import LONG_OPENINGS
@@ -26,7 +27,7 @@ from hydrorate.inlets.swmm.export_road import RoadNetwork
 from hydrorate.inlets.swmm.inp import InpFile
 from hydrorate.inlets.swmm.own_rule import LEAST_FLOW, own_capture
 from hydrorate.inlets.swmm.patch import patch
-from hydrorate.inlets.swmm.usages import Usages
+from hydrorate.inlets.swmm.usages import usages_of
 from hydrorate.models.registry import default_registry
 
 _HEADINGS = {
@@ -95,14 +96,14 @@ class _Model:
             for name, heading in _HEADINGS.items()
             if self._lines[name]
         ).encode()
-        body, with_curves = self._with_curves(body)
-        differences, count = list(self._differences(body)), len(self._network.ids)
-        models = ", ".join(it.id for it in self._design.answer.models_used()) or "hec22"
+        body, with_curves = self._with_curves(InpFile(body))
+        differences, count = list(self._differences(InpFile(body))), len(self._network.ids)
+        made = f"hydrorate {version('hydrorate')} ({self._design.model.id})"
         block = [f"{key.capitalize()}: {it}" for key, it in self._design.title.items() if it]
         title = [
             "[TITLE]",
             *(_printable(it)[:_WIDEST] for it in block[:1]),
-            f"Street inlets at steady design flow, by hydrorate {version('hydrorate')} ({models})",
+            f"Street inlets at steady design flow, by {made}",
             f"Inlets at which SWMM's own rule is over 2% from the design's: {len(differences)} "
             f"of {count}",
             "The comments under [TITLE] in the input file say how the model was made",
@@ -110,13 +111,13 @@ class _Model:
         notes = (*block, *self._notes(), *with_curves, *differences, *self._notes_on_inlets())
         return "".join(f"{line}\n" for line in (*title, *_comments(notes))).encode() + body
 
-    def _with_curves(self, body: bytes) -> tuple[bytes, list[str]]:
+    def _with_curves(self, inp: InpFile) -> tuple[bytes, list[str]]:
         """SWMM knows no cap, so long depressed openings on grade get the design's own rule."""
-        inlets = (usage.inlet for usage in Usages(InpFile(body)))
-        if not any(it and it.has_long_opening(self._metre) for it in inlets):
-            return body, []
-        chosen = self._design.options[LONG_OPENINGS]
-        patched = patch(body, HEC22, chosen, default_registry(), only_long=True)
+        long = [it for it in usages_of(inp) if it.inlet and it.inlet.has_long_opening(inp.metres)]
+        if not long:
+            return inp.content, []
+        chosen, registry = self._design.options[LONG_OPENINGS], default_registry()
+        patched = patch(inp, long, registry.get(INLETS.name, HEC22), chosen, registry)
         conduits = " ".join(it["conduit"] for it in patched.inlets if it["curve"])
         return patched.inp, [
             "Depressed openings of 10 ft (3.05 m) or more have the design's capture, with "
@@ -247,10 +248,10 @@ class _Model:
                 f"carries all their water as the design does: {' '.join(self._enlarged)}"
             )
 
-    def _differences(self, body: bytes) -> Iterator[str]:
+    def _differences(self, inp: InpFile) -> Iterator[str]:
         """SWMM's rule on the file as written, at the design's flow."""
         network = self._network
-        for row, usage in enumerate(Usages(InpFile(body))):
+        for row, usage in enumerate(usages_of(inp)):
             if usage.inlet is None or network.total[row] < LEAST_FLOW:
                 continue
             clean = own_capture(usage.inlet, self._metre, network.total[row : row + 1])[0]
@@ -259,7 +260,7 @@ class _Model:
                 yield (
                     f"{network.names[row]}: SWMM captures {swmms / self._cumec:.4g} where the "
                     f"design has {ours / self._cumec:.4g}, which changes the flows below it. "
-                    f"hydrorate's swmm job, with model={network.site.model.id}, puts the design's "
+                    f"hydrorate's swmm job, with model={self._design.model.id}, puts the design's "
                     "rule in this file."
                 )
 

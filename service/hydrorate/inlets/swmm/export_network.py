@@ -3,16 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.columns import Columns
+from hydrorate.engine.evaluation import checked_cases
 from hydrorate.engine.further import rows_of
-from hydrorate.engine.input_checks import impossible
-from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import FLOW, LENGTH
 from hydrorate.errors import Refused
 from hydrorate.inlets import glossary as g
@@ -68,7 +67,8 @@ class Network:
             if refusal.code != "upstream":
                 raise refusal.within(f"no SWMM model can be made, for {self.called(row)}")
         self.metre, self.cumec = (it.unit(design.options.units).in_si for it in (LENGTH, FLOW))
-        self.names, self.site = safe_names(self.ids), _site(design)
+        self.names, unmodelled = safe_names(self.ids), replace(design.options, model=None)
+        self.site: Columns = checked_cases(ROUTE, design.inputs, unmodelled, default_registry())
         results = design.answer.arrays()
         self.own, self.total, self.captured, self.bypass = (
             results[it.name] * self.cumec for it in (g.OWN_FLOW, g.TOTAL_FLOW, g.CAPTURED, g.BYPASS)
@@ -137,21 +137,6 @@ def inflows_in_words(table: Cases) -> Iterator[str]:
         )
         called = repr(name[:80]) if name else row + 1
         yield ", ".join([f"Inflow {called} enters here", *stated])
-
-
-def _site(design: Design) -> Columns:
-    columns = {}
-    for name, values in design.inputs.items():
-        item = ROUTE.inputs[name]
-        if isinstance(item, Quantity):
-            column = columns[name] = values * item.dimension.unit(design.options.units).in_si
-            column[impossible(item, column)] = np.nan
-            if item.default is not None:
-                column[np.isnan(column)] = item.default
-        elif not isinstance(item, Label):
-            columns[name] = values
-    count = len(columns[g.LONGITUDINAL_SLOPE.name])
-    return Columns(columns, np.arange(count), design.model, design.options)
 
 
 def safe_names(texts: Iterable[str]) -> list[str]:

@@ -44,6 +44,16 @@ _FREEBOARD = 1.3
 _MOST_CLOGGING = 0.99
 
 
+class Channel(NamedTuple):
+    """`size` follows TRAPEZOIDAL in [XSECTIONS] for a ditch, and else the name in [STREETS]."""
+
+    is_ditch: bool
+    size: str
+    manning_n: float
+    velocity: float
+    enlarged: bool
+
+
 def numbers(*values: float) -> str:
     return ("%.10g " * len(values) % values)[:-1]
 
@@ -100,13 +110,13 @@ class Parts:
             raise Refused(f"SWMM takes no {item.name} of 0", item.name, "unsupported")
         return size / self._metre
 
-    def _filled(self, site: Columns, item: Quantity) -> Column:
+    def _filled(self, site: Columns, item: Quantity, usual: float | None = None) -> Column:
         if not np.isnan(site[item]).any():
             return site[item]
         self.assumed.add(item.name)
-        return site.filled(item, _NOMINAL[item.name])
+        return site.filled(item, usual or _NOMINAL[item.name])
 
-    def channels(self, gutters: Sequence[Gutter], site: Columns) -> list["Channel"]:
+    def channels(self, gutters: Sequence[Gutter], site: Columns) -> list[Channel]:
         """`site` has a row for each. Where one holds an inlet, capture needs the true spread."""
         at_inlet = np.array([it.inlet >= 0 for it in gutters])
         site = site.with_column(g.LONGITUDINAL_SLOPE, np.array([it.grade for it in gutters]))
@@ -116,21 +126,17 @@ class Parts:
             if not (some := np.flatnonzero(kinds == code)).size:
                 continue
             part = site.subset(some)
-            for item, usual in (
-                (g.MANNING_N, kind.setting.rough_n),
-                (g.CURB_HEIGHT, kind.setting.usual_height),
-            ):
-                self.assumed |= {item.name} if np.isnan(part[item]).any() else set()
-                part = part.with_column(item, part.filled(item, usual))
-            for item in (DITCH_WIDTH, SIDE_SLOPE) if kind.name == "ditch" else (g.CROWN_WIDTH,):
-                part = part.with_column(item, self._filled(part, item))
+            usual = {g.MANNING_N: kind.setting.rough_n, g.CURB_HEIGHT: kind.setting.usual_height}
+            shape = (DITCH_WIDTH, SIDE_SLOPE) if kind.name == "ditch" else (g.CROWN_WIDTH,)
+            for item in (*usual, *shape):
+                part = part.with_column(item, self._filled(part, item, usual.get(item)))
             sized = self._sized(part, flows[some], at_inlet[some], kind.name == "ditch")
             found.update(zip(some.tolist(), sized, strict=True))
         return [found[index] for index in range(len(gutters))]
 
     def _sized(
         self, site: Columns, flow: Column, at_inlet: np.ndarray, is_ditch: bool
-    ) -> Iterator["Channel"]:
+    ) -> Iterator[Channel]:
         water = dispatch.water_of_flow(site, np.maximum(flow, 1e-9))
         depth, spread, top = _FREEBOARD * water["depth"], water["spread"], site[g.CURB_HEIGHT]
         if is_ditch:
@@ -154,16 +160,6 @@ class Parts:
             sizes, site[g.MANNING_N], flow / water["area"], enlarged, strict=True
         ):
             yield Channel(is_ditch, size, *rest)
-
-
-class Channel(NamedTuple):
-    """`size` follows TRAPEZOIDAL in [XSECTIONS] for a ditch, and else the name in [STREETS]."""
-
-    is_ditch: bool
-    size: str
-    manning_n: float
-    velocity: float
-    enlarged: bool
 
 
 def _up(metres: Column) -> Column:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from hydrorate.engine.numerals import finite_number
+from hydrorate.engine.units import DAY, FLOW, GALLON, LENGTH, LITRE, MINUTE, Units
 from hydrorate.errors import Unreadable
 
 # The engine knows a section by how its name starts, so the longer of two such names comes first.
@@ -17,6 +18,15 @@ _SECTIONS = (
 )
 _TOKEN = re.compile(rb'"[^"\r\n]*"?|[^ \t\r\n]+')
 _HEADER = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[([^\r\n]*)", re.MULTILINE)
+# Each of SWMM's flow units: the system of its lengths, and its size in m3/s.
+_FLOW_UNITS: dict[str, tuple[Units, float]] = {
+    "CFS": ("us", FLOW.us.in_si),
+    "GPM": ("us", GALLON / MINUTE),
+    "MGD": ("us", 1e6 * GALLON / DAY),
+    "CMS": ("si", 1.0),
+    "LPS": ("si", LITRE),
+    "MLD": ("si", 1e6 * LITRE / DAY),
+}
 
 Found = TypeVar("Found")
 
@@ -69,6 +79,8 @@ class Line:
 
 
 class InpFile:
+    """`metres` and `cumecs` are the sizes of its units of length and flow."""
+
     def __init__(self, content: bytes) -> None:
         if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Unreadable("the file is UTF-16, which SWMM cannot read; save it as UTF-8 or ANSI")
@@ -89,6 +101,9 @@ class InpFile:
                 self._read_section(name, header.end(), end, number)
         if "CONDUIT" not in self.header_at:
             raise Unreadable("this is not a SWMM input file with streets: it has no [CONDUITS]")
+        self.flow_units = self.choice("FLOW_UNITS", _FLOW_UNITS, "CFS")
+        self.units, self.cumecs = _FLOW_UNITS[self.flow_units]
+        self.metres = LENGTH.unit(self.units).in_si
 
     def _read_section(self, name: str, start: int, end: int, first_number: int) -> None:
         for number, text in enumerate(self.content[start:end].split(b"\n"), first_number):

@@ -9,10 +9,18 @@ from hydrorate.engine.declaration import NamedTable
 from hydrorate.engine.evaluation import choose_model
 from hydrorate.engine.jobs import Job, Outcome, Tally, Task
 from hydrorate.engine.options import MODEL
+from hydrorate.errors import TooLarge
 from hydrorate.inlets import INLETS
 from hydrorate.inlets.long_openings import LONG_OPENINGS
+from hydrorate.inlets.street import HEC22
+from hydrorate.inlets.swmm import reasons
+from hydrorate.inlets.swmm.inp import InpFile
 from hydrorate.inlets.swmm.patch import patch
 from hydrorate.inlets.swmm.report import InletReport, summary
+from hydrorate.inlets.swmm.usages import Usage, usages_of
+
+MOST_INLETS = 50_000
+_ACTIONS = ("replaced", "left")
 
 
 class SwmmAnswer(TypedDict):
@@ -26,7 +34,11 @@ def _run(task: Task) -> Outcome:
     assert task.upload is not None
     source, model = task.upload, choose_model(SWMM, task.options, task.registry)
     assert model
-    patched = patch(source.read_bytes(), model.id, task.options[LONG_OPENINGS], task.registry)
+    inp = InpFile(source.read_bytes())
+    if len(inp.sections["INLET_USAGE"]) > MOST_INLETS:
+        raise TooLarge(f"the file has more than the limit of {MOST_INLETS:,} inlets")
+    usages = [_as_covered(usage, model.id) for usage in usages_of(inp)]
+    patched = patch(inp, usages, model, task.options[LONG_OPENINGS], task.registry)
 
     def as_json() -> bytes:
         from hydrorate.tables.encoding import as_text_file
@@ -39,7 +51,14 @@ def _run(task: Task) -> Outcome:
         )
 
     formats = {"json": as_json, "inp": lambda: patched.inp}
-    return Outcome(patched, [model], patched.counts(), formats, list(map(summary, patched.inlets)))
+    counts = {name: sum(it["action"] == name for it in patched.inlets) for name in _ACTIONS}
+    return Outcome(patched, [model], counts, formats, list(map(summary, patched.inlets)))
+
+
+def _as_covered(usage: Usage, model_id: str) -> Usage:
+    if usage.inlet and not usage.inlet.is_plain_curb and model_id != HEC22:
+        return Usage(usage.line, None, [reasons.needs_hec22(model_id)])
+    return usage
 
 
 SWMM = Job(
@@ -59,7 +78,7 @@ SWMM = Job(
     default_model="gp",
     formats=("json", "inp"),
     file_format="inp",
-    tally=Tally("inlets", ("replaced", "left"), "Inlets"),
+    tally=Tally("inlets", _ACTIONS, "Inlets"),
     run=_run,
     json_type=lambda: SwmmAnswer,
     python_type="hydrorate.inlets.swmm.patch.Patched",

@@ -17,9 +17,7 @@ _LEAST_DROP = 0.001 * FOOT
 
 
 class Network:
-    """`metres` is the file's unit of length."""
-
-    def __init__(self, inp: InpFile, metres: float) -> None:
+    def __init__(self, inp: InpFile) -> None:
         self.conduits = inp.by_name("CONDUIT")
         self.shapes = inp.by_name("XSECT")
         self._links = inp.by_name("CONDUIT", "PUMP", "ORIFICE", "WEIR", "OUTLET")
@@ -29,7 +27,7 @@ class Network:
         self._offsets = inp.choice("LINK_OFFSETS", ("DEPTH", "ELEVATION"), "DEPTH")
         least = inp.option("MIN_SLOPE")
         self._least_grade = least.value(1) / 100 if least else 0.0
-        self._least_drop = _LEAST_DROP / metres
+        self._least_drop = _LEAST_DROP / inp.metres
 
         # These go by how links are drawn, even those that the engine turns round.
         self._drained = {

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from hydrorate.engine.verdicts import Remark
 from hydrorate.inlets.swmm.curves import Captures, Curve
 from hydrorate.inlets.swmm.inp import Line
-from hydrorate.inlets.swmm.reasons import Reason
 
 _Flow = Annotated[
     float | None,
@@ -49,7 +49,7 @@ class InletReport(TypedDict):
     ]
 
 
-def left(usage: Line, reasons: Sequence[Reason]) -> InletReport:
+def left(usage: Line, reasons: Sequence[Remark]) -> InletReport:
     return InletReport(
         conduit=usage.text(0),
         inlet=usage.text(1),
@@ -65,11 +65,11 @@ def left(usage: Line, reasons: Sequence[Reason]) -> InletReport:
 
 
 def replaced(
-    usage: Line, remarks: Sequence[Reason], name: str, curve: Curve, flow_unit: float
+    usage: Line, remarks: Sequence[Remark], name: str, curve: Curve, flow_unit: float
 ) -> InletReport:
     low, high = (_rounded(it / flow_unit, 3) for it in curve.tested) if curve.tested else [None] * 2
     where = f"outside flows of {low:g} to {high:g}" if curve.tested else "at every flow"
-    doubts = [Reason(code, f"extrapolated {where}: {why}") for code, why in curve.doubts[:1]]
+    doubts = [Remark(it.code, f"extrapolated {where}: {it.message}") for it in curve.doubts[:1]]
     report = left(usage, [*remarks, *curve.notes, *doubts, *curve.doubts[1:]])
     report["action"], report["curve"] = "replaced", name
     report["ok_from"], report["ok_to"] = low, high

@@ -1,26 +1,16 @@
 """Finding a SWMM model's inlets on grade, and the street or channel at each."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hydrorate.engine.units import DAY, FLOW, GALLON, LENGTH, LITRE, MINUTE, Units
+from hydrorate.engine.verdicts import Remark
 from hydrorate.errors import Unreadable
 from hydrorate.inlets.long_openings import is_long
 from hydrorate.inlets.swmm import reasons
-from hydrorate.inlets.swmm.designs import Design, Designs
+from hydrorate.inlets.swmm.designs import Design, design_of
 from hydrorate.inlets.swmm.inp import InpFile, Line
 from hydrorate.inlets.swmm.network import Network
-from hydrorate.inlets.swmm.reasons import Reason
-
-# Each of SWMM's flow units: the system of its lengths, and its size in m3/s.
-FLOW_UNITS: dict[str, tuple[Units, float]] = {
-    "CFS": ("us", FLOW.us.in_si),
-    "GPM": ("us", GALLON / MINUTE),
-    "MGD": ("us", 1e6 * GALLON / DAY),
-    "CMS": ("si", 1.0),
-    "LPS": ("si", LITRE),
-    "MLD": ("si", 1e6 * LITRE / DAY),
-}
 
 
 class Section(NamedTuple):
@@ -65,49 +55,48 @@ class Usage(NamedTuple):
 
     line: Line
     inlet: Inlet | None
-    reasons: list[Reason]
+    reasons: list[Remark]
 
 
-class Usages:
-    def __init__(self, inp: InpFile) -> None:
-        self.flow_units = inp.choice("FLOW_UNITS", FLOW_UNITS, "CFS")
-        self._network = Network(inp, LENGTH.unit(FLOW_UNITS[self.flow_units][0]).in_si)
-        self._designs = Designs(inp)
-        self._streets = inp.by_name("STREET")
-        self._lines = inp.by_name("INLET_USAGE")
+def usages_of(inp: InpFile) -> Iterator[Usage]:
+    network, streets, parts = Network(inp), inp.by_name("STREET"), defaultdict(list)
+    for part in inp.sections["INLET"]:
+        parts[part.key(0)].append(part)
+    designs: dict[bytes, Design | Remark] = {}
+    for line in inp.by_name("INLET_USAGE").values():
+        if line.key(1) not in designs:
+            designs[line.key(1)] = design_of(line.named(1, parts, "inlet"))
+        yield _usage(line, designs[line.key(1)], network, streets)
 
-    def __iter__(self) -> Iterator[Usage]:
-        return map(self._usage, self._lines.values())
 
-    def _usage(self, line: Line) -> Usage:
-        conduit = line.named(0, self._network.conduits, "conduit")
-        design, shape = self._designs.of(line), self._network.shapes.get(line.key(0))
-        if isinstance(design, Reason):
-            return Usage(line, None, [design])
-        in_ditch = design.inlet_type == "ditch"
-        if shape is None or not (_is_ditch(shape) if in_ditch else shape.word(1, ["STREET"])):
-            return Usage(line, None, [reasons.NOT_A_DITCH if in_ditch else reasons.NOT_A_STREET])
-        placement = line.word(8, ("ON_GRADE", "ON_SAG")) if len(line) > 8 else None
-        if placement == "ON_SAG":
-            return Usage(line, None, [reasons.PLACED_IN_SAG])
-        if placement is None and self._network.ends_in_sag(conduit):
-            return Usage(line, None, [reasons.FOUND_IN_SAG])
-        grade = self._network.grade(conduit)
-        if grade is None:
-            return Usage(line, None, [reasons.NO_FALL])
-
-        if in_ditch:
-            section, remarks = _ditch(grade, conduit, shape)
-        else:
-            section, remarks = _street(grade, shape.named(2, self._streets, "street"), line, design)
-        return Usage(line, Inlet(design, section), [*design.remarks, *remarks])
+def _usage(
+    line: Line, design: Design | Remark, network: Network, streets: Mapping[bytes, Line]
+) -> Usage:
+    conduit, shape = line.named(0, network.conduits, "conduit"), network.shapes.get(line.key(0))
+    if isinstance(design, Remark):
+        return Usage(line, None, [design])
+    in_ditch = design.inlet_type == "ditch"
+    if shape is None or not (_is_ditch(shape) if in_ditch else shape.word(1, ["STREET"])):
+        return Usage(line, None, [reasons.NOT_A_DITCH if in_ditch else reasons.NOT_A_STREET])
+    placement = line.word(8, ("ON_GRADE", "ON_SAG")) if len(line) > 8 else None
+    if placement == "ON_SAG":
+        return Usage(line, None, [reasons.PLACED_IN_SAG])
+    if placement is None and network.ends_in_sag(conduit):
+        return Usage(line, None, [reasons.FOUND_IN_SAG])
+    if (grade := network.grade(conduit)) is None:
+        return Usage(line, None, [reasons.NO_FALL])
+    if in_ditch:
+        section, remarks = _ditch(grade, conduit, shape)
+    else:
+        section, remarks = _street(grade, shape.named(2, streets, "street"), line, design)
+    return Usage(line, Inlet(design, section), [*design.remarks, *remarks])
 
 
 def _is_ditch(shape: Line) -> bool:
     return bool(shape.word(1, ["TRAPEZOIDAL"])) and shape.value(6, 1.0) == 1
 
 
-def _ditch(grade: float, conduit: Line, shape: Line) -> tuple[Section, list[Reason]]:
+def _ditch(grade: float, conduit: Line, shape: Line) -> tuple[Section, list[Remark]]:
     depth, bottom, left, right = map(shape.value, (2, 3, 4, 5))
     section = Section(
         grade, conduit.value(4), depth, depth, ditch_width=bottom, side_slope=(left + right) / 2
@@ -117,7 +106,7 @@ def _ditch(grade: float, conduit: Line, shape: Line) -> tuple[Section, list[Reas
 
 def _street(
     grade: float, street: Line, usage: Line, design: Design
-) -> tuple[Section, list[Reason]]:
+) -> tuple[Section, list[Remark]]:
     crown, curb, cross_slope = street.value(1), street.value(2), street.value(3) / 100
     depression, width = street.value(5, 0.0), street.value(6, 0.0)
     backing = street.value(8, 0.0) * street.value(9, 0.0) / 100
