@@ -20,7 +20,6 @@ from hydrorate.inlets.swmm.report import InletReport, summary
 from hydrorate.inlets.swmm.usages import Usage, usages_of
 
 MOST_INLETS = 50_000
-_ACTIONS = ("replaced", "left")
 
 
 class SwmmAnswer(TypedDict):
@@ -51,8 +50,7 @@ def _run(task: Task) -> Outcome:
         )
 
     formats = {"json": as_json, "inp": lambda: patched.inp}
-    counts = {name: sum(it["action"] == name for it in patched.inlets) for name in _ACTIONS}
-    return Outcome(patched, [model], counts, formats, list(map(summary, patched.inlets)))
+    return Outcome(patched, [model], patched.counts(), formats, list(map(summary, patched.inlets)))
 
 
 def _as_covered(usage: Usage, model_id: str) -> Usage:
@@ -78,7 +76,7 @@ SWMM = Job(
     default_model="gp",
     formats=("json", "inp"),
     file_format="inp",
-    tally=Tally("inlets", _ACTIONS, "Inlets"),
+    tally=Tally("inlets", ("replaced", "left"), "Inlets"),
     run=_run,
     json_type=lambda: SwmmAnswer,
     python_type="hydrorate.inlets.swmm.patch.Patched",

@@ -23,6 +23,10 @@ class Patched:
     flow_units: str
     model: Model
 
+    def counts(self) -> dict[str, int]:
+        actions = [inlet["action"] for inlet in self.inlets]
+        return {action: actions.count(action) for action in ("replaced", "left")}
+
 
 def patch(
     inp: InpFile, usages: Sequence[Usage], model: Model, long_openings: str, registry: Registry
