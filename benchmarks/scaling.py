@@ -1,5 +1,6 @@
 """How batches over HTTP scale: by format, by calculation and by size."""
 
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -8,10 +9,10 @@ from benchmarks import cases
 from benchmarks.harness import Server, hydrorate, print_row, seconds_for, watching
 
 ROWS = 100_000
-LENGTH, CAPTURE = "/curb-inlet/length", "/curb-inlet/capture"
+LENGTH, CAPACITY, CAPTURE = (f"/curb-inlet/{it}" for it in ("length", "capacity", "capture"))
 _FORWARD_OF = {
     "/radial-gate/opening": "/radial-gate/discharge",
-    "/curb-inlet/capacity": LENGTH,
+    CAPACITY: LENGTH,
     "/curb-inlet/spacing": CAPTURE,
     "/curb-inlet/sag": CAPTURE,
     "/curb-inlet/route": CAPTURE,
@@ -23,8 +24,8 @@ def _seconds(server: Server, path: str, frame: pl.DataFrame, file_format: str = 
     return seconds_for(server.drain, cases.batch_path(path), body)
 
 
-def _in_python(frame: pl.DataFrame) -> None:
-    cases.function_of(CAPTURE)(**frame.to_dict())
+def _in_python(path: str, frame: pl.DataFrame) -> float:
+    return seconds_for(partial(cases.function_of(path), **frame.to_dict()))
 
 
 def run(scratch: Path) -> None:
@@ -42,7 +43,12 @@ def run(scratch: Path) -> None:
         print_row("1 million rows", "Time (ms)", "Against", "Ratio", header=True)
         mixed, curbs = (_seconds(server, CAPTURE, each) for each in frames)
         print_row("capture, mixed kinds, CSV", 1000 * mixed, "curb openings", mixed / curbs)
-    mixed, curbs = (seconds_for(_in_python, each) for each in frames)
+        frame = cases.table(LENGTH, 10 * ROWS)
+        workbook, as_csv = (_seconds(server, LENGTH, frame, each) for each in ("xlsx", "csv"))
+        print_row("length, workbook", 1000 * workbook, "CSV", workbook / as_csv)
+    own, base = (_in_python(it, cases.table(it, 10 * ROWS)) for it in (CAPACITY, LENGTH))
+    print_row("capacity, Python", 1000 * own, "length", own / base)
+    mixed, curbs = (_in_python(CAPTURE, each) for each in frames)
     print_row("capture, mixed kinds, Python", 1000 * mixed, "curb openings", mixed / curbs)
 
     heads = ("100,000 rows (s)", "1 million (s)", "Ratio", "Peak memory (MiB)")
