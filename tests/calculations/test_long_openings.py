@@ -98,7 +98,8 @@ def test_a_layout_keeps_its_limits_and_its_sheet_says_which_was_used(chosen, sta
     feet = 10 if chosen == "capped" else 4.5 / 0.3048
     uncovered = 1 - feet * 0.3048 / table["full_length"][0]
     assert table["efficiency"][0] == pytest.approx(1 - max(uncovered, 0) ** 1.8)
-    assert f"With long_openings={chosen}".encode() in page
+    assert (b"at most 10 ft counts" in page) is (chosen == "capped")
+    assert f">{chosen}</td>".encode() in page
 
 
 @pytest.mark.parametrize("chosen", ["capped", "as_printed"])

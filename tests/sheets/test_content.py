@@ -9,6 +9,7 @@ from pytest import approx
 
 from hydrorate import Refused, curb_inlet
 from hydrorate.inlets.sheet import content
+from hydrorate.inlets.sheet.labels import LABELS
 from sheet_reading import (
     KINDS,
     PROFILE,
@@ -18,6 +19,7 @@ from sheet_reading import (
     without_units,
     workbook_tables,
 )
+from web.reviewer import work_out
 
 STORMS = {
     "si": {"idf": "5:150,10:120,30:70", "check_idf": "2400,8,0.8", "check_max_spread": 2.5},
@@ -138,7 +140,7 @@ def test_a_layouts_cells_are_its_answers(client, kind, units):
         assert cells["W/T"] == approx(width and width / row["spread"])
         assert row["role"] in cells["Remarks"]
         assert ("FAILS" in cells["Remarks"]) is not row["passes"]
-        assert check["Verdict"] == ("within limit" if row["check_ok"] else "OVER LIMIT")
+        assert check["Verdict"].startswith("within limit" if row["check_ok"] else "OVER LIMIT")
 
     totals = by_name(book["totals"])
     start, end = (value for name, value in totals.items() if name.startswith("Leaves"))
@@ -201,10 +203,11 @@ def test_routes_cells_are_its_answers_in_any_order_and_with_refused_rows(client)
             assert cells[heading] == approx(row[COLUMNS["computation"][heading]])
         assert (cells["Station"], cells["Inlet type"]) == (row["station"], "curb")
         assert ("REFUSED" in cells["Remarks"]) is (row["status"] == "error")
-        assert ("FAILS on max_spread" in cells["Remarks"]) is (row["spread_ok"] is False)
+        assert ("FAILS on the allowed spread" in cells["Remarks"]) is (row["spread_ok"] is False)
         mark = "".join(re.findall(r"\[\d+\]$", cells["Remarks"]))
         assert bool(mark) is bool(row["message"])
-        assert not mark or f"{mark} {row['message']}" in lxml.html.fromstring(page).text_content()
+        said = f"{mark} {LABELS.within(row['message'])}"
+        assert not mark or said in lxml.html.fromstring(page).text_content()
     assert {row["spread_ok"] for row in rows} == {True, False, None}
     rain = [(sheet[it]["Time of conc. tc"], sheet[it]["Rainfall i"]) for it in "ABS"]
     assert rain == [(10, approx(120)), (5, approx(150)), (None, None)]
@@ -252,11 +255,40 @@ def test_the_printed_inputs_give_the_same_design_again(units):
     table = [first["profile"][0], *(row.values() for row in first["profile"])]
     typed = "\n".join(",".join(cell or "" for cell in row) for row in table).encode()
     curve = ",".join(":".join(row.values()) for row in first["design rainfall"])
-    again = curb_inlet.layout(typed, format="html", idf=curve, **by_name(first["parameters"]))
+    parameters = {it["Name in a request"]: it["Value"] for it in first["parameters"]}
+    again = curb_inlet.layout(typed, format="html", idf=curve, **parameters)
     assert page_tables(again)["computation"] == first["computation"]
     stations = [next(iter(row.values())) for row in first["profile"]]
     expected = {"si": ["-0+120.125", "1+250.500"], "us": ["-1+20.125", "12+50.500"]}[units]
     assert stations[::3] == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "units"), list(zip(KINDS, ["us", "si", "us", "si", "us"], strict=True))
+)
+def test_the_printed_equations_give_the_printed_answers(kind, units):
+    given = street(kind, units) | {"clogging": 0.2, "idf": STORMS[units]["idf"]}
+    page = curb_inlet.layout(PROFILE, format="html", **given)
+    tables = {name: without_units(it) for name, it in page_tables(page).items()}
+    known = {it["Symbol"]: float(it["Value"]) for it in tables["parameters"] if it["Symbol"]}
+    known["g"] = float(re.search(rb"g is ([\d.]+) ", page)[1])
+    # That is the allowed spread.
+    del known["T"]
+    ponds = {it["Inlet"]: it["Flow without flanking"] for it in tables["sags"]}
+
+    def worked_out(use, **more):
+        forms = [it["Equation"] for it in tables["method"] if re.search(use, it["For"])]
+        return work_out(forms, known | {symbol: abs(float(it)) for symbol, it in more.items()})
+
+    for row, checked in zip(tables["computation"], tables["spread"], strict=True):
+        if row["Inlet"] in ponds:
+            found = worked_out("in a sag", Q=ponds[row["Inlet"]])
+        else:
+            found = worked_out("gutters|on grade", Q=row["Total flow"], S_L=row["Grade SL"])
+            assert found["E"] == approx(float(checked["Efficiency E"]), rel=0.01)
+        # The flows and grades that go in are printed to two or three figures.
+        assert found["d"] == approx(float(row["Depth d"]), rel=0.01, abs=0.001)
+        assert found["T"] == approx(float(row["Spread T"]), rel=0.01, abs=0.01)
 
 
 def test_rainfall_is_the_curve_as_used():
@@ -264,7 +296,7 @@ def test_rainfall_is_the_curve_as_used():
     book = laid_out(**street(), idf=depths, return_period=10, check_idf="2400,8,0.8")
     assert by_name(book["design rainfall"]) == approx({5: 120, 60: 40, 180: 20})
     assert by_name(book["check rainfall"]) == approx({"a": 2400, "b": 8, "c": 0.8})
-    assert by_name(book["parameters"])["return_period"] == 10
+    assert by_name(book["parameters"])["Return period"] == 10
 
 
 def test_the_method_has_only_the_equations_used_in_the_sheets_units(client):

@@ -12,7 +12,7 @@ import hydrorate
 from hydrorate import curb_inlet
 from hydrorate.inlets import limits
 from hydrorate.inlets.sheet import plot
-from hydrorate.inlets.sheet.inlets import LIMITS
+from hydrorate.inlets.sheet.labels import LABELS
 from sheet_reading import PROFILE, by_name, page_tables, street, without_units, workbook_tables
 
 TABLES = {
@@ -111,10 +111,8 @@ def test_a_low_point_without_an_inlet_is_shown_and_fails(flow, refused):
         "inflows": f"station,side,flow\n340,right,{flow}\n",
     }
     page = run("html", tables, place=False)
-    assert (
-        f"DOES NOT PASS at A ({'refused' if refused else 'a low point with no inlet'})"
-        in findings(page)
-    )
+    why = "refused" if refused else "the need for an inlet at each low point"
+    assert f"DOES NOT PASS at A ({why})" in findings(page)
     assert "Low points with no inlet: station 0+40" in findings(page)
     totals = by_name(workbook_tables(run("sheet", tables, place=False))["totals"])
     assert sum("NO INLET" in it for it in totals) == 2
@@ -130,7 +128,7 @@ def test_zones_are_drawn_on_their_sides_and_listed_with_their_flows(book):
     assert shown == approx((300, 20), abs=0.1)
     # The left pavement falls away from its curb between the two reversals.
     assert [len(it.find_class("allowed")) for it in (left, right)] == [2, 1]
-    assert 0 < book["zones"][0]["Flow into it"] <= book["zones"][0]["max_bypass"]
+    assert 0 < book["zones"][0]["Flow into it"] <= book["zones"][0]["Allowed bypass"]
 
 
 def test_a_routed_inlets_parts_give_its_flow():
@@ -179,4 +177,21 @@ def test_a_failing_sag_says_why_in_words():
     )
     [sag] = page_tables(page)["sags"]
     assert (sag["Verdict"], sag["Governed by"]) == ("FAILS", "the need for flanking inlets")
-    assert tuple(LIMITS) == limits.NAMES
+    assert set(limits.NAMES) < set(LABELS.terms)
+
+
+def test_a_verdict_says_when_the_figure_beside_it_is_not_what_fails():
+    """The inlet stands near the top, so the water is widest at the road's end."""
+    given = street() | {"rainfall_intensity": 120, "check_intensity": 150, "check_max_spread": 2.2}
+    for station, verdict in ((5, "OVER LIMIT elsewhere along its gutter"), (295, "OVER LIMIT")):
+        inlets, road = f"id,station\nA,{station}\n".encode(), b"station,elevation\n0,103\n300,100\n"
+        tables = page_tables(
+            curb_inlet.layout(road, inlets=inlets, place=False, format="html", **given)
+        )
+        assert [tables[it][0]["Verdict"] for it in ("spread", "check storm")] == [verdict] * 2
+        assert (float(tables["spread"][0]["Spread T (m)"]) > 2) is (verdict == "OVER LIMIT")
+
+
+def test_labels_leave_a_users_text_and_settings_alone():
+    said = "the inlet's max_spread at 'max_spread' or my_road; set long_openings=as_printed"
+    assert LABELS.within(said) == said.replace("max_spread", "allowed spread", 1)

@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import UTC, datetime
 
 import numpy as np
@@ -173,7 +174,7 @@ def test_the_card_marks_just_the_extrapolated_cells_and_repeats_its_headings():
     assert ["*" in cell.number_format for cell in cells] == list(rows["status"] == "extrapolated")
     mark = cells[2].number_format.split('"')[1].strip()
     assert f"{mark}  Extrapolated: the gate is clear of the water" in text_of(card)
-    assert text_of(card).count("canal_width is assumed") == 1
+    assert text_of(card).count("canal width is assumed") == 1
     assert "from the gate's size alone, with no flow measured" in card["A3"].value
     for model, words in (("mars", "a laboratory gate"), ("gp", "computed flows")):
         assert words in workbook(**REQUEST, model=model, extrapolate=True)["Card"]["A3"].value
@@ -189,6 +190,17 @@ def test_a_wide_card_goes_on_to_another_sheet(count, cards):
     assert book.sheetnames[1:] == cards
     flows = [it.value for name in cards for it in body_of(book[name])[0][2:] if it.value]
     assert flows == pytest.approx(discharge(openings, 3))
+
+
+def test_a_cards_notes_are_in_plain_words_and_a_letter_has_one_meaning():
+    book = workbook(**GATE, opening="0:3:0.125", upstream_depth="1.5:4:0.5", tailwater_depth=2.2)
+    notes = [
+        set(re.findall(r"(?m)^[*(]([a-z])\)?  (.*)", text_of(it))) for it in book.worksheets[1:]
+    ]
+    assert notes[0] != notes[1]
+    assert len(dict(notes[0] | notes[1])) == len(notes[0] | notes[1])
+    assert any("opening over upstream depth" in text for _, text in notes[0])
+    assert not any("_" in text_of(it) for it in book.worksheets[1:])
 
 
 def test_only_a_grid_of_up_to_10_000_cells_has_a_card():

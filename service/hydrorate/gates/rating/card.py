@@ -2,11 +2,9 @@
 
 import io
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from importlib.metadata import version
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,16 +12,17 @@ from xlsxwriter.utility import xl_col_to_name
 
 from hydrorate.arrays import Column, Rows
 from hydrorate.engine.quantities import Quantity
-from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.levels import DATUMS
+from hydrorate.gates.opening import OPENING
 from hydrorate.gates.rating.cells import Rating
 from hydrorate.gates.regime import is_of_laboratory
 from hydrorate.gates.sites import SITE
 from hydrorate.models.model import Model
-from hydrorate.tables.printed.table import AS_GIVEN, Cell, Field, Style, Table
-from hydrorate.tables.printed.worksheet import Worksheet, new_workbook
+from hydrorate.tables.printed.table import AS_GIVEN, Cell, Field, Style, Table, exact_decimals
+from hydrorate.tables.printed.words import Labels, origin
+from hydrorate.tables.printed.worksheet import Worksheet, add_plain, new_workbook
 
 # More would print too small on one page's width, so they go on to another worksheet.
 MOST_COLUMNS = 15
@@ -34,11 +33,23 @@ _UNITS = {
     "m": "metres (m)",
     "m3/s": "cubic metres per second (m3/s)",
 }
-_NAMES = {
-    "upstream_depth": "Upstream depth over sill",
-    "tailwater_depth": "Downstream depth over sill",
-    "upstream_level": "Upstream water elevation",
-    "tailwater_level": "Downstream water elevation",
+_INPUTS = {**OPENING.inputs, **DISCHARGE.inputs}
+_LABELS = Labels(
+    _INPUTS,
+    {
+        "upstream_depth": "upstream depth over sill",
+        "tailwater_depth": "downstream depth over sill",
+        "upstream_level": "upstream water elevation",
+        "tailwater_level": "downstream water elevation",
+        "b_y0": "gate width over upstream depth",
+        "w_y0": "opening over upstream depth",
+        "r_y0": "radius over upstream depth",
+        "h_y0": "trunnion height over upstream depth",
+        "yt_y0": "downstream over upstream depth",
+    },
+)
+_BEFORE_A_SIZE = {
+    "width": "Width of each",
     "upstream_datum": "Upstream gauge's zero at",
     "tailwater_datum": "Downstream gauge's zero at",
     "full_opening": "Fully open at",
@@ -52,61 +63,47 @@ _REASONS = {
 }
 
 
+class _Note(NamedTuple):
+    """One with no `letter` casts no doubt on its `cases`, so they are not marked."""
+
+    letter: str
+    text: str
+    cases: Rows
+
+
 def write(rating: Rating, plain: pl.DataFrame, gate_name: str, default: Model) -> bytes:
-    day, found = datetime.now(UTC).date(), _values(rating)
     (model,) = rating.answer.models_used()
-    origin = f"hydrorate {version('hydrorate')}, model {model.id}, {day} (UTC)"
+    made_by = origin(f"model {model.id}")
     named = ", ".join(filter(None, [gate_name, rating.site and f"Site: {rating.site}"]))
     title = named or "Radial gate rating"
     top = [
         (title, True),
         (_dimensions(rating), False),
-        (f"{_basis(model, default)}  Made by {origin}.", False),
+        (f"{_basis(model, default)}  Made by {made_by}.", False),
         (_subject(rating), True),
     ]
-    cases = np.arange(len(found)).reshape(-1, len(_headings(rating)))
-    bands = np.array_split(cases, math.ceil(cases.shape[1] / MOST_COLUMNS), axis=1)
-    with new_workbook(file := io.BytesIO(), title, day) as book:
-        _write_plain(book.add_worksheet("Results"), plain)
+    headings, notes = _headings(rating), sorted(_notes(rating), key=lambda it: not it.letter)
+    cases = np.arange(len(rating.answer.verdicts.refused)).reshape(-1, len(headings))
+    levels, columns = _levels(rating, cases[:, 0]), _columns(rating, headings, cases, notes)
+    bands = np.array_split(range(len(headings)), math.ceil(len(headings) / MOST_COLUMNS))
+    with new_workbook(file := io.BytesIO(), title) as book:
+        add_plain(book, "Results", [plain.columns, *plain.rows()])
         for number, band in enumerate(bands, 1):
-            table = _table(rating, "Card" if number == 1 else f"Card {number}", band)
-            key = [(_KEY, False)] if any(it.letter for it in _notes(rating, band)) else []
-            Worksheet(book, table).fill([*top, *key], origin, top_on_each_page=True)
+            name = "Card" if number == 1 else f"Card {number}"
+            own = [it for it in notes if np.isin(it.cases, cases[:, band]).any()]
+            fields = [*levels, *(columns[it] for it in band)]
+            key = [(_KEY, False)] * any(it.letter for it in own)
+            table = Table(name, name, fields, [_LABELS.within(it.text) for it in own])
+            Worksheet(book, table).fill([*top, *key], made_by, top_on_each_page=True)
         if named:
             book.get_worksheet_by_name("Card").activate()
     return file.getvalue()
 
 
-def _write_plain(page: Any, plain: pl.DataFrame) -> None:
-    for row, cells in enumerate([plain.columns, *plain.rows()]):
-        for column, cell in enumerate(cells):
-            if cell is not None:
-                write = page.write_string if isinstance(cell, str) else page.write_number
-                if write(row, column, cell):
-                    message = "a row's message is too long for a worksheet's cell; ask for CSV"
-                    raise Refused(message, "format", "too_large")
-    page.freeze_panes(1, 0)
-    page.set_column_pixels(0, plain.width - 1, 125)
-    page.set_landscape()
-    page.fit_to_pages(1, 0)
-
-
-def _values(rating: Rating) -> Column:
-    return np.asarray(rating.answer.columns[rating.found.name])
-
-
-def _unit(rating: Rating, item: object) -> str:
+def _unit(rating: Rating, name: str) -> str:
+    item = _INPUTS[name]
     assert isinstance(item, Quantity)
     return item.dimension.unit(rating.options.units).symbol
-
-
-def _in_words(name: str) -> str:
-    return _NAMES.get(name) or name.replace("_", " ").capitalize()
-
-
-def _level_in_words(rating: Rating, name: str) -> str:
-    by_gauge = name in DATUMS and DATUMS[name].name in rating.fixed
-    return _GAUGES[name] if by_gauge else _in_words(name)
 
 
 def _basis(model: Model, default: Model) -> str:
@@ -122,14 +119,14 @@ def _basis(model: Model, default: Model) -> str:
 def _dimensions(rating: Rating) -> str:
     fixed = dict(rating.fixed) if g.OPENINGS.name in rating.fixed else {"gates": 1, **rating.fixed}
     fixed.pop(SITE.name, None)
-    names = {"width": "Width of each"}
+    names = dict(_BEFORE_A_SIZE)
     if rating.found is g.OPENING and g.OPENINGS.name in fixed:
         fixed = {"gates": 1, **fixed}
         names |= {"gates": "Gates that move", "openings": "Other gates held at"}
     parts = [
-        f"{names.get(name, _in_words(name))}: "
+        f"{names.get(name) or _LABELS.of(name)}: "
         f"{', '.join(map(AS_GIVEN.text, np.atleast_1d(value).tolist()))} "
-        f"{_unit(rating, DISCHARGE.inputs[name])}".rstrip()
+        f"{_unit(rating, name)}".rstrip()
         for name, value in fixed.items()
     ]
     if (regime := rating.options[g.FORCED_REGIME]) != "auto":
@@ -138,7 +135,7 @@ def _dimensions(rating: Rating) -> str:
 
 
 def _subject(rating: Rating) -> str:
-    flow, length = (_UNITS[_unit(rating, it)] for it in (g.DISCHARGE, g.OPENING))
+    flow, length = (_UNITS[_unit(rating, it.name)] for it in (g.DISCHARGE, g.OPENING))
     measured = "An opening is measured straight up from the sill to the gate's lip."
     if rating.found is g.OPENING:
         return f"Gate opening in {length}, for each total flow wanted in {flow}.  {measured}"
@@ -149,74 +146,56 @@ def _subject(rating: Rating) -> str:
 def _headings(rating: Rating) -> list[str]:
     if rating.across.name not in rating.varied:
         return ["Flow"]
-    unit = _unit(rating, rating.across)
+    unit = _unit(rating, rating.across.name)
     return [f"{it:.12g} {unit}" for it in np.unique(rating.varied[rating.across.name])]
 
 
-@dataclass(frozen=True)
-class _Note:
-    """One with no `letter` casts no doubt on its `cases`, so they are not marked."""
-
-    letter: str
-    text: str
-    cases: Rows
-
-
-def _notes(rating: Rating, band: Rows) -> Iterator[_Note]:
+def _notes(rating: Rating) -> Iterator[_Note]:
+    """A letter means the same on every sheet of the card."""
     verdicts, letters = rating.answer.verdicts, (xl_col_to_name(it).lower() for it in range(702))
-    shown = band.ravel()
     for remark, rows in verdicts.remarked().items():
-        if (cases := np.intersect1d(rows[~verdicts.refused[rows]], shown)).size:
-            if remark.status == "ok":
-                yield _Note("", f"Note: {remark.message}.", cases)
-            else:
-                letter = next(letters)
-                yield _Note(letter, f"*{letter}  Extrapolated: {remark.message}.", cases)
-    messages, codes = verdicts.messages_and_codes()
-    refused = shown[verdicts.refused[shown]]
-    causes = codes.to_array()[refused]
-    for code in dict.fromkeys(causes):
-        cases, letter = refused[causes == code], next(letters)
-        said = list(dict.fromkeys(messages[case] for case in cases))
-        more = ". That is the first such cell; the sheet Results has each" * (len(said) > 1)
-        yield _Note(letter, f"({letter})  Empty: {_REASONS.get(code, said[0] + more)}.", cases)
+        cases = rows[~verdicts.refused[rows]]
+        if remark.status == "ok":
+            yield _Note("", f"Note: {remark.message}.", cases)
+        elif cases.size:
+            letter = next(letters)
+            yield _Note(letter, f"*{letter}  Extrapolated: {remark.message}.", cases)
+    messages, codes = (it.to_array() for it in verdicts.messages_and_codes())
+    for code in dict.fromkeys(codes[verdicts.refused]):
+        cases, letter = np.flatnonzero(verdicts.refused & (codes == code)), next(letters)
+        first, *others = dict.fromkeys(messages[cases])
+        more = ". That is one such cell; the sheet Results has each" * bool(others)
+        yield _Note(letter, f"({letter})  Empty: {_REASONS.get(code, first + more)}.", cases)
 
 
-def _table(rating: Rating, name: str, band: Rows) -> Table:
-    """`band` holds the case of each cell."""
-    found, notes, headings = _values(rating), list(_notes(rating, band)), _headings(rating)
-    letters: dict[int, list[str]] = {}
+def _levels(rating: Rating, cases: Rows) -> list[Field]:
+    def field(name: str) -> Field:
+        by_gauge = name in DATUMS and DATUMS[name].name in rating.fixed
+        label, values = _GAUGES[name] if by_gauge else _LABELS.of(name), rating.varied[name][cases]
+        return Field(label, values.tolist(), _unit(rating, name), Style(exact_decimals(values)))
+
+    return list(map(field, rating.down))
+
+
+def _columns(rating: Rating, headings: list[str], cases: Rows, notes: list[_Note]) -> list[Field]:
+    """`cases` holds that of each cell."""
+    found = np.asarray(rating.answer.columns[rating.found.name])
+    letters: dict[int, list[str]] = defaultdict(list)
     for note in notes:
         for case in note.cases.tolist() if note.letter else ():
-            letters.setdefault(case, []).append(note.letter)
-    marks = {case: ",".join(each) for case, each in letters.items()}
+            letters[case].append(note.letter)
     decimals, refused = _decimals(found), rating.answer.verdicts.refused
 
-    def column(cases: list[int]) -> Field:
+    def column(heading: str, cases: list[int]) -> Field:
+        marks = {it: ",".join(letters[it]) for it in cases}
         cells: list[Cell] = [f"({marks[it]})" if refused[it] else float(found[it]) for it in cases]
         styles = [
-            Style(decimals, mark=f"*{marks[it]}  " if it in marks and not refused[it] else "")
+            Style(decimals, mark=f"*{marks[it]}  " if marks[it] and not refused[it] else "")
             for it in cases
         ]
-        return Field(headings[cases[0]], cells, styles=styles, figures=True)
+        return Field(heading, cells, styles=styles, figures=True)
 
-    levels = [
-        Field(
-            _level_in_words(rating, it),
-            rating.varied[it][band[:, 0]].tolist(),
-            _unit(rating, DISCHARGE.inputs[it]),
-            _in_full(rating.varied[it]),
-        )
-        for it in rating.down
-    ]
-    texts = [note.text for note in sorted(notes, key=lambda note: not note.letter)]
-    return Table(name, name, [*levels, *map(column, band.T.tolist())], texts)
-
-
-def _in_full(values: Column) -> Style:
-    """The fewest decimals that show every one of these."""
-    exact = (it for it in range(7) if np.allclose(values.round(it), values, rtol=0, atol=1e-9))
-    return Style(next(exact, None))
+    return list(map(column, headings, cases.T.tolist()))
 
 
 def _decimals(values: Column) -> int:

@@ -19,6 +19,7 @@ from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.opening import OPENING
 from hydrorate.gates.regime import physics_of
 from hydrorate.gates.sites import SITE
+from hydrorate.tables.printed.table import round_step
 
 MOST_CELLS = 100_000
 
@@ -124,9 +125,7 @@ def _even_openings(
     if not 1e-6 < widest < 1e6:
         message = "no opening puts the lip in this water; check the levels and the gate's size"
         raise Refused(message, None, "out_of_reach")
-    rough = widest / _DEFAULT_STEPS
-    decade = 10 ** math.floor(math.log10(rough))
-    step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= 0.7 * rough)
+    step = round_step(0.7 * widest / _DEFAULT_STEPS)
     return np.array([round(index * step, 12) for index in range(int(widest / step + 1e-9) + 1)])
 
 

@@ -68,17 +68,24 @@ def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> C
     limit(gutters.last[runs.endings == Foot.CROSSING], crossing, t.MAX_CROSSING.name)
     ends = gutters.last[np.isin(runs.endings, (Foot.START, Foot.END))]
     limit(ends, road.parameter(t.MAX_LEAVING), t.MAX_LEAVING.name)
-    for side in range(road.sides):
-        zones = road.zones.subset(
-            np.flatnonzero(road.on_side(road.zones, side) & (road.zones[t.MAX_BYPASS] >= 0))
-        )
-        for item, way in zip(t.ZONE_ENDS, (1, -1), strict=True):
-            outside = zones[item] - way * JUMP
-            on = run_at(runs, np.full(len(zones), side), zones[item] - way * 10 * JUMP)
-            enters = (on >= 0) & (runs.directions[on] == way) if len(runs) else on >= 0
-            nodes = gutters.nodes_at(on[enters], outside[enters])
-            limit(nodes, zones[t.MAX_BYPASS][enters], t.MAX_BYPASS.name)
+    zones, nodes = zone_entries(road, runs, gutters)
+    most = road.zones[t.MAX_BYPASS][zones]
+    limit(nodes[most >= 0], most[most >= 0], t.MAX_BYPASS.name)
     return Capacity(np.maximum(flows, _NO_FLOW), names, seconds)
+
+
+def zone_entries(road: Road, runs: Runs, gutters: Gutters) -> tuple[Rows, Rows]:
+    """Wherever a gutter's water enters a zone: that zone's row, and the last node outside it."""
+    found = []
+    for side in range(road.sides):
+        zones = np.flatnonzero(road.on_side(road.zones, side))
+        for item, way in zip(t.ZONE_ENDS, (1, -1), strict=True):
+            ends = road.zones[item][zones]
+            on = run_at(runs, np.full(len(zones), side), ends - way * 10 * JUMP)
+            enters = np.append(runs.directions, 0)[on] == way
+            found.append((zones[enters], gutters.nodes_at(on[enters], ends[enters] - way * JUMP)))
+    zones, nodes = map(np.concatenate, zip(*found, strict=True))
+    return zones, nodes
 
 
 def _depth_at_dv(site: Columns) -> Column:

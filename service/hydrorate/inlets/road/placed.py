@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.inlets.road import table as t
+from hydrorate.inlets.road.capacity import zone_entries
 from hydrorate.inlets.road.gutters import at, cells_of
 from hydrorate.inlets.road.layout import Layout
 from hydrorate.inlets.road.runoff import Catchment
@@ -147,6 +148,14 @@ class Placed:
         """By storm and node."""
         nodes = np.arange(len(self.street.gutters))
         return self.layout.flows_at(nodes, self.layout.above(nodes), self.bypass)
+
+    @property
+    def into_zones(self) -> Column:
+        """By zone, the most that any one gutter brings to it in the design storm."""
+        street, most = self.street, np.zeros(len(self.street.road.zones))
+        zones, nodes = zone_entries(street.road, street.runs, street.gutters)
+        np.maximum.at(most, zones, self.node_flows[0, nodes])
+        return most
 
     def ending_at(self, foot: Foot) -> float:
         """The design storm's flow at all feet of one kind."""

@@ -1,21 +1,23 @@
 """The tables with a row for each inlet: HEC-22's 19 columns, and the checks against limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from hydrorate.arrays import Mask
+from hydrorate.arrays import Column, Mask
+from hydrorate.engine.cases import above
 from hydrorate.engine.units import AREA, FLOW, INTENSITY, LENGTH, TIME, UNIT_FLOW, VELOCITY
 from hydrorate.hydraulics.gutter import Gutter
 from hydrorate.inlets import flanking, limits, runoff
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.grates import GRATE_WIDTH
 from hydrorate.inlets.road.table import STATION_AHEAD
-from hydrorate.inlets.sheet.inlets import Inlets, words_of
+from hydrorate.inlets.sheet.inlets import Inlets
+from hydrorate.inlets.sheet.labels import LABELS
 from hydrorate.tables.printed.table import Field, Style, Table
 
-VERDICTS = {False: "OVER LIMIT", True: "within limit", None: "not checked"}
+_ALONG_THE_GUTTER = "An inlet also answers for the limits along its gutter."
 
 
 def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
@@ -26,6 +28,7 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
     arriving = np.maximum(results["total_flow"] - results["own_flow"], 0.0)
     said = [it for it in results["message"].tolist() if it]
     footnotes = {message: number for number, message in enumerate(dict.fromkeys(said), 1)}
+    kinds = [it or None for it in inlets.kinds.tolist()]
     slope = f"{inlets.symbol(LENGTH)}/{inlets.symbol(LENGTH)}"
     fields = (
         *inlets.names_and_stations(),
@@ -46,13 +49,7 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
         field("Grate or gutter width W", width, LENGTH),
         field("Spread T", results["spread"], LENGTH),
         field("W/T", width / results["spread"], decimals=2),
-        Field(
-            "Inlet type",
-            [
-                it or kind or None
-                for it, kind in zip(_names(inlets), inlets.kinds.tolist(), strict=True)
-            ],
-        ),
+        Field("Inlet type", [it or kind for it, kind in zip(_names(inlets), kinds, strict=True)]),
         field("Intercepted Qi", results["captured"], FLOW),
         field("Bypass Qb", results["bypass"], FLOW),
         Field("Remarks", list(_remarks(inlets, by_parts, footnotes)), prose=True),
@@ -62,16 +59,18 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
         "Column 11 is 7 plus 10, and 18 is 11 less 17. Figures are rounded only for display.",
         "A grade's sign tells which way the stations run. A grade of 0 is a sag, where d and T are "
         "those of the pond without the help of its flanking inlets.",
+        *[_ALONG_THE_GUTTER] * bool(inlets.road),
     )
     whole = Table("Computation", "Computation sheet", fields, (), inlets.not_passing, numbered=True)
     for side, word in enumerate(inlets.sides):
         rows = np.flatnonzero(inlets.side_of == side)
         own = set(results["message"][rows].tolist())
+        cited = (f"[{number}] {LABELS.within(it)}" for it, number in footnotes.items() if it in own)
         yield replace(
             whole.only(rows.tolist()),
             name=f"{whole.name} {word}".strip(),
             title=whole.title + (word and f", {word} gutter"),
-            notes=[*(f"[{number}] {it}" for it, number in footnotes.items() if it in own), *notes],
+            notes=[*cited, *notes],
         )
 
 
@@ -82,13 +81,12 @@ def _names(inlets: Inlets) -> list[str | None]:
 def _remarks(inlets: Inlets, by_parts: Mask, footnotes: dict[str, int]) -> Iterator[str]:
     results, gives_flow = inlets.results, ~np.isnan(inlets.given(g.GUTTER_FLOW))
     grades = inlets.given(g.LONGITUDINAL_SLOPE)
-    roles = words_of(g.ROLE, inlets.given(g.ROLE), "grade")
     for row, target in enumerate(inlets.targets.tolist()):
         status, message = results["status"][row], results["message"][row]
         fails = row in inlets.not_passing and not inlets.refused[row]
         parts = (
-            fails and f"FAILS on {results['governed_by'][row]}",
-            "sag" if inlets.in_sag[row] else not np.isnan(grades[row]) and roles[row],
+            fails and f"FAILS on {inlets.governing[row]}",
+            "sag" if inlets.in_sag[row] else not np.isnan(grades[row]) and inlets.roles[row],
             not inlets.refused[row]
             and ("Q by parts" if by_parts[row] else gives_flow[row] and "Q as given"),
             target >= 0 and f"to {inlets.ids[target]}",
@@ -115,12 +113,11 @@ def schedule(inlets: Inlets) -> Table:
         field("Grate width", inlets.used(GRATE_WIDTH), LENGTH),
         field("Opening height", inlets.used(g.OPENING_HEIGHT), LENGTH),
         Field("Cost", inlets.costs.tolist()),
-        Field("Verdict", inlets.verdicts),
-        Field("Governed by", inlets.governing, prose=True),
+        *inlets.verdict_fields(),
     )
     notes = ["Governed by: the limit that is nearest to breaking, or most broken."]
     if placed is not None:
-        notes.append("An inlet also answers for the limits along its gutter.")
+        notes.append(_ALONG_THE_GUTTER)
     return inlets.table("Schedule", "Inlets and verdicts", fields, notes, inlets.not_passing)
 
 
@@ -129,6 +126,7 @@ def checks(inlets: Inlets) -> Table:
     depression, width = inlets.used(g.GUTTER_DEPRESSION), inlets.used(g.GUTTER_WIDTH)
     section = Gutter(np.full(len(inlets), np.nan), inlets.used(g.CROSS_SLOPE), depression, width)
     gutter_slope = np.where(depression * width > 0, section.slope_at_curb, np.nan)
+    widest = np.fmax(results["spread"], results["approach_spread"])
     fields = (
         field("Gutter slope Sw", gutter_slope, decimals=4),
         field("Velocity V", results["velocity"], VELOCITY, 2),
@@ -138,7 +136,7 @@ def checks(inlets: Inlets) -> Table:
         field("Spread T", results["spread"], LENGTH),
         field("Spread beside sag", results["approach_spread"], LENGTH),
         field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
-        _verdicts(inlets, "spread_ok"),
+        _verdicts(inlets, "spread_ok", [(widest, inlets.given(g.MAX_SPREAD))]),
     )
     title = "Design storm: capture and spread"
     return inlets.table("Spread", title, fields, (), inlets.failing("spread_ok"))
@@ -148,11 +146,10 @@ def sags(inlets: Inlets) -> Table:
     field, results = inlets.field, inlets.results
     flankers: list[list[str]] = [[] for _ in inlets.ids]
     rises, style = inlets.given(flanking.RISE).tolist(), Style(3)
-    for row, role in enumerate(words_of(g.ROLE, inlets.given(g.ROLE))):
-        if role == "flanking" and inlets.targets[row] >= 0:
-            rise = style.text(rises[row])
-            words = rise and f", {rise} {inlets.symbol(LENGTH)} up"
-            flankers[inlets.targets[row]].append(f"{inlets.ids[row]}{words}")
+    for row in np.flatnonzero((inlets.roles == "flanking") & (inlets.targets >= 0)).tolist():
+        rise = style.text(rises[row])
+        words = rise and f", {rise} {inlets.symbol(LENGTH)} up"
+        flankers[inlets.targets[row]].append(f"{inlets.ids[row]}{words}")
     fields = (
         Field("Flanking inlets", ["; ".join(it) or "none" for it in flankers], prose=True),
         field("Total flow", results["total_flow"], FLOW),
@@ -165,15 +162,14 @@ def sags(inlets: Inlets) -> Table:
         field("Share beside sag", inlets.used(g.APPROACH_SHARE)),
         field("Spread beside sag", results["approach_spread"], LENGTH),
         field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
-        Field("Verdict", inlets.verdicts),
-        Field("Governed by", inlets.governing, prose=True),
+        *inlets.verdict_fields(),
     )
     notes = (
-        "The pond is that of the sag's own inlet alone, with what its flanking inlets would catch. "
-        "When that inlet is blocked, the flanking inlets take the same flow; it is not computed "
-        "without their heights above the sag.",
-        f"Spread beside sag: {g.APPROACH_SPREAD.description.partition(';')[0].lower()}. "
-        f"Share beside sag: {g.APPROACH_SHARE.description.lower()}.",
+        "The pond is that of the sag's own inlet alone, so its Q is the flow without flanking. "
+        "When that inlet is blocked, the two lowest flanking inlets share that flow as inlets in "
+        "one pond; it is not computed without their heights above the sag.",
+        "The gutter beside a sag carries the largest bypass that arrives plus that share of the "
+        "sag's own runoff (column 7), or the next largest plus the rest if that is more.",
     )
     table = inlets.table("Sags", "Design storm: sags", fields, notes, inlets.not_passing)
     return table.only(np.flatnonzero(inlets.in_sag).tolist())
@@ -182,6 +178,12 @@ def sags(inlets: Inlets) -> Table:
 def check_storm_table(inlets: Inlets) -> Table:
     field, results = inlets.field, inlets.results
     spread, depth, product = map(inlets.given, limits.OF_THE_CHECK)
+    spills = inlets.given(limits.SPILL_DEPTH)
+    judged = [
+        (results["chk_spread"], spread),
+        (results["chk_depth"], np.fmin(depth, spills)),
+        (results["chk_dv"], product),
+    ]
     fields = (
         field("Rainfall i", results["chk_rain"], INTENSITY),
         field("Share", inlets.given(runoff.CHECK_SHARE)),
@@ -191,15 +193,21 @@ def check_storm_table(inlets: Inlets) -> Table:
         field("Allowed spread", spread, LENGTH),
         field("Depth", results["chk_depth"], LENGTH, 3),
         field("Allowed depth", depth, LENGTH, 3),
+        field("Spills at depth", spills, LENGTH, 3),
         field("Depth x velocity", results["chk_dv"], UNIT_FLOW),
         field("Allowed depth x velocity", product, UNIT_FLOW),
-        _verdicts(inlets, "check_ok"),
+        _verdicts(inlets, "check_ok", judged),
     )
     notes = ["In a sag, spread and depth are the greater of the pond's and the gutter's beside it."]
-    if inlets.road:
-        notes.append("An inlet also fails if a limit is broken anywhere along its gutter.")
     return inlets.table("Check storm", "Check storm", fields, notes, inlets.failing("check_ok"))
 
 
-def _verdicts(inlets: Inlets, name: str) -> Field:
-    return Field("Verdict", [VERDICTS[it] for it in inlets.results[name].tolist()])
+def _verdicts(inlets: Inlets, name: str, shown: Sequence[tuple[Column, Column]]) -> Field:
+    """`shown` are the row's figures with their limits. A road's inlet also answers for others."""
+    here = np.any([above(*pair) for pair in shown], axis=0)
+    over = np.where(here, "OVER LIMIT", "OVER LIMIT elsewhere along its gutter").tolist()
+    cells = [
+        "not checked" if ok is None else "within limit" if ok else over[row]
+        for row, ok in enumerate(inlets.results[name].tolist())
+    ]
+    return Field("Verdict", cells)

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from importlib.metadata import version
 
 import numpy as np
 
@@ -13,11 +11,12 @@ from hydrorate.inlets.design import Design
 from hydrorate.inlets.road.road import MOST_INLETS
 from hydrorate.inlets.sheet import computation
 from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.inlets.sheet.inputs import input_tables, rainfall_sources
+from hydrorate.inlets.sheet.inputs import input_tables, storms_used
 from hydrorate.inlets.sheet.method import method
 from hydrorate.inlets.sheet.parts import parts
 from hydrorate.inlets.sheet.totals import totals, undrained
 from hydrorate.tables.printed.table import Table
+from hydrorate.tables.printed.words import origin
 
 MOST_ROWS = MOST_INLETS
 _MOST_NAMED = 10
@@ -35,7 +34,6 @@ class Sheet:
     signers: dict[str, str]
     rainfall: Sequence[str]
     origin: str
-    day: date
     findings: Sequence[str]
     tables: Sequence[Table]
     inlets: Inlets
@@ -46,7 +44,7 @@ def sheet_of(design: Design) -> Sheet:
     if max(map(len, given.values())) > MOST_ROWS:
         message = f"a sheet holds a table of at most {MOST_ROWS:,} rows; split it, or ask for CSV"
         raise Refused(message, "format", "too_large")
-    inlets, model, day = Inlets(design), design.model, datetime.now(UTC).date()
+    inlets = Inlets(design)
     with np.errstate(all="ignore"):
         runoff, by_parts = parts(inlets)
         tables = [
@@ -58,19 +56,15 @@ def sheet_of(design: Design) -> Sheet:
             *([computation.sags(inlets)] if inlets.in_sag.any() else []),
             *([computation.check_storm_table(inlets)] if inlets.has_check_storm else []),
             *input_tables(inlets),
-            method(inlets, model),
+            method(inlets),
         ]
-    origin = (
-        f"hydrorate {version('hydrorate')}, curb-inlet {'layout' if inlets.road else 'route'}, "
-        f"model {model.id}, {inlets.units.upper()} units, {day} (UTC)"
-    )
+    job = f"curb-inlet {'layout' if inlets.road else 'route'}"
     return Sheet(
         "Inlet spacing computation",
         design.title.get("project", ""),
         {it.title(): design.title.get(it, "") for it in ("designer", "checker")},
-        list(rainfall_sources(inlets)),
-        origin,
-        day,
+        [title for title, _ in storms_used(inlets).values()],
+        origin(job, f"model {design.model.id}", f"{inlets.units.upper()} units"),
         list(_findings(inlets)),
         tables,
         inlets,
@@ -90,7 +84,7 @@ def _findings(inlets: Inlets) -> Iterator[str]:
         yield f"NOT CHECKED: no limit is given at {unchecked} of the inlets."
     else:
         nearest = Counter(governing).most_common()
-        yield f"PASSES, governed by {', '.join(f'{name} at {count}' for name, count in nearest)}."
+        yield f"PASSES. Inlets by governing limit: {', '.join(f'{it} ({n})' for it, n in nearest)}."
     if low_points := list(undrained(inlets)):
         yield f"Low points with no inlet: {_listed(low_points)}."
     statuses = ", ".join(f"{count} {status}" for status, count in counts.items() if count)

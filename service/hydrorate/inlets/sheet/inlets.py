@@ -16,30 +16,11 @@ from hydrorate.inlets.design import Design
 from hydrorate.inlets.kinds import INLET_TYPE
 from hydrorate.inlets.road.table import SIDES
 from hydrorate.inlets.route import ROUTE
+from hydrorate.inlets.sheet.labels import LABELS
 from hydrorate.inlets.storms import storms_of
 from hydrorate.tables.printed.table import Cell, Field, Style, Table, station_style
 
 _VERDICTS = {False: "FAILS", True: "passes", None: "not checked"}
-# Each of `limits.NAMES`, as a reader would say it.
-LIMITS = {
-    "max_spread": "the allowed spread",
-    "curb_height": "the curb's height",
-    "crown_width": "the crown",
-    "spill": "the high point beside the pond",
-    "blocked": "the allowed spread with the sag's own inlet blocked",
-    "flanking": "the need for flanking inlets",
-    "no_inlet": "a low point with no inlet",
-    "check_max_spread": "the check storm's allowed spread",
-    "check_max_depth": "the check storm's allowed depth",
-    "check_max_dv": "the check storm's allowed depth x velocity",
-    "check_spill": "the high point beside the check storm's pond",
-    "max_bypass": "the allowed bypass",
-    "max_leaving": "the flow allowed to leave the road",
-    "max_crossing": "the flow allowed to cross the road",
-    "max_spacing": "the greatest spacing",
-    "min_spacing": "the least spacing",
-    "zone": "a zone without inlets",
-}
 # In SI and in US units.
 _DECIMALS = {AREA: (4, 4), FLOW: (4, 3), INTENSITY: (1, 2), LENGTH: (2, 2), TIME: (1, 1)}
 
@@ -61,8 +42,8 @@ class Inlets:
         self.targets = links.link(self.ids, design.inputs[g.BYPASS_TO.name].tolist())[0]
         self._blank = np.full(len(self), np.nan)
         self.storms = storms_of(design.options)
-        self.in_sag: Mask = design.inputs[g.LONGITUDINAL_SLOPE.name] == 0
-        self.in_sag |= np.array([it == "sag" for it in words_of(g.ROLE, self.given(g.ROLE))], bool)
+        self.roles = self.chosen(g.ROLE, "grade")
+        self.in_sag: Mask = (self.given(g.LONGITUDINAL_SLOPE) == 0) | (self.roles == "sag")
         self.road = self.placed.street.road if self.placed is not None else None
         self.sides: Sequence[str] = SIDES if self.road and self.road.sides > 1 else [""]
         self.side_of = np.zeros(len(self), int) if self.placed is None else self.placed.sides
@@ -73,6 +54,9 @@ class Inlets:
     def given(self, item: Input) -> Column:
         column: Column = self.design.inputs.get(item.name, self._blank)
         return column
+
+    def chosen(self, choice: Choice, blank: str | None) -> NDArray[np.object_]:
+        return np.array(words_of(choice, self.given(choice), blank), object)
 
     def used(self, item: Quantity) -> Column:
         """With its default, and blank where the inlet's kind has no use for it."""
@@ -85,7 +69,7 @@ class Inlets:
     @cached_property
     def kinds(self) -> NDArray[np.str_]:
         """Empty where a refused row does not say."""
-        kinds = np.array(words_of(INLET_TYPE, self.given(INLET_TYPE), ""), dtype=object)
+        kinds = self.chosen(INLET_TYPE, "")
         unsure = self.refused & (INLET_TYPE.name in self.design.inputs)
         return np.where((kinds == "") & ~unsure, INLET_TYPE.default, kinds).astype(str)
 
@@ -114,7 +98,7 @@ class Inlets:
 
     @cached_property
     def governing(self) -> list[str | None]:
-        return [it and LIMITS[it] for it in self.results[limits.GOVERNED_BY.name].tolist()]
+        return [it and f"the {LABELS.terms[it]}" for it in self.results["governed_by"].tolist()]
 
     @cached_property
     def costs(self) -> Column:
@@ -141,6 +125,9 @@ class Inlets:
     ) -> Field:
         style = self.style(dimension) if decimals is None else Style(decimals)
         return Field(name, values.tolist(), self.symbol(dimension), style)
+
+    def verdict_fields(self) -> tuple[Field, Field]:
+        return Field("Verdict", self.verdicts), Field("Governed by", self.governing, prose=True)
 
     def names_and_stations(self) -> tuple[Field, Field]:
         names = Field("Inlet", self.ids)

@@ -1,29 +1,33 @@
-"""What was asked, under the names that a reviewer would use to ask it again."""
+"""What was asked, with all that a reviewer needs to ask it again."""
 
 from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column
-from hydrorate.engine.options import EXTRAPOLATE, MODEL, UNITS
+from hydrorate.engine.declaration import NamedTable
 from hydrorate.engine.quantities import Choice, Input, Label, Option, Quantity
-from hydrorate.engine.units import FLOW, HOUR, INTENSITY, LENGTH, TIME
+from hydrorate.engine.units import FLOW, HOUR, INTENSITY, TIME
 from hydrorate.hydraulics.rainfall import IdfFormula, IdfTable
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import inflows, runoff, storms
-from hydrorate.inlets.long_openings import LONG_OPENINGS
 from hydrorate.inlets.rainfall.idf import Rainfall
 from hydrorate.inlets.road import table as t
-from hydrorate.inlets.road.given import run_at
-from hydrorate.inlets.road.gutters import JUMP
-from hydrorate.inlets.road.placed import Placed
 from hydrorate.inlets.road.table import FIXED, PROFILE, ROAD
 from hydrorate.inlets.route import ROUTE
 from hydrorate.inlets.sheet.inlets import Inlets, kinds_using, words_of
-from hydrorate.tables.printed.table import AS_GIVEN, Cell, Field, Style, Table, station_style
+from hydrorate.inlets.sheet.labels import LABELS
+from hydrorate.tables.printed.table import (
+    AS_GIVEN,
+    Cell,
+    Field,
+    Style,
+    Table,
+    exact_decimals,
+    station_style,
+)
 
 _STORMS = ("Design rainfall", "Check rainfall")
 _MOST_COLUMNS = 10
@@ -64,55 +68,37 @@ def input_tables(inlets: Inlets) -> Iterator[Table]:
             items = (it for name, it in table.rows.inputs.items() if name in read.columns)
             columns = [_column(inlets, it, read.columns[it.name]) for it in items]
             if table is t.ZONES and inlets.placed is not None:
-                columns.append(
-                    inlets.field(
-                        "Flow into it", _into_zones(inlets.placed) / inlets.size(FLOW), FLOW
-                    )
-                )
+                flows = inlets.placed.into_zones / inlets.size(FLOW)
+                columns.append(inlets.field("Flow into it", flows, FLOW))
             name = "Given inlets" if table is t.GIVEN else table.name.title()
-            yield from _row_tables(name, name, columns, [f"{table.description.replace('`', '')}."])
+            yield from _row_tables(name, name, columns, [f"{LABELS.within(table.description)}."])
     yield _parameter_table(inlets, parameters)
-    for name, storm, source in zip(_STORMS, inlets.storms, _sources(inlets), strict=True):
-        if storm.idf:
-            yield _rainfall(inlets, storm.idf, name, f"{name}: {source}")
+    for name, (title, idf) in storms_used(inlets).items():
+        if idf:
+            yield _rainfall(inlets, idf, name, title)
 
 
-def _into_zones(placed: Placed) -> Column:
-    """In the design storm: the most that any one gutter brings to each."""
-    road, runs, gutters = placed.street.road, placed.street.runs, placed.street.gutters
-    most = np.zeros(len(road.zones))
-    for side, (end, way) in product(range(road.sides), zip(t.ZONE_ENDS, (1, -1), strict=True)):
-        on = run_at(runs, np.full(len(most), side), road.zones[end] - way * 10 * JUMP)
-        enters = road.on_side(road.zones, side) & (on >= 0) & (runs.directions[on] == way)
-        nodes = gutters.nodes_at(on[enters], road.zones[end][enters] - way * JUMP)
-        most[enters] = np.maximum(most[enters], placed.node_flows[0, nodes])
-    return most
-
-
-def rainfall_sources(inlets: Inlets) -> Iterator[str]:
-    return (f"{name}: {it}" for name, it in zip(_STORMS, _sources(inlets), strict=True) if it)
-
-
-def _sources(inlets: Inlets) -> Iterator[str]:
-    """By storm, and empty for one that is not given."""
+def storms_used(inlets: Inlets) -> dict[str, tuple[str, IdfTable | IdfFormula | None]]:
+    """By name: a title that says where the storm came from, and its curve."""
     options, periods = inlets.design.options, (storms.RETURN_PERIOD, storms.CHECK_RETURN_PERIOD)
-    columns = inlets.road.given if inlets.road else inlets.design.inputs
-    for storm, period in zip(inlets.storms, periods, strict=True):
-        given = dict(options.own).get(storm.source)
-        if storm.idf is None:
-            yield f"{storm.intensity.name} as given" * (storm.intensity.name in columns)
-        elif isinstance(given, Rainfall):
+    columns, found = inlets.road.given if inlets.road else inlets.design.inputs, {}
+    for name, storm, period in zip(_STORMS, inlets.storms, periods, strict=True):
+        if isinstance(given := dict(options.own).get(storm.source), Rainfall) and storm.idf:
             years = options[period] or given.curves[0][0]
             table = f'the table "{given.title}"' if given.title else "a table with no title"
-            yield f"{years:g}-year, from {table}" if years else f"from {table}"
+            source = f"{years:g}-year, from {table}" if years else f"from {table}"
         else:
-            yield f"as typed, {given}"
+            source = f"as typed, {given}" if storm.idf else "the intensity as given"
+        if storm.idf or storm.intensity.name in columns:
+            found[name] = f"{name}: {source}", storm.idf
+    return found
 
 
 def _column(inlets: Inlets, item: Input, column: NDArray[Any]) -> Field:
-    is_station = inlets.road and item in (g.STATION, t.STATION_AHEAD, *t.ZONE_ENDS)
-    style = _exact_station(inlets, column[~np.isnan(column)]) if is_station else AS_GIVEN
-    return Field(item.name, _cells(item, column), _unit(inlets, item), style)
+    style = AS_GIVEN
+    if inlets.road and item in (g.STATION, t.STATION_AHEAD, *t.ZONE_ENDS):
+        style = station_style(inlets.units)._replace(decimals=exact_decimals(column, 2))
+    return Field(LABELS.of(item.name), _cells(item, column), _unit(inlets, item), style)
 
 
 def _cells(item: Input, column: NDArray[Any]) -> list[Cell]:
@@ -123,11 +109,6 @@ def _cells(item: Input, column: NDArray[Any]) -> list[Cell]:
 
 def _unit(inlets: Inlets, item: Input | Option) -> str:
     return inlets.symbol(item.dimension) if isinstance(item, Quantity) else ""
-
-
-def _exact_station(inlets: Inlets, stations: NDArray[Any]) -> Style:
-    exact = (it for it in range(2, 6) if (np.abs(stations.round(it) - stations) < 1e-7).all())
-    return station_style(inlets.units)._replace(decimals=next(exact, 6))
 
 
 def _default_counts(inlets: Inlets, item: Input) -> bool:
@@ -143,33 +124,19 @@ def _default_counts(inlets: Inlets, item: Input) -> bool:
 
 
 def _options(inlets: Inlets) -> Iterator[_Parameter]:
-    options = inlets.design.options
-    yield _Parameter(UNITS, options.units, "")
-    yield _Parameter(MODEL, inlets.design.model.id, "")
-    yield _Parameter(EXTRAPOLATE, str(options.extrapolate).lower(), "")
-    yield _Parameter(LONG_OPENINGS, options[LONG_OPENINGS], "")
-    for period in (storms.RETURN_PERIOD, storms.CHECK_RETURN_PERIOD):
-        if options[period] is not None:
-            yield _Parameter(period, options[period])
+    options = replace(inlets.design.options, model=inlets.design.model.id)
+    for option in (ROAD if inlets.road else ROUTE).options:
+        if not isinstance(option, NamedTable) and (value := options[option]) is not None:
+            yield _Parameter(option, str(value).lower() if isinstance(value, bool) else value, "")
     if not (road := inlets.road):
         return
-    if options[t.TRANSITIONS]:
-        yield _Parameter(t.TRANSITIONS, options[t.TRANSITIONS])
-    for switch in (t.FLANKING, t.PLACE):
-        yield _Parameter(switch, str(options[switch]).lower(), "")
-    parameters, usual = (
-        road.parameters,
-        {
-            t.STATION_STEP.name: road.step / inlets.size(LENGTH),
-            t.MAX_CROSSING.name: t.USUAL_CROSSING / inlets.size(FLOW),
-        },
-    )
+    usual = {t.STATION_STEP: road.step, t.MAX_CROSSING: t.USUAL_CROSSING}
     for item in (it for it in t.PARAMETERS if it is not FIXED):
-        if item.name in parameters:
-            yield _Parameter(item, parameters[item.name])
-        elif item.name in usual:
-            yield _Parameter(item, usual[item.name], "default")
-    fixed = [AS_GIVEN.text(it) for it in np.ravel(parameters.get(FIXED.name, ())).tolist()]
+        if item.name in road.parameters:
+            yield _Parameter(item, road.parameters[item.name])
+        elif item in usual:
+            yield _Parameter(item, usual[item] / inlets.size(item.dimension), "default")
+    fixed = [AS_GIVEN.text(it) for it in np.ravel(road.parameters.get(FIXED.name, ())).tolist()]
     for first in range(0, len(fixed), _FIXED_IN_A_LINE):
         yield _Parameter(FIXED, ", ".join(fixed[first : first + _FIXED_IN_A_LINE]))
 
@@ -186,11 +153,13 @@ def _row_tables(name: str, title: str, columns: list[Field], notes: list[str]) -
 def _parameter_table(inlets: Inlets, parameters: list[_Parameter]) -> Table:
     items, values, sources = zip(*parameters, strict=True)
     fields = (
-        Field("Name", [item.name for item in items]),
+        Field("Parameter", [LABELS.of(item.name) for item in items], prose=True),
         Field("Value", values, prose=True),
         Field("Unit", [_unit(inlets, item) for item in items]),
+        Field("Symbol", [ROUTE.domain.symbols.get(item.name) for item in items]),
         Field("Source", sources),
-        Field("Meaning", [item.description.replace("`", "") for item in items], prose=True),
+        Field("Meaning", [LABELS.within(item.description) for item in items], prose=True),
+        Field("Name in a request", [item.name for item in items]),
     )
     return Table("Parameters", "Parameters", fields)
 

@@ -9,25 +9,26 @@ from hydrorate.arrays import Mask
 from hydrorate.engine.declaration import Equation
 from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import Choice
+from hydrorate.engine.units import LENGTH
+from hydrorate.hydraulics import GRAVITY
 from hydrorate.hydraulics.profile import LEAST_GRADE
-from hydrorate.inlets import any_inlet, long_openings
+from hydrorate.inlets import any_inlet, flanking
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import GUTTER, RUNOFF
 from hydrorate.inlets.kind import AT_THE_CURB, Kind
 from hydrorate.inlets.kinds import KINDS
+from hydrorate.inlets.long_openings import LONG_OPENINGS
 from hydrorate.inlets.road.table import PLACE
 from hydrorate.inlets.route import ROUTE
-from hydrorate.inlets.sheet.inlets import Inlets, words_of
+from hydrorate.inlets.sheet.inlets import Inlets
+from hydrorate.inlets.sheet.labels import LABELS
 from hydrorate.inlets.street import HEC22
-from hydrorate.models.model import Model
 from hydrorate.tables.printed.table import Field, Table
 
-_PLACEMENTS = (("on grade", False, any_inlet.ON_GRADE), ("in a sag", True, any_inlet.IN_SAG))
 
-
-def method(inlets: Inlets, model: Model) -> Table:
+def method(inlets: Inlets) -> Table:
     uses: dict[tuple[str, str, str], dict[str, None]] = {}
-    for where, it in _equations(inlets, model):
+    for where, it in _equations(inlets):
         form = it.us if it.us and inlets.units == "us" else it.si
         uses.setdefault((it.gives, form, it.source), {})[where] = None
     fields = (
@@ -36,35 +37,42 @@ def method(inlets: Inlets, model: Model) -> Table:
         Field("For", ["; ".join(where) for where in uses.values()], prose=True),
         Field("Source", [source for _, _, source in uses], prose=True),
     )
-    symbols = _symbols(" ".join(form for _, form, _ in uses))
-    return Table("Method", "Method", fields, [symbols, *_procedure(inlets, model)])
+    symbols = _symbols(inlets, " ".join(form for _, form, _ in uses))
+    return Table("Method", "Method", fields, [symbols, *_procedure(inlets)])
 
 
-def _equations(inlets: Inlets, model: Model) -> Iterator[tuple[str, Equation]]:
+def _equations(inlets: Inlets) -> Iterator[tuple[str, Equation]]:
     if inlets.road or not np.isnan(inlets.results["rain_rate"]).all():
         yield "every area", RUNOFF
     at_the_curb = [kind.name for kind in KINDS if kind.setting is AT_THE_CURB]
     in_gutters = np.isin(inlets.kinds, at_the_curb)
     for equation in GUTTER:
-        if _applies(equation, inlets, in_gutters, KINDS[0], model) or not len(inlets):
+        if _applies(equation, inlets, in_gutters, KINDS[0]) or not len(inlets):
             yield "gutters", equation
-    for where, in_sag, placements in _PLACEMENTS:
+    # Flanking inlets pond too, when their sag's own is blocked.
+    ponding = inlets.in_sag | (inlets.given(flanking.RISE) >= 0)
+    for where, there, placements in (
+        ("on grade", ~inlets.in_sag, any_inlet.ON_GRADE),
+        ("in a sag", ponding, any_inlet.IN_SAG),
+    ):
         for kind, placement in placements.items():
-            rows = (inlets.kinds == kind.name) & (inlets.in_sag == in_sag) & ~inlets.refused
+            rows = (inlets.kinds == kind.name) & there & ~inlets.refused
             for equation in placement.equations:
-                if _applies(equation, inlets, rows, kind, model):
+                if _applies(equation, inlets, rows, kind):
                     yield f"{kind.name} {where}", equation
 
 
-def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind, model: Model) -> bool:
+def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind) -> bool:
+    design = inlets.design
+    settings = {
+        MODEL.name: design.model.id if kind.modelled else HEC22,
+        LONG_OPENINGS.name: design.options[LONG_OPENINGS],
+    }
     for name, values in equation.when.items():
-        if name == MODEL.name:
-            rows = rows & ((model.id if kind.modelled else HEC22) in values)
-        elif name == long_openings.LONG_OPENINGS.name:
-            rows = rows & (inlets.design.options[long_openings.LONG_OPENINGS] in values)
-        elif isinstance(item := ROUTE.inputs[name], Choice):
-            chosen = words_of(item, inlets.given(item), item.default)
-            rows = rows & np.array([it in values for it in chosen], dtype=bool)
+        if isinstance(item := ROUTE.inputs.get(name), Choice):
+            rows = rows & np.isin(inlets.chosen(item, item.default), values)
+        elif settings[name] not in values:
+            return False
 
     def has_any(names: tuple[str, ...]) -> Mask:
         found: Mask = np.any([inlets.given(ROUTE.inputs[it]) > 0 for it in names], axis=0)
@@ -75,26 +83,23 @@ def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind, model: 
     return bool((rows & ~has_any(equation.with_none)).any())
 
 
-def _symbols(forms: str) -> str:
+def _symbols(inlets: Inlets, forms: str) -> str:
     used = set(re.findall(r"\w+", forms))
     names = {*ROUTE.inputs, *(it.name for it in ROUTE.results)} - {g.MAX_SPREAD.name}
     meanings = (
-        f"{symbol} {name.replace('_', ' ')}"
+        f"{symbol} {LABELS.terms[name]}"
         for name, symbol in ROUTE.domain.symbols.items()
         if symbol in used and name in names
     )
-    return f"Symbols: {', '.join(meanings)}."
+    gravity = f"{GRAVITY / inlets.size(LENGTH):.4g} {inlets.symbol(LENGTH)}/s2"
+    return f"Symbols: {', '.join(meanings)}. g is {gravity}."
 
 
-def _procedure(inlets: Inlets, model: Model) -> Iterator[str]:
+def _procedure(inlets: Inlets) -> Iterator[str]:
     yield (
         "Each inlet gets its own area's runoff plus the bypass from above, unchanged. On a grade, "
         "clogging takes its share off what the clean inlet would intercept."
     )
-    if any(it.code == long_openings.CODE for it in inlets.design.answer.verdicts.remarked()):
-        chosen = inlets.design.options[long_openings.LONG_OPENINGS]
-        length = "at most 10 ft (3.05 m)" if chosen == long_openings.CAPPED else "its whole length"
-        yield f"With long_openings={chosen}, L of a depressed opening on a grade is {length}."
     if inlets.road:
         yield (
             "The water is followed down each gutter from every high point, and the limits are "
@@ -104,10 +109,10 @@ def _procedure(inlets: Inlets, model: Model) -> Iterator[str]:
         if inlets.design.options[PLACE]:
             yield "The inlets are the cheapest that the search found, besides any that were given."
         if any(storm.idf for storm in inlets.storms):
-            yield "An inlet's tc is the duration of its peak runoff, and at least inlet_time."
+            yield "An inlet's tc is the duration of its peak runoff, and at least the inlet time."
     else:
         yield "The limits are checked at the inlets and beside sags, not between inlets."
-    manifest = model.manifest
+    model, manifest = inlets.design.model, inlets.design.model.manifest
     yield f"Model {model.id}: {manifest.title}, with digest {model.digest}."
     if model.id != HEC22:
         kinds = " and ".join(kind.name for kind in KINDS if kind.modelled)

@@ -65,7 +65,7 @@ def parts(inlets: Inlets) -> tuple[Table, Mask]:
         + (" Pavement counts as far up as its water arrives in that time." if inlets.road else ""),
         "Columns 3 and 4 hold the inflows' areas too."
         if inlets.road
-        else "Columns 3 and 4 are of the inlet's own area alone, whose share is its area_share.",
+        else "Columns 3 and 4 are of the inlet's own area alone, whose share is as given.",
     )
     return Table("Runoff", "Runoff by parts", fields, notes).without_empty_fields(), listed
 

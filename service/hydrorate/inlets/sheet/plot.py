@@ -17,7 +17,7 @@ from hydrorate.inlets.road.placed import Placed
 from hydrorate.inlets.road.table import ZONE_ENDS
 from hydrorate.inlets.road.trace import trace
 from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.tables.printed.table import AS_GIVEN, station_style
+from hydrorate.tables.printed.table import AS_GIVEN, round_step, station_style
 
 LEFT, RIGHT = 62.0, 965.0
 _PANEL_HEIGHT, _PANEL_GAP, _NAMES_HEIGHT = 78.0, 14.0, 48.0
@@ -179,9 +179,6 @@ def _lines(
     rows = rows[np.isfinite(values[rows])]
     for piece in filter(len, np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)):
         kept = thinned(along[piece], values[piece])
-        # Only a level stretch's two ends are needed, and a step must stay upright.
-        if len(steps := np.flatnonzero(np.diff(values[piece]))) < _BUCKETS:
-            kept = np.unique([0, *steps, *(steps + 1), len(piece) - 1])
         x, y = across(along[piece[kept]]).clip(LEFT, RIGHT), up(values[piece[kept]])
         yield name, " ".join(f"{a:g},{b:g}" for a, b in zip(x, y, strict=True))
 
@@ -227,9 +224,7 @@ def _stations_read(inlets: Inlets) -> Column | None:
 
 def _steps(low: float, high: float, most: int, least: float = 0.01) -> Column:
     """Round numbers from at or below `low` to at or above `high`."""
-    rough = max((high - low) / most, least)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(it * power for it in (1, 2, 5, 10) if it * power >= rough)
+    step = round_step(max((high - low) / most, least))
     first = math.floor(low / step)
     last = max(math.ceil(high / step), first + 1)
     return np.arange(first, last + 1, dtype=np.float64) * step

@@ -11,7 +11,7 @@ _TO_SIGN = f"     Signed: {'_' * 30}     Date: {'_' * 14}"
 
 def write(design: Design) -> bytes:
     sheet = sheet_of(design)
-    with new_workbook(file := io.BytesIO(), sheet.title, sheet.day) as book:
+    with new_workbook(file := io.BytesIO(), sheet.title) as book:
         for table in sheet.tables:
             top = [(f"{sheet.title}: {table.title}", True), (sheet.origin, False)]
             top[:0] = [(sheet.project, True)] * bool(sheet.project)

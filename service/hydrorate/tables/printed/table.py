@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
+from hydrorate.arrays import Column
 from hydrorate.engine.units import Units
 
 # None and NaN are blanks.
@@ -40,6 +43,18 @@ AS_GIVEN = Style()
 
 def station_style(units: Units) -> Style:
     return Style(2, after_plus=2 if units == "us" else 3)
+
+
+def exact_decimals(values: Column, least: int = 0) -> int:
+    """The fewest that show every one of these, up to 6."""
+    exact = (it for it in range(least, 6) if not (np.abs(values.round(it) - values) > 1e-8).any())
+    return next(exact, 6)
+
+
+def round_step(least: float) -> float:
+    """1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(it * power for it in (1, 2, 5, 10) if it * power >= least)
 
 
 def is_blank(cell: Cell) -> bool:

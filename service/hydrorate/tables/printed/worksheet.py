@@ -1,10 +1,10 @@
-"""A table as a worksheet, printed one page wide."""
+"""Tables as worksheets, each printed one page wide."""
 
 import io
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime, time
+from datetime import UTC, datetime, time
 from functools import cache
 from typing import Any
 
@@ -22,11 +22,26 @@ _MARKED = {"italic": True, "bg_color": "#E4E4E4"}
 
 
 @contextmanager
-def new_workbook(file: io.BytesIO, title: str, day: date) -> Iterator[Any]:
+def new_workbook(file: io.BytesIO, title: str) -> Iterator[Any]:
+    today = datetime.combine(datetime.now(UTC), time())
     options = {"in_memory": True, "default_format_properties": _FONT}
     with xlsxwriter.Workbook(file, options) as book:
-        book.set_properties({"title": title, "created": datetime.combine(day, time())})
+        book.set_properties({"title": title, "created": today})
         yield book
+
+
+def add_plain(book: Any, name: str, rows: Sequence[Sequence[Cell]]) -> None:
+    """For programs: a header and its rows."""
+    page, last = book.add_worksheet(name), len(rows[0]) - 1
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            _write(page, row, column, cell, book.formats[0])
+    page.freeze_panes(1, 0)
+    page.set_column_pixels(0, last, 125)
+    page.set_landscape()
+    # Or a long text in the last column would shrink the page to nothing.
+    page.print_area(0, 0, len(rows) - 1, last)
+    page.fit_to_pages(1, 0)
 
 
 class Worksheet:
@@ -64,7 +79,7 @@ class Worksheet:
     def _paragraph(self, text: str, bold: bool = False) -> None:
         row, format = self._row, self._format(text_wrap=True, valign="top", bold=bold)
         self._page.merge_range(row, 0, row, len(self._widths) - 1, "", format)
-        self._write(0, text, format)
+        _write(self._page, self._row, 0, text, format)
         self._end_row([text], [sum(self._widths)])
 
     def _end_row(self, cells: Sequence[Cell], widths: Sequence[int]) -> None:
@@ -86,7 +101,7 @@ class Worksheet:
         headings: list[Cell] = [field.heading for field in fields]
         for cells in (numbers, headings) if self._table.numbered else (headings,):
             for column, cell in enumerate(cells):
-                self._write(column, cell, format)
+                _write(self._page, self._row, column, cell, format)
             self._end_row(cells, self._widths)
         self._page.freeze_panes(self._row, 0)
 
@@ -109,23 +124,23 @@ class Worksheet:
             bold = row in self._table.stressed
             for column, cell in enumerate(cells):
                 format = format_of(column, fields[column].style(row), isinstance(cell, str), bold)
-                self._write(column, cell, format)
+                _write(self._page, self._row, column, cell, format)
             self._end_row(cells, self._widths)
 
-    def _write(self, column: int, cell: Cell, format: Any) -> None:
-        place = self._row, column
-        if is_blank(cell) or cell == "":
-            failed = self._page.write_blank(*place, None, format)
-        elif not isinstance(cell, str):
-            failed = self._page.write_number(*place, cell, format)
-        elif cell.startswith("<r>"):
-            # xlsxwriter would copy this into the file as markup, were it written in one piece.
-            failed = self._page.write_rich_string(*place, cell[0], cell[1], cell[2:], format)
-        else:
-            failed = self._page.write_string(*place, cell, format)
-        if failed:
-            message = f"{str(cell)[:40]!r} starts a text too long for a worksheet's cell"
-            raise Refused(message, "format", "too_large")
+
+def _write(page: Any, row: int, column: int, cell: Cell, format: Any) -> None:
+    if is_blank(cell) or cell == "":
+        failed = page.write_blank(row, column, None, format)
+    elif not isinstance(cell, str):
+        failed = page.write_number(row, column, cell, format)
+    elif cell.startswith("<r>"):
+        # xlsxwriter would copy this into the file as markup, were it written in one piece.
+        failed = page.write_rich_string(row, column, cell[0], cell[1], cell[2:], format)
+    else:
+        failed = page.write_string(row, column, cell, format)
+    if failed:
+        message = f"{str(cell)[:40]!r} starts a text too long for a worksheet's cell; ask for CSV"
+        raise Refused(message, "format", "too_large")
 
 
 def _width(field: Field) -> int:
