@@ -67,8 +67,14 @@ def geopackage(tmp_path):
 
 
 def test_an_esri_domain_labels_its_codes(feature_set):
-    labels = [label(feature_set(), "asset", it) for it in ("1", "2", "2.0", "3")]
-    assert labels == ["Curb", "Grate", "Grate", None]
+    assert [label(feature_set(), "asset", it) for it in "123"] == ["Curb", "Grate", None]
+
+
+@pytest.mark.parametrize(("code", "cell"), [(2, 2), (2, 2.0), (2.0, 2), ("2", 2.0)])
+def test_a_whole_code_is_read_with_or_without_a_decimal(answer, feature_set, hec22, code, cell):
+    fields = [{"name": "n", "domain": domain(**{"0.016": code})}]
+    source = feature_set(fields=fields, features=[{"attributes": CASE | {"n": cell}}])
+    assert answer(source, "json").column("length") == [hec22(n=0.016)]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 """Cells as people write them, turned into numbers and labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Column, Rows
 from hydrorate.engine.drawn_lengths import advice_on, drawn_length
 from hydrorate.engine.quantities import (
     STATION_MARK,
@@ -27,8 +27,10 @@ from hydrorate.engine.words import is_placeholder
 from hydrorate.tables import verbatim
 from hydrorate.tables.columns.sources import Source, term_key
 from hydrorate.tables.table import Block, Comma
-from hydrorate.tables.texts import as_text, coded
+from hydrorate.tables.texts import as_text, coded, labelled
 from hydrorate.tables.times.texts import with_zone_of
+
+_RowUnits = list[tuple[Rows, WrittenUnit]]
 
 _SHOWN = 60
 _NO_UNITS = pl.Series(dtype=pl.String)
@@ -76,12 +78,10 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
         return Cells(read_labels(column))
     if not isinstance(item, Quantity):
         return _read_each_once(item, as_text(column), source.words)
-    size = item.dimension.unit(units).in_si
-    if source.words:
-        column = as_text(column).str.strip_suffix(".0").replace(dict(source.words))
-        block = replace(block, cells={source.position: column})
+    size, column = item.dimension.unit(units).in_si, labelled(column, source.words)
     if not isinstance(item, Series):
-        return _read_numbers(block, source, comma, size)
+        shown = block.units.get(source.position, _NO_UNITS)
+        return _read_numbers(item, column, source.unit, shown, comma, size)
     texts = as_text(column)
     lists = _read_each_once(item, texts.str.replace_all(",", ".") if comma == "decimal" else texts)
     return Cells(lists.values / (source.unit.per_si * size if source.unit else 1), lists.faults)
@@ -105,24 +105,38 @@ def _read_each_once(item: Input, texts: pl.Series, words: Mapping[str, str] = {}
     return Cells(item.column(values)[codes], [fault])
 
 
-def _read_numbers(block: Block, source: Source, comma: Comma, size: float) -> Cells:
-    assert isinstance(source.item, Quantity)
-    column = block.cells[source.position]
-    divisor = np.full(len(column), source.unit.per_si / (1 / size) if source.unit else 1.0)
-    unitless = np.full(len(column), source.unit is None)
-    shown = block.units.get(source.position, _NO_UNITS)
-    for key in shown.drop_nulls().unique() if len(shown) else ():
-        if unit := UNITS[source.item.dimension].get(key):
-            rows = (shown == key).arg_true().to_numpy()
-            divisor[rows], unitless[rows] = unit.per_si / (1 / size), False
+def _read_numbers(
+    item: Quantity,
+    column: pl.Series,
+    headed: WrittenUnit | None,
+    shown: pl.Series,
+    comma: Comma,
+    size: float,
+) -> Cells:
+    """A cell's own unit wins over one `shown` by its format, and that over the header's."""
     if column.dtype.is_numeric():
         # By way of text, a 32-bit 0.1 stays 0.1, and does not step over a bound.
         exact = column.cast(pl.String) if column.dtype in (pl.Float16, pl.Float32) else column
-        values = exact.cast(pl.Float64).to_numpy() / divisor
-        return Cells(values, (), values[unitless])
+        values, written, faults = exact.cast(pl.Float64).to_numpy(), _RowUnits(), list[Fault]()
+    else:
+        values, written, faults = _read_texts(item, as_text(column), comma)
+    formatted = [
+        ((shown == key).arg_true().to_numpy(), unit)
+        for key in (shown.drop_nulls().unique() if shown.count() else ())
+        if (unit := UNITS[item.dimension].get(key))
+    ]
+    own: list[tuple[Rows | slice, WrittenUnit]] = [(slice(None), headed)] if headed else []
+    converted, unitless = values.copy(), np.ones(len(values), dtype=bool)
+    for rows, unit in (*own, *formatted, *written):
+        converted[rows], unitless[rows] = values[rows] / (unit.per_si / (1 / size)), False
+    return Cells(converted, faults, values[unitless], any(it.implies_us for _, it in written))
 
-    texts = as_text(column)
-    if source.item.stationed:
+
+def _read_texts(
+    item: Quantity, texts: pl.Series, comma: Comma
+) -> tuple[Column, _RowUnits, list[Fault]]:
+    """Only the texts that are not plain numbers are parsed."""
+    if item.stationed:
         texts = texts.str.replace(STATION_MARK, "${1}${2}")
     plain = texts
     if comma == "decimal":
@@ -132,28 +146,22 @@ def _read_numbers(block: Block, source: Source, comma: Comma, size: float) -> Ce
     rows = np.flatnonzero(~np.isfinite(values))
     rows = rows[(texts[rows] != "").arg_true().to_numpy()] if len(rows) else rows
     if not len(rows):
-        values /= divisor
-        return Cells(values, (), values[unitless])
+        return values, [], []
 
-    parsed, units = _parse(texts.gather(rows), comma, source.item.dimension)
+    parsed, units = _parse(texts.gather(rows), comma, item.dimension)
     values[rows] = parsed["value"].to_numpy()
-    for written, unit in units.items():
-        own = rows[(parsed["unit"] == written).arg_true().to_numpy()]
-        divisor[own], unitless[own] = unit.per_si / (1 / size), False
-    values /= divisor
+    written = [(rows[(parsed["unit"] == it).arg_true().to_numpy()], units[it]) for it in units]
     failed = parsed.with_columns(row=rows).filter(pl.col("value").is_null(), pl.col("text") != "")
-    name, dimension = source.item.name, source.item.dimension
-    advice = {text: advice_on(text, dimension) for text in failed["text"].unique()}
+    advice = {text: advice_on(text, item.dimension) for text in failed["text"].unique()}
     messages = [
-        f"{name} is {text!r}, which could be {text.replace(',', '.')} or "
+        f"{item.name} is {text!r}, which could be {text.replace(',', '.')} or "
         f"{text.replace(',', '').replace('.', '')}; write it without a thousands separator, "
         "or with a fourth decimal"
         if doubtful
-        else f"{name} is {text[:_SHOWN]!r}, not a number{advice[text]}"
+        else f"{item.name} is {text[:_SHOWN]!r}, not a number{advice[text]}"
         for text, doubtful in failed.select("text", "doubtful").iter_rows()
     ]
-    fault = Fault(failed["row"].to_numpy(), "invalid", name, messages)
-    return Cells(values, [fault], values[unitless], any(it.implies_us for it in units.values()))
+    return values, written, [Fault(failed["row"].to_numpy(), "invalid", item.name, messages)]
 
 
 def _parse(

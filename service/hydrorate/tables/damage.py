@@ -15,7 +15,9 @@ ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 @contextmanager
 def parsing(
-    *errors: type[BaseException], complaint: str | None = None, kind: type[Unreadable] = Unreadable
+    *errors: type[BaseException],
+    complaint: str = "the file cannot be read: {cause}",
+    kind: type[Unreadable] = Unreadable,
 ) -> Iterator[None]:
     """Blame the file for `errors`. Only a parser's call belongs inside, or bugs would hide here."""
     try:
@@ -29,4 +31,4 @@ def parsing(
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
         cause = str(error).strip().partition("\n")[0][:300]
-        raise kind(complaint or f"the file cannot be read: {cause}") from error
+        raise kind(complaint.replace("{cause}", cause)) from error

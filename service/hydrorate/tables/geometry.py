@@ -7,7 +7,7 @@ curves, except from WKB into Parquet or Arrow.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -19,10 +19,18 @@ from numpy.typing import NDArray
 
 from hydrorate.errors import Refused, Unreadable
 from hydrorate.tables import verbatim
+from hydrorate.tables.damage import parsing
 from hydrorate.tables.table import Heading
 
 # A shapefile's mark for no measure is any number below this.
 _NO_MEASURE = -1e38
+
+converting = partial(
+    parsing,
+    shapely.errors.ShapelyError,
+    NotImplementedError,
+    complaint="a geometry cannot be converted ({cause}); ask for the answer in its own format",
+)
 
 
 def as_wkb(column: pl.Series) -> pl.Series:
@@ -66,19 +74,6 @@ def shapes_in(column: pl.Series) -> NDArray[Any]:
         if column.dtype == pl.Binary:
             return shapely.from_wkb(np.array(column.to_list(), dtype=object))
         return shapely.from_geojson(np.array(verbatim.tokens_of(column).to_list(), dtype=object))
-
-
-@contextmanager
-def converting(*errors: type[Exception]) -> Iterator[None]:
-    caught: tuple[type[Exception], ...]
-    caught = (shapely.errors.ShapelyError, NotImplementedError, *errors)
-    try:
-        yield
-    except caught as error:
-        raise Unreadable(
-            f"a geometry cannot be converted ({str(error)[:200]}); ask for the answer in the "
-            "file's own format"
-        ) from None
 
 
 def with_gdal(module: str) -> ModuleType:

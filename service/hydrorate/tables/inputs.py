@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.engine.column_scale import ColumnScale
-from hydrorate.engine.declaration import Calculation, Declaration
+from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.jobs import Account, InputTable
 from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import RATIO
@@ -18,20 +18,15 @@ from hydrorate.errors import Refused
 from hydrorate.tables import odd_rows, tagged
 from hydrorate.tables.cells import read_cells, read_labels
 from hydrorate.tables.columns.checks import check_columns
-from hydrorate.tables.columns.earlier_results import (
-    Earlier,
-    earlier_answers,
-    is_answered,
-    to_replace,
-)
-from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH, unit_named
+from hydrorate.tables.columns.earlier_results import earlier_results
+from hydrorate.tables.columns.meaning import unit_named
 from hydrorate.tables.columns.numbered import lists_given, stack_places
 from hydrorate.tables.columns.sources import Source, Wanted, names_of, term_key
 from hydrorate.tables.columns.unit_checks import UnitChecks, with_stated_unit
 from hydrorate.tables.columns.unused import Unused
 from hydrorate.tables.files import open_table
 from hydrorate.tables.request import BatchRequest
-from hydrorate.tables.table import Block, Reading, Table, joined
+from hydrorate.tables.table import Block, Reading, Table
 
 
 def wanted_for(declared: Declaration, request: BatchRequest) -> Wanted:
@@ -54,12 +49,11 @@ class TableInputs:
         self.table = open_table(source, reading_for(wanted, request))
         if declared.tagged:
             self.table = tagged.widened(self.table, wanted, request.limits)
-        self.sources, self.earlier, answers = find_sources(
+        self.sources, self.earlier, results = find_sources(
             self.table, wanted, declared, request.prefix
         )
-        results = {at: name for it in answers for at, name in it.results.items()}
-        fed = {it.position for it in self.sources.values()}
-        self.unused = Unused(self.table, wanted, {*results, *fed})
+        self._positions = sorted({it.position for it in self.sources.values()})
+        self.unused = Unused(self.table, wanted, {*results, *self._positions})
         check_columns(self.table, self.sources, wanted, declared, request, self.unused)
         self._units = UnitChecks(
             self.table,
@@ -76,6 +70,7 @@ class TableInputs:
             for name, source in self.sources.items()
             if isinstance(source.item, Quantity)
         }
+        self._numeric = [self.sources[name].position for name in self._scales]
         self._started = False
         self._notes = self._footnotes = np.empty(0, np.intp)
 
@@ -89,7 +84,7 @@ class TableInputs:
         }
         if declared.lookup and (looked_up := self._request.options[declared.lookup]):
             given |= declared.suppliable & looked_up.columns.keys()
-        taken = {*self.earlier, *(it.position for it in self.sources.values())}
+        taken = {*self.earlier, *self._positions}
         taken |= {table.geometry.position} if table.geometry else set()
         return Account(
             {name: it.header for name, it in self.sources.items()},
@@ -102,11 +97,10 @@ class TableInputs:
         )
 
     def blocks(self) -> Iterator[Block]:
-        numeric = [it.position for it in self.sources.values() if isinstance(it.item, Quantity)]
-        return self.table.inputs(sorted({it.position for it in self.sources.values()}), numeric)
+        return self.table.inputs(self._positions, self._numeric)
 
     def read_whole(self) -> InputTable:
-        block = self._whole()
+        block = self.table.whole(self._positions, self._request.limits, self._numeric)
         columns, faults = self.read(block)
         self.check_whole()
         if not len(block):
@@ -122,14 +116,6 @@ class TableInputs:
             *units,
             self.table.sparse,
         )
-
-    def _whole(self) -> Block:
-        kept, rows = [], 0
-        for block in self.blocks():
-            rows += len(block)
-            self._request.limits.check_rows(rows)
-            kept.append(replace(block, origin=None))
-        return joined(kept)
 
     def read(self, block: Block) -> tuple[dict[str, NDArray[Any]], list[Fault]]:
         """The columns that `evaluate` takes, constants included, and the unreadable rows."""
@@ -212,35 +198,9 @@ def _words(labels: Mapping[str, str], terms: Mapping[str, str]) -> dict[str, str
 
 def find_sources(
     table: Table, wanted: Wanted, declared: Declaration, prefix: str
-) -> tuple[dict[str, Source], dict[int, str], list[Earlier]]:
-    """Each input's column, the results to replace, and all earlier answers."""
+) -> tuple[dict[str, Source], dict[int, str], dict[int, str]]:
+    """Each input's column, the results to replace, and all earlier results."""
     sources = described_sources(table, wanted)
-    if not any(is_answered(table, it) for it in {prefix, ""}):
-        return sources, {}, []
-    kin = [it for it in declared.domain.calculations() if it.path != declared.path]
-    kin = [declared, *kin] if isinstance(declared, Calculation) else kin
-    # Cut for a shapefile, an input's name may be a result's too, as `approach_s` is.
-    results = declared.result_names if isinstance(declared, Calculation) else ()
-    cut = {name[:SHAPEFILE_NAME_LENGTH] for name in results} - set(results)
-    certain = {
-        source.position
-        for name, source in sources.items()
-        if name in wanted.mapped or source.header.lower() not in cut
-    }
-    # Another calculation's result may be an input here, but never stands among the inputs.
-    named = {
-        it.position
-        for name, it in sources.items()
-        if not any(name in each.result_names for each in kin)
-    }
-    bounds = certain & named - {
-        it.position for name, it in sources.items() if name in wanted.mapped
-    }
-    answers = earlier_answers(kin, table, prefix, bounds)
-    earlier = to_replace(answers, declared, certain) if isinstance(declared, Calculation) else {}
-    answers += earlier_answers(kin, table, "", bounds) if prefix else []
-    return (
-        {name: it for name, it in sources.items() if it.position not in earlier},
-        earlier,
-        answers,
-    )
+    replaced, results = earlier_results(table, sources, wanted.mapped, declared, prefix)
+    kept = {name: it for name, it in sources.items() if it.position not in replaced}
+    return kept, replaced, results

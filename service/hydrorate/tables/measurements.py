@@ -22,7 +22,7 @@ from hydrorate.tables.columns.unused import Unused, may_be
 from hydrorate.tables.files import open_table
 from hydrorate.tables.inputs import described_sources
 from hydrorate.tables.request import NO_LIMITS, has_unit
-from hydrorate.tables.table import Reading, Table, joined
+from hydrorate.tables.table import Reading, Table
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Measurements:
         """Whether a column that is not read looks like `item`, and holds several values."""
         unused = self._unused(self.sources)
         similar = (at for at, header in unused.headers.items() if may_be(header, item))
-        return any(unused.samples[at].n_unique() > 1 for at in similar)
+        return any(unused.samples[at].n_unique() > 1 for at in similar if at in unused.samples)
 
     def _unused(self, used: Collection[str]) -> Unused:
         taken = {self.table.headers.index(self.sources[it]) for it in used if it in self.sources}
@@ -79,7 +79,7 @@ def read_columns(
     unused = Unused(table, wanted, [it.position for it in sources.values()])
     checks = UnitChecks(table, sources.values(), wanted, unused, units)
     checks.check([it.name for it in constants if has_unit(it)])
-    block = joined(list(table.blocks([it.position for it in sources.values()])))
+    block = table.whole([it.position for it in sources.values()], NO_LIMITS)
     for index, fault in block.faults.items():
         raise Unreadable(f"row {block.row_numbers[index]}: {fault}")
     checks.check_first_rows(block)
@@ -88,12 +88,10 @@ def read_columns(
         cells = read_cells(block, it, table.comma, units or "si")
         if units is None:
             cells.check_not_in_us_units(it.header)
-        found[name] = _in_si(cells.values, it.item, units or "si")
+        found[name] = cells.values
+        if isinstance(it.item, Quantity):
+            found[name] = cells.values * it.item.dimension.unit(units or "si").in_si
         faults += cells.faults
     faults += stack_places(wanted.inputs, found)
     headers = {name: it.header for name, it in sources.items()}
     return Measurements(found, faults, headers, block.row_numbers, table, wanted)
-
-
-def _in_si(values: NDArray[Any], item: Input, units: Units) -> NDArray[Any]:
-    return values * item.dimension.unit(units).in_si if isinstance(item, Quantity) else values

@@ -1,9 +1,8 @@
 """What a file holds and how it would be read, even where it could not be answered as it is."""
 
 import pkgutil
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hydrorate.engine.declaration import Calculation, Declaration, NamedTable
@@ -23,28 +22,10 @@ from hydrorate.tables.preview_schema import (
 )
 from hydrorate.tables.request import BatchRequest
 from hydrorate.tables.results import placement_of
-from hydrorate.tables.table import Reading, Table
+from hydrorate.tables.table import Table
 from hydrorate.tables.texts import as_text
 
 _LONGEST_CELL = 100
-
-
-@dataclass
-class _Sheets:
-    names: list[str] = field(default_factory=list)
-    chosen: str | None = None
-
-
-@dataclass(frozen=True)
-class _NotingSheets(Reading):
-    sheets: _Sheets = field(default_factory=_Sheets)
-
-    def choose(
-        self, kind: str, names: Collection[str], top_rows: Callable[[str], Sequence[Sequence[str]]]
-    ) -> str:
-        self.sheets.names = list(names)
-        self.sheets.chosen = super().choose(kind, names, top_rows)
-        return self.sheets.chosen
 
 
 def table_named(declared: Declared, name: str | None) -> NamedTable:
@@ -61,18 +42,17 @@ def table_named(declared: Declared, name: str | None) -> NamedTable:
 def preview_file(source: Path, named: NamedTable, request: BatchRequest) -> Preview:
     rows = named.rows
     wanted = wanted_for(rows, request) if rows else Wanted({}, None)
-    reading = _NotingSheets(**vars(reading_for(wanted, request)))
+    reading, table = reading_for(wanted, request), None
     if named.header_score:
-        reading = replace(reading, score=pkgutil.resolve_name(named.header_score))
-    sheets = reading.sheets
-    found = Preview(sheets=[], sheet=None, columns=[], matches=[], results=[])
+        reading.score = pkgutil.resolve_name(named.header_score)
     try:
         table = open_table(source, reading)
     except Refused as refusal:
         if refusal.field != "sheet":
             raise
-        table = None
-    found["sheets"], found["sheet"] = sheets.names, sheets.chosen
+    found = Preview(
+        sheets=[*reading.offered], sheet=reading.chosen, columns=[], matches=[], results=[]
+    )
     if table is None:
         return found
     if rows and rows.tagged:

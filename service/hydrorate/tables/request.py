@@ -113,22 +113,18 @@ class BatchRequest:
     @classmethod
     def told(cls, given: Mapping[str, Any], limits: Limits) -> "BatchRequest":
         """With only `units`, and the options that any table takes."""
+        if (row := given.get("header_row")) not in (None, *range(1, LAST_HEADER_ROW + 1)):
+            message = f"header_row must be a whole number from 1 to {LAST_HEADER_ROW}"
+            raise Refused(message, "header_row", bounds=(1, LAST_HEADER_ROW))
         texts = ("columns", "ignore", "terms", "sheet", "encoding", "prefix", "result_units")
         return cls(
             Options(units=given.get("units", "si")),
             units_stated="units" in given,
             output_format=given.get("format"),
             limits=limits,
-            header_row=row_number(given.get("header_row")),
+            header_row=None if row is None else int(row),
             **{name: given[name] for name in texts if name in given},
         )
-
-
-def row_number(header_row: object) -> int | None:
-    if header_row is not None and header_row not in range(1, LAST_HEADER_ROW + 1):
-        message = f"header_row must be a whole number from 1 to {LAST_HEADER_ROW}"
-        raise Refused(message, "header_row", bounds=(1, LAST_HEADER_ROW))
-    return int(header_row) if isinstance(header_row, int | float) else None
 
 
 def has_unit(item: Input) -> bool:

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -17,7 +16,6 @@ from hydrorate.engine.options import LAST_HEADER_ROW
 from hydrorate.errors import Refused
 from hydrorate.tables.request import Limits
 
-HEADER_SEARCH_ROWS = LAST_HEADER_ROW
 _MOST_SHEETS = 100
 # polars takes 16 bytes for a cell of text, even an empty one.
 _BLOCK_CELLS = 2**22
@@ -28,15 +26,20 @@ Item = TypeVar("Item")
 Comma = Literal["decimal", "thousands"] | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
-    """How to read a file. `score` counts the wanted inputs among a row's cells."""
+    """How to read a file. `score` counts the wanted inputs among a row's cells.
+
+    Opening a file of sheets or layers leaves their names in `offered`, and one in `chosen`.
+    """
 
     limits: Limits
     sheet: str | None
     score: Callable[[Sequence[str]], int]
     encoding: str | None = None
     header_row: int | None = None
+    offered: Sequence[str] = ()
+    chosen: str | None = None
 
     def header_among(
         self, rows: Sequence[Sequence[str]], numbers: Sequence[int] = ()
@@ -48,12 +51,12 @@ class Reading:
         """
         merits = [
             (self.score(row), sum(1 for cell in row if cell.strip()))
-            for row in rows[:HEADER_SEARCH_ROWS]
+            for row in rows[:LAST_HEADER_ROW]
         ]
         ranks = [(score, filled > 1 if score else filled) for score, filled in merits]
         best = ranks.index(max(ranks))
         if self.header_row is not None:
-            known = list(numbers or range(1, len(rows) + 1))[:HEADER_SEARCH_ROWS]
+            known = list(numbers or range(1, len(rows) + 1))[:LAST_HEADER_ROW]
             if self.header_row not in known or not merits[known.index(self.header_row)][1]:
                 message = f"header_row is {self.header_row}, but that row is empty"
                 raise Refused(message, "header_row")
@@ -64,30 +67,27 @@ class Reading:
         self, kind: str, names: Collection[str], top_rows: Callable[[str], Sequence[Sequence[str]]]
     ) -> str:
         """The sheet or layer that was named, or else the one that has the most inputs."""
-        offered = ", ".join(map(repr, islice(names, _MOST_SHEETS))) or "none"
-        ways_on = [{"sheet": name} for name in islice(names, _MOST_SHEETS)]
+        self.offered = best = list(names)
+
+        def ask(why: str, among: Sequence[str], code: str = "missing") -> Refused:
+            ways_on = [{"sheet": name} for name in among[:_MOST_SHEETS]]
+            return Refused(why, "sheet", code, ways_on=ways_on)
+
+        has = f"the file has {', '.join(map(repr, best[:_MOST_SHEETS])) or 'none'}"
         if self.sheet is not None:
-            for name in names:
-                if name.casefold() == self.sheet.casefold():
-                    return name
-            message = f"there is no {kind} {self.sheet!r}; the file has {offered}"
-            raise Refused(message, "sheet", ways_on=ways_on)
-        if not 0 < len(names) <= _MOST_SHEETS:
-            message = f"choose a {kind} with sheet=; the file has {offered}"
-            raise Refused(message, "sheet", "missing", ways_on=ways_on)
-        if len(names) == 1:
-            return next(iter(names))
-        scores = {name: max(map(self.score, top_rows(name)), default=-1) for name in names}
-        best = [name for name in names if scores[name] == max(scores.values())]
-        if len(best) > 1 and scores[best[0]] > 0:
-            raise Refused(
-                f"{kind}s {', '.join(map(repr, best))} could each be the table; "
-                f"choose one, as in sheet={best[0]}",
-                "sheet",
-                "missing",
-                ways_on=[{"sheet": name} for name in best],
-            )
-        return best[0]
+            best = [name for name in names if name.casefold() == self.sheet.casefold()]
+            if not best:
+                raise ask(f"there is no {kind} {self.sheet!r}; {has}", self.offered, "invalid")
+        elif not 0 < len(names) <= _MOST_SHEETS:
+            raise ask(f"choose a {kind} with sheet=; {has}", best)
+        elif len(names) > 1:
+            scores = {name: max(map(self.score, top_rows(name)), default=-1) for name in names}
+            best = [name for name in names if scores[name] == max(scores.values())]
+            if len(best) > 1 and scores[best[0]] > 0:
+                tie = f"{kind}s {', '.join(map(repr, best))} could each be the table"
+                raise ask(f"{tie}; choose one, as in sheet={best[0]}", best)
+        self.chosen = best[0]
+        return self.chosen
 
 
 @dataclass(frozen=True)
@@ -187,6 +187,31 @@ class Table(ABC):
         """As `blocks`, but the columns at `numeric` may come as floats, if that is quicker."""
         return self.blocks(positions)
 
+    def within(self, limits: Limits, blocks: Iterable[Block]) -> Iterator[Block]:
+        rows = 0
+        for block in blocks:
+            rows += len(block)
+            limits.check_shape(rows, len(self.headers))
+            yield block
+
+    def whole(
+        self, positions: Sequence[int], limits: Limits, numeric: Collection[int] = ()
+    ) -> Block:
+        """Every row in one block, which cannot be written back."""
+        read = self.within(limits, self.inputs(positions, numeric))
+        blocks = [replace(block, origin=None) for block in read]
+        starts = np.cumsum([0, *map(len, blocks)]).tolist()
+        return Block(
+            {at: pl.concat(block.cells[at] for block in blocks) for at in blocks[0].cells},
+            np.concatenate([block.row_numbers for block in blocks]),
+            {
+                start + index: fault
+                for start, block in zip(starts, blocks, strict=False)
+                for index, fault in block.faults.items()
+            },
+            {at: pl.concat(block.units[at] for block in blocks) for at in blocks[0].units},
+        )
+
     @abstractmethod
     def write_back(self, target: Path, answered: Iterable[Answered], placement: Placement) -> None:
         """Write the file as it came, plus the results.
@@ -198,20 +223,6 @@ class Table(ABC):
 def by_position(columns: Iterable[pl.Series]) -> pl.DataFrame:
     """polars reads some names as patterns, so the caller's own never go into a frame."""
     return pl.DataFrame([column.alias(str(index)) for index, column in enumerate(columns)])
-
-
-def joined(blocks: Sequence[Block]) -> Block:
-    starts = np.cumsum([0, *map(len, blocks)]).tolist()
-    return Block(
-        {at: pl.concat(block.cells[at] for block in blocks) for at in blocks[0].cells},
-        np.concatenate([block.row_numbers for block in blocks]),
-        {
-            start + index: fault
-            for start, block in zip(starts, blocks, strict=False)
-            for index, fault in block.faults.items()
-        },
-        {at: pl.concat(block.units[at] for block in blocks) for at in blocks[0].units},
-    )
 
 
 def rows_per_block(columns: int, most: int = 4 * BLOCK_ROWS) -> int:

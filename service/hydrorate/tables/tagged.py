@@ -16,7 +16,7 @@ from hydrorate.tables.cells import read_cells
 from hydrorate.tables.columns.meaning import is_unit
 from hydrorate.tables.columns.sources import Source, Wanted, names_of
 from hydrorate.tables.request import MAX_COLUMNS, Limits
-from hydrorate.tables.table import Block, Table, joined, slices_of
+from hydrorate.tables.table import Block, Table, slices_of
 from hydrorate.tables.texts import as_text, coded
 
 TAG = Label("tag", "Which sensor", symbols=("tag name",))
@@ -40,7 +40,7 @@ class TaggedTable(Table):
         aside = wanted.ignored(long.headers, all_there=False)
         others = sorted(set(range(len(names))) - {it.position for it in own.values()} - aside)
         keys = [at for at in others if wanted.may_feed(names[at])]
-        block = _whole(long, limits)
+        block = long.whole(range(len(names)), limits)
         written, tags = coded(as_text(block.cells[own[TAG.name].position]).fill_null(""))
         same, distinct = coded(tags.str.strip_chars())
         limits.check_shape(0, len(keys) + len(distinct))
@@ -99,15 +99,6 @@ def widened(table: Table, wanted: Wanted, limits: Limits) -> Table:
     if {TAG.name, VALUE.name} <= own.keys():
         return TaggedTable(table, own, wanted, limits)
     return table
-
-
-def _whole(table: Table, limits: Limits) -> Block:
-    kept, rows = [], 0
-    for block in table.blocks(range(len(table.headers))):
-        rows += len(block)
-        limits.check_shape(rows, len(table.headers))
-        kept.append(replace(block, origin=None))
-    return joined(kept)
 
 
 def _check_tagged(block: Block, untagged: Mask, own: Mapping[str, Source]) -> None:

@@ -1,6 +1,7 @@
 """Any column as plain text or as JSON, for the formats that cannot hold its own type."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import BinaryIO
 
 import msgspec
@@ -21,6 +22,19 @@ def each_once(column: pl.Series, form: Callable[[pl.Series], pl.Series]) -> pl.S
     if isinstance(column.dtype, pl.Enum):
         return form(column.dtype.categories)[column.to_physical()]
     return form(column)
+
+
+def by_type(
+    columns: Sequence[pl.Series], form: Callable[[pl.Series], pl.Series]
+) -> list[pl.Series]:
+    """`form` of each column, by one call for all of a type. Dates are judged a column at a time."""
+    groups, formed = defaultdict(list), dict[int, pl.Series]()
+    for at, column in enumerate(columns):
+        groups[at if column.dtype.is_temporal() else column.dtype].append(at)
+    for places in groups.values():
+        cells = each_once(pl.concat(columns[at] for at in places), form)
+        formed |= zip(places, verbatim.columns_in(cells, len(places)), strict=True)
+    return [formed[at] for at in range(len(columns))]
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -45,6 +59,22 @@ def words_in(column: pl.Series) -> pl.Series:
         return pl.Series(dtype=pl.String)
     texts = as_text(column).str.strip_chars()
     return texts.filter(texts != "")
+
+
+def labels_of(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
+    """A GIS field's labels, by their codes as text.
+
+    A code with several labels, as subtypes may give it, has them all, and so names no one choice.
+    """
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for code, label in pairs:
+        if code is not None and isinstance(label, str) and label.strip():
+            found[str(code).removesuffix(".0")][label] = None
+    return {code: " or ".join(labels) for code, labels in found.items()}
+
+
+def labelled(column: pl.Series, labels: Mapping[str, str]) -> pl.Series:
+    return as_text(column).str.strip_suffix(".0").replace(dict(labels)) if labels else column
 
 
 def coded(texts: pl.Series) -> tuple[Rows, pl.Series]:

@@ -63,7 +63,8 @@ def quoted(texts: pl.Series) -> pl.Series:
 
 def unquoted(tokens: pl.Series) -> pl.Series:
     """Strings without their quotes and escapes, and any other value as it was written."""
-    is_string = tokens.str.starts_with('"')
+    if not (is_string := tokens.str.starts_with('"')).any():
+        return tokens
     texts = tokens.str.strip_prefix('"').str.strip_suffix('"')
     escaped = (is_string & tokens.str.contains("\\", literal=True)).arg_true()
     if len(escaped):

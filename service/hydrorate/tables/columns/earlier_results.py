@@ -4,21 +4,34 @@ Whatever is in doubt is the caller's own: a result too many costs less than a co
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration
+from hydrorate.engine.quantities import Quantity
+from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import Refused
+from hydrorate.models.manifest import MODEL_ID_PATTERN
 from hydrorate.tables.columns.meaning import SHAPEFILE_NAME_LENGTH
-from hydrorate.tables.columns.result_cells import ResultCells
+from hydrorate.tables.columns.sources import Source
 from hydrorate.tables.table import Table
+from hydrorate.tables.texts import as_text
 
 _NUMBERED = re.compile(r"(.*)(_\d{1,3})")
 _MARKS = {"model", "units", "status"}
 _MOST_ANSWERS = 100
+# A result's blank, after a trip through a database, R or pandas.
+_BLANK = r"(?i)^(|-|na|n/a|nan|none|<?null>?)$"
+_NOT_A_WORD = r"\PL.*"
+_COMMON = {
+    "model": MODEL_ID_PATTERN,
+    "units": "si|us|si from us|us from si",
+    "status": "|".join(STATUSES),
+    "codes": "[a-z0-9_ ]+",
+}
 
 
-class Earlier(NamedTuple):
+class _Earlier(NamedTuple):
     """`results` are names by position. Only a `complete` answer is replaced."""
 
     calculation: Calculation
@@ -26,44 +39,72 @@ class Earlier(NamedTuple):
     complete: bool
 
 
-def is_answered(table: Table, prefix: str) -> bool:
-    """A quick look, by the headers alone."""
-    headers = {it.strip().replace(" ", "_").lower() for it in table.headers}
-    found = {
-        it for it in _MARKS if any(_copy_number(h, (prefix + it).lower()) >= 0 for h in headers)
+def earlier_results(
+    table: Table,
+    sources: Mapping[str, Source],
+    mapped: Collection[str],
+    declared: Declaration,
+    prefix: str,
+) -> tuple[dict[int, str], dict[int, str]]:
+    """By position, the names of the results to replace, and of all earlier results."""
+    headers = [it.strip().replace(" ", "_") for it in table.headers]
+    if not (_is_answered(headers, prefix) or _is_answered(headers, "")):
+        return {}, {}
+    own = [declared] if isinstance(declared, Calculation) else []
+    kin = own + [it for it in declared.domain.calculations() if it.path != declared.path]
+    # Cut for a shapefile, an input's name may be a result's too, as `approach_s` is.
+    results = {name for it in own for name in it.result_names}
+    cut = {name[:SHAPEFILE_NAME_LENGTH] for name in results} - results
+    inputs = {
+        it.position: name
+        for name, it in sources.items()
+        if name in mapped or it.header.lower() not in cut
     }
+    # Another calculation's result may be an input here, but never stands among the inputs.
+    anywhere = {*mapped, *(name for each in kin for name in each.result_names)}
+    bounds = [at for at, name in inputs.items() if name not in anywhere]
+    answers = _answers(kin, table, headers, prefix, bounds)
+    replaced = _to_replace([it for it in answers if own and it.calculation.path == declared.path])
+    answers += _answers(kin, table, headers, "", bounds) if prefix else []
+    return (
+        {at: name for at, name in replaced.items() if at not in inputs},
+        {at: name for it in answers for at, name in it.results.items()},
+    )
+
+
+def _is_answered(headers: Sequence[str], prefix: str) -> bool:
+    """A quick look, by the headers alone."""
+    found = {it for it in _MARKS if _headed(headers, prefix + it)}
     return "status" in found and len(found) > 1
 
 
-def earlier_answers(
-    kin: Sequence[Calculation], table: Table, prefix: str, inputs: Collection[int]
-) -> list[Earlier]:
+def _headed(headers: Sequence[str], name: str) -> list[int]:
+    """The columns of this name in any case, with the latest copy last."""
+    numbers = [_copy_number(it.lower(), name.lower()) for it in headers]
+    return sorted((at for at, number in enumerate(numbers) if number >= 0), key=numbers.__getitem__)
+
+
+def _answers(
+    kin: Sequence[Calculation],
+    table: Table,
+    headers: Sequence[str],
+    prefix: str,
+    inputs: Collection[int],
+) -> list[_Earlier]:
     """The answers of any of `kin`, the first on a tie. `inputs` are columns to keep."""
     names = {name for each in kin for name in each.result_names}
-    headers = [it.strip().replace(" ", "_") for it in table.headers]
+    places, filled = _fitting(table, kin, {name: _headed(headers, prefix + name) for name in names})
+    ends = sorted(filled.intersection(places["status"]) or places["status"])[:_MOST_ANSWERS]
 
-    def headed(name: str) -> list[int]:
-        """The latest copy last."""
-        wanted = (prefix + name).lower()
-        numbers = {at: _copy_number(it.lower(), wanted) for at, it in enumerate(headers)}
-        return sorted((at for at in numbers if numbers[at] >= 0), key=numbers.__getitem__)
+    def exact(at: int, name: str) -> bool:
+        return _copy_number(headers[at], prefix + name) >= 0
 
-    copies = {name: headed(name) for name in names}
-    cells = ResultCells(table, kin, copies)
-    places = {name: [at for at in copies[name] if cells.could_be(at, name)] for name in names}
-    ends = sorted(cells.filled.intersection(places["status"]) or places["status"])[:_MOST_ANSWERS]
     answers, start = [], 0
     for end, following in zip(ends, [*ends[1:], len(headers)], strict=False):
         # Where `status` is as we wrote it, a `Length` is the caller's.
-        recased = _copy_number(headers[end], f"{prefix}status") < 0
+        recased = not exact(end, "status")
         free = {
-            name: [
-                at
-                for at in its
-                if at >= start
-                and at < following
-                and (recased or _copy_number(headers[at], prefix + name) >= 0)
-            ]
+            name: [at for at in its if start <= at < following and (recased or exact(at, name))]
             for name, its in places.items()
         }
         ways = [_answer_of(each, free, end, inputs) for each in kin]
@@ -72,16 +113,41 @@ def earlier_answers(
         )
         marks = {at for at, name in best.results.items() if name in ("units", "status")}
         # Empty marks prove nothing, but then empty results lose nothing.
-        ours = cells.filled >= marks or cells.filled.isdisjoint(best.results)
+        ours = filled >= marks or filled.isdisjoint(best.results)
         if ours and len(_MARKS & {*best.results.values()}) > 1:
             answers.append(best)
             start = max(at for at, name in best.results.items() if name in COMMON_RESULTS) + 1
     return answers
 
 
+def _fitting(
+    table: Table, kin: Sequence[Calculation], places: dict[str, list[int]]
+) -> tuple[dict[str, list[int]], set[int]]:
+    """Those of each result's `places` that hold what we would write, and those with any value."""
+    positions, filled = sorted({at for its in places.values() for at in its}), set[int]()
+    for block in table.blocks(positions) if positions else ():
+        texts = {at: as_text(it).drop_nulls().str.strip_chars() for at, it in block.cells.items()}
+        texts = {at: it.filter(~it.str.contains(_BLANK)) for at, it in texts.items()}
+        filled |= {at for at in texts if len(texts[at])}
+        places = {
+            name: [at for at in its if texts[at].str.contains(f"^({_pattern(name, kin)})$").all()]
+            for name, its in places.items()
+        }
+    return places, filled
+
+
+def _pattern(name: str, kin: Sequence[Calculation]) -> str:
+    results = [result for each in kin for result in each.results if result.name == name]
+    if any(isinstance(result, Quantity) for result in results):
+        return _NOT_A_WORD
+    values = [it for result in results if not isinstance(result, Quantity) for it in result.values]
+    words = "|".join(re.escape(value) for value in values if isinstance(value, str))
+    return words or _COMMON.get(name, "(?s).*")
+
+
 def _answer_of(
     calculation: Calculation, free: dict[str, list[int]], end: int, inputs: Collection[int]
-) -> Earlier:
+) -> _Earlier:
     """The results in their order up to `end`, or wherever they are if the columns were sorted."""
     names = calculation.result_names
     in_order = min(free["units"], default=0) < end
@@ -102,15 +168,13 @@ def _answer_of(
     whole = all(there) or (
         in_order and 2 * sum(there) > len(there) and there == sorted(there, reverse=True)
     )
-    return Earlier(calculation, found, whole)
+    return _Earlier(calculation, found, whole)
 
 
-def to_replace(
-    answers: Sequence[Earlier], calculation: Calculation, inputs: Collection[int]
-) -> dict[int, str]:
-    own = [it for it in answers if it.calculation.path == calculation.path]
+def _to_replace(own: Sequence[_Earlier]) -> dict[int, str]:
     for answer in (it for it in own if not it.complete and len(it.results) > len(COMMON_RESULTS)):
-        lost = next(it for it in calculation.result_names if it not in answer.results.values())
+        names = answer.calculation.result_names
+        lost = next(it for it in names if it not in answer.results.values())
         raise Refused(
             f"the table holds part of an earlier answer, without {lost}, so it is not clear what "
             "to replace; delete the old results, or name the new ones with prefix=new_",
@@ -118,8 +182,7 @@ def to_replace(
             "ambiguous_column",
             ways_on=[{"prefix": "new_"}],
         )
-    found = {at: name for it in own if it.complete for at, name in it.results.items()}
-    return {at: name for at, name in found.items() if at not in inputs}
+    return {at: name for it in own if it.complete for at, name in it.results.items()}
 
 
 def _copy_number(header: str, name: str) -> int:

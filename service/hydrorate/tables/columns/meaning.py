@@ -2,9 +2,9 @@
 
 import difflib
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from hydrorate.engine.quantities import Input, Option, Quantity, Timestamp
 from hydrorate.engine.spellings import (
@@ -30,8 +30,7 @@ _MEASURES = [units for dimension, units in UNITS.items() if dimension is not TIM
 _NO_UNIT = re.compile(r"\d+(y|yr|yrs|year|years)|lgrsn.*")
 
 
-@dataclass(frozen=True)
-class _Parts:
+class _Parts(NamedTuple):
     words: tuple[str, ...]
     bracketed: tuple[str, ...]
 
@@ -92,16 +91,15 @@ def units_in(header: str, item: Input) -> list[str]:
         for part in re.split(r"[,;] ", text)
         if key_of(part) not in {"", *_spellings(item)}
     ]
-    if "".join(_parts(header).words) == key_of(item.name):
+    words, units = _parts(header).words, _units(item)
+    if "".join(words) == key_of(item.name):
         return bracketed
     if suffix := _split_unit(header, item)[1]:
         return [*bracketed, suffix.name]
-    words, units = _parts(header).words, _units(item)
     runs = [*words, *(first + second for first, second in pairwise(words))]
     found = [it for it in runs if it in units.keys() - _ALSO_WORDS]
-    found += [it for it in words if it in FOREIGN_UNITS] + unknown_rates_in(
-        _BRACKETED.sub(" ", header)
-    )
+    found += [it for it in words if it in FOREIGN_UNITS]
+    found += unknown_rates_in(_BRACKETED.sub(" ", header))
     if not found and len(words) > 1 and is_cut_short(header) and len(words[-1]) > 2:
         found = [key for key in units if key.startswith(words[-1]) and key in _LONG_UNITS]
     if not found and len(words) > 1:

@@ -66,10 +66,7 @@ def find_places(
                 raise in_doubt(series, [headers[at] for _, at in found], written, plain[0])
             return {}
     names = [*chosen, *(name for name, _ in found)]
-    if (
-        sorted(names) != sorted(list(places_of(series))[: len(names)])
-        or len(names) > series.longest
-    ):
+    if sorted(names) != sorted(list(places_of(series))[: len(names)]):
         raise Refused(
             f"the columns for {series.name} are {', '.join(names[: series.longest])}; number them "
             f"from 1 up to at most {series.longest}, with none left out or repeated",
@@ -86,13 +83,16 @@ def in_doubt(
     pairs = dict(zip(places_of(series), headers, strict=False))
     use = written({series.numbered: "", **pairs} if plain else pairs)
     other = written({series.numbered: plain} if plain else {series.name: ""})
-    return Refused(
-        f"the numbered columns may be {series.name}, or earlier results; use them with "
-        f"columns={use}, or do without with columns={other}",
-        series.name,
-        "ambiguous_column" if plain else "overlooked_column",
-        ways_on=[{"columns": use}, {"columns": other}],
-    )
+    doubt = f"the numbered columns may be {series.name}, or earlier results; use them"
+    code = "ambiguous_column" if plain else "overlooked_column"
+    return use_or_decline(doubt, series.name, use, other, code)
+
+
+def use_or_decline(
+    doubt: str, name: str, use: str, decline: str, code: str = "overlooked_column"
+) -> Refused:
+    message = f"{doubt} with columns={use}, or do without with columns={decline}"
+    return Refused(message, name, code, ways_on=[{"columns": use}, {"columns": decline}])
 
 
 def check_none_left_out(
@@ -104,13 +104,8 @@ def check_none_left_out(
     if alike := [it for it in unused if _NUMBER.sub("0", it).casefold() in shapes]:
         every = sorted([*own.values(), *alike], key=lambda it: (len(it), it))
         use = written(dict.fromkeys(own, "") | dict(zip(places_of(series), every, strict=False)))
-        raise Refused(
-            f"column {alike[0]!r} looks like another of {series.name}; use it with columns={use}, "
-            f"or do without with columns={written({series.name: ''})}",
-            series.name,
-            "overlooked_column",
-            ways_on=[{"columns": use}, {"columns": written({series.name: ""})}],
-        )
+        doubt = f"column {alike[0]!r} looks like another of {series.name}; use it"
+        raise use_or_decline(doubt, series.name, use, written({series.name: ""}))
 
 
 def lists_given(inputs: Mapping[str, Input], names: Collection[str]) -> set[str]:

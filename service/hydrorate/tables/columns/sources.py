@@ -74,7 +74,8 @@ class Wanted:
         self.inputs, self._others = inputs, others
         self._lists = numbered_lists(inputs)
         self._places = {name: it for each in self._lists for name, it in places_of(each).items()}
-        self.mapped, self.units = _parse_mapping(columns or "", {**inputs, **others}, self._places)
+        self._known = {**inputs, **others, **self._places}
+        self.mapped, self.units = _parse_mapping(columns or "", {**inputs, **others}, self._known)
         self._ignored = [it.strip() for it in (ignore or "").split(",") if it.strip()]
         self.terms = _parse_terms(terms or "", {**inputs, **others})
 
@@ -124,25 +125,16 @@ class Wanted:
         named = {key_of(it) for it in (*starts, *map(_without_unit, starts))}
         if not texts and not named:
             return 0
-        listed = sum(any(place_meant(text, it) for text in texts) for it in self._lists)
+
+        def is_there(item: Input) -> bool:
+            header = self.mapped.get(item.name)
+            return key_of(header) in named if header else any(means(it, item) for it in texts)
+
+        numbers = sum(is_there(it) for it in self.inputs.values() if isinstance(it, Quantity))
+        lists = sum(any(place_meant(text, it) for text in texts) for it in self._lists)
         # A long export's header names no input, though each of its rows may.
-        others = sum(
-            key_of(self.mapped[name]) in named
-            if self.mapped.get(name)
-            else any(means(text, item) for text in texts)
-            for name, item in self._others.items()
-        )
-        return (
-            listed
-            + others * (others > 1)
-            + sum(
-                key_of(self.mapped[name]) in named
-                if self.mapped.get(name)
-                else any(means(text, item) for text in texts)
-                for name, item in self.inputs.items()
-                if isinstance(item, Quantity)
-            )
-        )
+        others = sum(map(is_there, self._others.values()))
+        return numbers + lists + others * (others > 1)
 
     def may_feed(self, header: str) -> bool:
         if key_of(header) in {key_of(it) for it in self.mapped.values() if it}:
@@ -166,33 +158,8 @@ class Wanted:
             unclaimed = {at: headers[at] for at in free}
             chosen |= find_places(series, unclaimed, self.mapped, self.inputs, self.mapping_with)
             free = [position for position in free if position not in chosen.values()]
-        claimed: dict[int, str] = {}
-        for name, item in inputs.items():
-            if name in self.mapped:
-                continue
-            found = [at for at in free if means(headers[at], item)]
-            found += [at for at in free if found and is_numbered_copy(headers[at], item)]
-            found = found[:1] if isinstance(item, Label) and item.shown else found
-            if len(found) > 1:
-                raise Refused(
-                    f"columns {listed([headers[at] for at in found])} could each be {name}; "
-                    "rename all but one, or choose with "
-                    f"columns={self.mapping_with({name: headers[found[0]]})}",
-                    name,
-                    "ambiguous_column",
-                    ways_on=self.ways_to_map(name, (headers[at] for at in found)),
-                )
-            for at in found:
-                if claimed.setdefault(at, name) != name:
-                    either = [self.mapping_with({it: headers[at]}) for it in (claimed[at], name)]
-                    raise Refused(
-                        f"column {headers[at]!r} could be {claimed[at]} or {name}; "
-                        f"say which, as in columns={either[0]}",
-                        name,
-                        "ambiguous_column",
-                        ways_on=[{"columns": mapping} for mapping in either],
-                    )
-                chosen[name] = at
+        unmapped = [item for name, item in inputs.items() if name not in self.mapped]
+        chosen |= self._find_by_name(unmapped, {at: headers[at] for at in free})
         for name in lists_given(self.inputs, chosen) & chosen.keys():
             message = f"{name} is given by numbered columns and by {headers[chosen[name]]!r}"
             raise Refused(f"{message}; remove one of the two", name, "ambiguous_column")
@@ -206,10 +173,25 @@ class Wanted:
             for item, place in found_items
         }
 
+    def _find_by_name(self, items: Iterable[Input], free: Mapping[int, str]) -> dict[str, int]:
+        claimed: dict[int, str] = {}
+        for item in items:
+            name, found = item.name, [at for at in free if means(free[at], item)]
+            found += [at for at in free if found and is_numbered_copy(free[at], item)]
+            if len(found) > 1 and not (isinstance(item, Label) and item.shown):
+                ways = self.ways_to_map(name, headers := [free[at] for at in found])
+                message = f"columns {listed(headers)} could each be {name}; rename all but one, or"
+                raise _ambiguous(f"{message} choose with", name, ways)
+            if found and (other := claimed.setdefault(found[0], name)) != name:
+                header = free[found[0]]
+                ways = [*self.ways_to_map(other, [header]), *self.ways_to_map(name, [header])]
+                message = f"column {header!r} could be {other} or {name}; say which, as in"
+                raise _ambiguous(message, name, ways)
+        return {name: at for at, name in claimed.items()}
+
     def as_given_in(self, item: Input, units: Sequence[str]) -> Input:
         """In percent, some inputs are others: a share of their whole."""
-        known = {**self.inputs, **self._places}
-        return item if item.name in self.units else _in_units(item, units, known)
+        return item if item.name in self.units else _in_units(item, units, self._known)
 
     def unit_in(self, header: str, item: Input, alias: str | None = None) -> WrittenUnit | None:
         """As stated, or as the header or its `alias` shows. Anything else there is asked about."""
@@ -223,7 +205,8 @@ class Wanted:
         own, named = UNITS[item.dimension].values(), units_named_in(" | ".join(texts))
         offered = [it for it in own if it in found or (item.dimension, it) in named]
         if not (offered or named or any(is_unit(it) or "/" in it for it in texts)):
-            offered = usual_units(item)
+            usual = (item.dimension.si.symbol or "ratio", item.dimension.us.symbol or "%")
+            offered = [it for symbol in usual if (it := unit_named(symbol, item))]
         ways = [self.mapping_with({item.name: header}, {item.name: it}) for it in offered]
         raise Refused(
             f"column {alias or header!r} has {' '.join(texts)!r} where a unit would be, which is "
@@ -245,11 +228,8 @@ class Wanted:
             if len(found) == 1:
                 return found[0]
             if found:
-                raise Refused(
-                    f"{len(found)} columns are named {wanted!r}; rename all but one",
-                    name,
-                    "ambiguous_column",
-                )
+                message = f"{len(found)} columns are named {wanted!r}; rename all but one"
+                raise Refused(message, name, "ambiguous_column")
         raise Refused(
             f"columns maps {name} to {wanted!r}, but the columns found are {listed(headers)}",
             name,
@@ -258,10 +238,8 @@ class Wanted:
         )
 
 
-def usual_units(item: Quantity) -> list[WrittenUnit]:
-    """Those of the two systems, or for a ratio, itself and percent."""
-    symbols = (item.dimension.si.symbol or "ratio", item.dimension.us.symbol or "%")
-    return [it for symbol in symbols if (it := unit_named(symbol, item))]
+def _ambiguous(message: str, name: str, ways: Sequence[WayOn]) -> Refused:
+    return Refused(f"{message} columns={ways[0]['columns']}", name, "ambiguous_column", None, ways)
 
 
 def _parse_terms(text: str, inputs: Mapping[str, Input]) -> dict[str, dict[str, str]]:
@@ -282,8 +260,9 @@ def _parse_terms(text: str, inputs: Mapping[str, Input]) -> dict[str, dict[str, 
 
 
 def _parse_mapping(
-    text: str, inputs: Mapping[str, Input], places: Mapping[str, Input]
+    text: str, inputs: Mapping[str, Input], known: Mapping[str, Input]
 ) -> tuple[dict[str, str], dict[str, WrittenUnit]]:
+    """`known` are the `inputs`, and the places in their lists."""
     pairs: list[list[str]] = []
     for piece in text.strip(", ").split(",") if text.strip(", ") else ():
         if ":" in piece:
@@ -298,9 +277,8 @@ def _parse_mapping(
     for written, header in pairs:
         with_unit = _WITH_UNIT.fullmatch(written)
         name = (with_unit[1] if with_unit else written).strip()
-        if name not in inputs and name not in places:
+        if name not in known:
             raise Refused(f"in columns, {unknown_name(name, inputs)}", "columns", "unknown_name")
-        known = {**inputs, **places}
         name = _in_units(known[name], [with_unit[2]] if with_unit else [], known).name
         if name in mapped:
             raise Refused(f"columns maps {name} twice", "columns")

@@ -175,22 +175,24 @@ class UnitChecks:
 
     def _columns_of_units(self) -> Iterable[tuple[str, list[str]]]:
         """By their header, or by cells that are all units."""
+        if not self._bare:
+            return
         headers = {at: " ".join(words_of(it[:200])) for at, it in self.unused.headers.items()}
-        places = [
+        headed = {at for at in headers if _UNITS_HEADER.search(headers[at])}
+        holding = {
             at
-            for at, texts in (self.unused.samples.items() if self._bare else ())
-            if _UNITS_HEADER.search(headers[at])
-            or (len(texts) and _is_plainly_a_unit(texts[0]) and all(map(is_unit, texts.unique())))
-        ]
-        found: dict[int, set[str]] = {at: set() for at in sorted({*places, *self.earlier})}
-        for block in self.table.blocks(list(found)) if found and self._bare else ():
+            for at, texts in self.unused.samples.items()
+            if _is_plainly_a_unit(texts[0]) and all(map(is_unit, texts.unique()))
+        }
+        found = {at: set[str]() for at in sorted({*headed, *holding, *self.earlier})}
+        for block in self.table.blocks(list(found)) if found else ():
             for at, column in block.cells.items():
                 found[at].update(as_text(column).drop_nulls().unique().head(_MOST_UNITS))
         for at, cells in found.items():
             header = self.table.headers[at]
             texts = [_OUR_UNITS.get(it.strip().lower(), it) for it in sorted(cells)]
             texts = [it for it in texts if not is_placeholder(it) and not it[:1].isdigit()]
-            if _UNITS_HEADER.search(headers.get(at, "")):
+            if at in headed:
                 self._check_all_known(header, texts)
             yield header, texts
 

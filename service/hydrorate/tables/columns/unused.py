@@ -13,7 +13,7 @@ from hydrorate.tables.columns.meaning import means, resembles
 from hydrorate.tables.columns.numbered import in_doubt, place_meant
 from hydrorate.tables.columns.sources import Source, Wanted, listed, names_of, term_key
 from hydrorate.tables.table import Table
-from hydrorate.tables.texts import as_text, words_in
+from hydrorate.tables.texts import as_text, labelled, words_in
 
 _SAMPLE = 2000
 _STARTS_AS_A_NUMBER = r"^[+-]?[.,]?[0-9]"
@@ -29,7 +29,6 @@ class Unused:
     """`headers` are by position. An empty one may be the lower half of one that takes two rows."""
 
     def __init__(self, table: Table, wanted: Wanted, used: Collection[int]) -> None:
-        self._sampled = 0
         self._table, self._wanted, self._names = table, wanted, names_of(table.headers)
         above = dict(enumerate(table.titles[-1])) if table.titles else {}
         aside = {*used, *wanted.ignored(table.headers)}
@@ -41,19 +40,17 @@ class Unused:
 
     @cached_property
     def samples(self) -> dict[int, pl.Series]:
-        return self._samples(self.headers)
+        """The filled ones among the first cells, of the columns that have any as text."""
+        return _words(self._first_cells)
 
-    def _samples(self, positions: Collection[int]) -> dict[int, pl.Series]:
-        """The words in the first cells, or those that their codes stand for."""
+    @cached_property
+    def _first_cells(self) -> dict[int, pl.Series]:
+        return self._read(self.headers)
+
+    def _read(self, positions: Collection[int]) -> dict[int, pl.Series]:
         cells = next(self._table.blocks(sorted(positions))).cells if positions else {}
-        samples = {}
-        for at, column in cells.items():
-            column = column.head(_SAMPLE)
-            self._sampled = len(column)
-            if labels := self._table.labels.get(at):
-                column = as_text(column).str.strip_suffix(".0").replace(dict(labels))
-            samples[at] = words_in(column)
-        return samples
+        labels = self._table.labels
+        return {at: labelled(it.head(_SAMPLE), labels.get(at, {})) for at, it in cells.items()}
 
     def check_none_has_numbers(self, absent: Sequence[Input]) -> None:
         """For a table that describes a design, where a number left out is a part of it lost."""
@@ -94,14 +91,12 @@ class Unused:
             return
         similar = [at for at, header in self.headers.items() if may_be(header, item)]
         if isinstance(item, Choice):
-            samples = self.samples | self._samples([it.position for it in others])
-            words = wanted.terms[item.name]
-            similar = [
-                *(at for at in samples if _holds(item, samples[at], self._sampled, words)),
-                *similar,
-            ]
+            fed = self._read([it.position for it in others])
+            rows = max(map(len, (self._first_cells | fed).values()), default=0)
+            samples, terms = self.samples | _words(fed), wanted.terms[item.name]
+            similar = [*(at for at in samples if _holds(item, samples[at], rows, terms)), *similar]
         elif not isinstance(item, Label):
-            similar = [at for at in similar if not _is_words(self.samples[at])]
+            similar = [at for at in similar if self._may_be_numbers(at)]
         if names := list(dict.fromkeys(self._names[at] for at in similar)):
             ways = wanted.ways_to_map(item.name, [*names, ""])
             others_for_all = item.values[1:] if isinstance(item, Choice) and item.default else ()
@@ -115,13 +110,14 @@ class Unused:
                 ways_on=[*ways, *({item.name: it} for it in others_for_all)],
             )
 
+    def _may_be_numbers(self, at: int) -> bool:
+        return at not in self.samples or self.samples[at].str.contains(_STARTS_AS_A_NUMBER).any()
+
     def check_none_names(self, option: Option, given: object) -> None:
         """An option holds for the whole table, so a column cannot give it row by row."""
-        for at in (
-            at
-            for at, it in self.headers.items()
-            if key_of(it) == key_of(option.name) or resembles(it, option)
-        ):
+        for at, header in self.headers.items():
+            if key_of(header) != key_of(option.name) and not resembles(header, option):
+                continue
             said = {
                 term_key(text)
                 for block in self._table.blocks([at])
@@ -133,7 +129,7 @@ class Unused:
             aside = self._wanted.ignoring([self._names[at]])
             ways: list[WayOn] = [{option.name: it} for it in said if len(said) == 1]
             raise Refused(
-                f"column {self.headers[at]!r} is named like the option {option.name}, which holds "
+                f"column {header!r} is named like the option {option.name}, which holds "
                 f"for a whole table; give {option.name} as the column has it, with a table for "
                 f"each value, or set the column aside with ignore={aside}",
                 option.name,
@@ -142,8 +138,9 @@ class Unused:
             )
 
 
-def _is_words(texts: pl.Series) -> bool:
-    return bool(len(texts)) and not texts.str.contains(_STARTS_AS_A_NUMBER).any()
+def _words(cells: Mapping[int, pl.Series]) -> dict[int, pl.Series]:
+    filled = (at for at, column in cells.items() if column.count())
+    return {at: words for at in filled if len(words := words_in(cells[at]))}
 
 
 def _holds(choice: Choice, texts: pl.Series, rows: int, terms: Mapping[str, str]) -> bool:

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from hydrorate.engine.options import LAST_HEADER_ROW
 from hydrorate.tables.cells import EITHER_COMMA, EITHER_POINT
 from hydrorate.tables.encoding import TextFile
 from hydrorate.tables.formats.csv_dialect import Dialect, candidates, check_closed, unquoted
 from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import MAX_COLUMNS
 from hydrorate.tables.table import (
-    HEADER_SEARCH_ROWS,
     Answered,
     Block,
     Comma,
@@ -26,8 +26,7 @@ from hydrorate.tables.table import (
     Table,
     slices_of,
 )
-from hydrorate.tables.texts import as_text, each_once, write_lines
-from hydrorate.tables.verbatim import VERBATIM, columns_in
+from hydrorate.tables.texts import as_text, by_type, each_once, write_lines
 
 _PIECE_CHARACTERS = 2**21
 # Enough of a row that is too wide, to tell whether it is the header.
@@ -43,11 +42,7 @@ class CsvTable(Table):
         readings = []
         for dialect in candidates(start):
             records = next(dialect.records(text, len(start)))
-            first = records["cells"][:HEADER_SEARCH_ROWS]
-            too_wide = first.list.len() > MAX_COLUMNS
-            first = first.list.head(_GLANCED_CELLS).zip_with(too_wide, first)
-            cells = iter(unquoted(first.explode()).to_list())
-            top = [list(islice(cells, width)) for width in first.list.len().to_list()]
+            top = _first_rows(records["cells"])
             readings.append((*reading.header_among(top), dialect, records, top))
         index, _, self._dialect, records, top = max(readings, key=lambda reading: reading[1])
         check_closed(records)
@@ -149,6 +144,13 @@ class CsvTable(Table):
         return columns
 
 
+def _first_rows(cells: pl.Series) -> list[list[str]]:
+    first = cells[:LAST_HEADER_ROW]
+    first = first.list.head(_GLANCED_CELLS).zip_with(first.list.len() > MAX_COLUMNS, first)
+    texts = iter(unquoted(first.explode()).to_list())
+    return [list(islice(texts, width)) for width in first.list.len().to_list()]
+
+
 def _is_toa5(row: Sequence[str]) -> bool:
     return next(filter(None, map(str.strip, row)), "").upper() == "TOA5"
 
@@ -176,10 +178,4 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
     with target.open("wb") as file:
         file.write((",".join(dialect.quoted(pl.Series(heading.names))) + "\n").encode())
         for frame in reshaped(heading, frames, as_wkt):
-            columns = [it for it in frame if it.null_count() < len(it)]
-            mixed = [it for it in columns if it.dtype == VERBATIM]
-            texts = columns_in(_written(pl.concat(mixed), dialect), len(mixed)) if mixed else []
-            written = {it.name: text for it, text in zip(mixed, texts, strict=True)}
-            written |= {it.name: _written(it, dialect) for it in columns if it.name not in written}
-            blank = pl.Series().clear(len(frame))
-            write_lines((written.get(name, blank) for name in frame.columns), file)
+            write_lines(by_type(frame.get_columns(), lambda it: _written(it, dialect)), file)

@@ -13,13 +13,12 @@ from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
 from hydrorate.tables.crs import DEGREES, crs_text
 from hydrorate.tables.formats import esri_shapes
-from hydrorate.tables.formats.coded import labels_of
 from hydrorate.tables.formats.geojson import FeatureTable
 from hydrorate.tables.formats.json_text import Members, member_parts, write_items
 from hydrorate.tables.geometry import as_wkb, reshaped, shapes_in, with_gdal
 from hydrorate.tables.request import Limits
 from hydrorate.tables.table import Answered, Heading, Placement, by_position, slices_of
-from hydrorate.tables.texts import as_text
+from hydrorate.tables.texts import as_text, labels_of
 from hydrorate.tables.verbatim import ENCODER, decoded
 
 _FIRST_FEATURE = re.compile(rb'\[\s*(\]|\{.*?"(attributes|geometry)"\s*:)')

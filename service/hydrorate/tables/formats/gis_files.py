@@ -21,9 +21,9 @@ from tempfile import TemporaryFile
 from hydrorate.errors import Unreadable
 from hydrorate.tables.crs import check_self_contained
 from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS, parsing
-from hydrorate.tables.formats.coded import labels_of
 from hydrorate.tables.formats.shapefile import SHAPEFILE_START, shapefiles_in
 from hydrorate.tables.request import Limits
+from hydrorate.tables.texts import labels_of
 
 _PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WAL_MODE = 2

@@ -13,8 +13,8 @@ import polars as pl
 from hydrorate.engine.spellings import spelt_out
 from hydrorate.engine.words import key_of
 from hydrorate.errors import Unreadable
-from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS
-from hydrorate.tables.formats.xlsx.parsing import Scan, damaged, decoded, tree
+from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS, parsing
+from hydrorate.tables.formats.xlsx.parsing import DAMAGED, Scan, decoded, tree
 from hydrorate.tables.request import Limits
 from hydrorate.tables.verbatim import quoted
 
@@ -27,10 +27,8 @@ class Workbook:
     """`root` is the tree of the part `main`. `sheets` gives each worksheet's part and entry."""
 
     def __init__(self, content: bytes, limits: Limits) -> None:
-        try:
+        with parsing(*ZIP_ERRORS, complaint=DAMAGED):
             self._zip = zipfile.ZipFile(io.BytesIO(content))
-        except ZIP_ERRORS as error:
-            raise damaged(error) from error
         limits.check_bytes(sum(part.file_size for part in self._zip.infolist()))
         known = all(part.compress_type in ZIP_METHODS for part in self._zip.infolist())
         self.main = next(iter(self.links("", "officeDocument").values()), "") if known else ""
@@ -48,11 +46,8 @@ class Workbook:
 
     def read(self, part: str) -> bytes:
         """No more than the archive's directory declares, whatever the stream would unpack to."""
-        try:
-            with self._zip.open(part) as file:
-                return file.read(self._zip.getinfo(part).file_size + 1)
-        except ZIP_ERRORS as error:
-            raise damaged(error) from error
+        with parsing(*ZIP_ERRORS, complaint=DAMAGED), self._zip.open(part) as file:
+            return file.read(self._zip.getinfo(part).file_size + 1)
 
     def links(self, part: str, kind: str) -> dict[str, str]:
         """By id, the parts of one kind that this one refers to."""

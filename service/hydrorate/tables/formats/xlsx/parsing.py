@@ -9,24 +9,25 @@ import polars as pl
 from lxml import etree
 
 from hydrorate.errors import Unreadable
+from hydrorate.tables.damage import parsing
 
 Element = etree._Element
-# How a workbook holds a character that XML cannot.
-CODED = "_x([0-9A-Fa-f]{4})_"
+DAMAGED = "the workbook is damaged: {cause}"
 
+# The characters that XML cannot hold, and how a workbook holds them.
+_UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+_CODED = "_x([0-9A-Fa-f]{4})_"
 _PIECE_BYTES = 2**20
 _FIELDS = {"row": int, "offset": int} | dict.fromkeys(("r", "t", "s", "value", "formula"), str)
 
 
-def damaged(cause: object) -> Unreadable:
-    return Unreadable(f"the workbook is damaged: {cause}")
+def damaged(cause: str) -> Unreadable:
+    return Unreadable(DAMAGED.format(cause=cause))
 
 
 def tree(xml: bytes) -> Element:
-    try:
+    with parsing(etree.XMLSyntaxError, complaint=DAMAGED):
         root = etree.fromstring(xml, etree.XMLParser(encoding="utf-8", resolve_entities=False))
-    except etree.XMLSyntaxError as error:
-        raise damaged(error.msg) from error
     if root.getroottree().docinfo.doctype:
         _refuse_doctype()
     return root
@@ -105,18 +106,23 @@ class Scan:
         parser.StartElementHandler, parser.CharacterDataHandler = outside, text.append
         for at in range(0, len(self._xml) + 1, _PIECE_BYTES):
             piece = self._xml[at : at + _PIECE_BYTES]
-            try:
+            with parsing(expat.ExpatError, complaint=DAMAGED):
                 parser.Parse(piece, len(piece) < _PIECE_BYTES)
-            except expat.ExpatError as error:
-                raise damaged(error) from error
             columns = [found[field : complete : len(_FIELDS)] for field in range(len(_FIELDS))]
             del found[:complete]
             complete = 0
             yield pl.DataFrame(columns, _FIELDS, orient="col")
 
 
+def encoded(texts: pl.Series) -> pl.Series:
+    rows = texts.str.contains(f"{_UNWRITABLE}|{_CODED}").arg_true()
+    pattern = f"{_UNWRITABLE}|_(?={_CODED[1:]})"
+    changed = [re.sub(pattern, lambda it: f"_x{ord(it[0]):04X}_", text) for text in texts[rows]]
+    return texts.clone().scatter(rows, changed) if changed else texts
+
+
 def decoded(texts: pl.Series) -> pl.Series:
-    rows = texts.str.contains(CODED).arg_true()
-    plain = (re.sub(CODED, lambda it: chr(int(it[1], 16)), text) for text in texts[rows])
+    rows = texts.str.contains(_CODED).arg_true()
+    plain = (re.sub(_CODED, lambda it: chr(int(it[1], 16)), text) for text in texts[rows])
     paired = [text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in plain]
     return texts.scatter(rows, paired) if paired else texts

@@ -14,9 +14,8 @@ import polars as pl
 from xlsxwriter.utility import xl_col_to_name
 
 from hydrorate.errors import Refused
-from hydrorate.tables.formats.xlsx.parsing import Element, damaged, tree
+from hydrorate.tables.formats.xlsx.parsing import Element, damaged, encoded, tree
 from hydrorate.tables.formats.xlsx.sheet import COLUMNS, LAST_ROW, Sheet
-from hydrorate.tables.formats.xlsx.writing import coded
 
 _CORNER = r"\$?([A-Z]{0,3})\$?([0-9]{0,7})"
 _WIDTH = "13"
@@ -98,7 +97,7 @@ class Ranges:
             raise _cannot_grow("Excel Table", "it is linked to outside data; convert it to a range")
         if any(map(more.meets, [*self.merges, *map(Range.of, self.tables.values())])):
             raise _cannot_grow("Excel Table", "another Table or a merge is in the way; move that")
-        names = [name.replace("\n", "_x000a_") for name in coded(pl.Series(names))]
+        names = [name.replace("\n", "_x000a_") for name in encoded(pl.Series(names))]
         every = [name.casefold() for name in (*(it.get("name", "") for it in columns), *names)]
         if len(set(every)) < len(every):
             raise _cannot_grow("Excel Table", "a header beside it is repeated; rename that")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import polars as pl
 from xlsxwriter.utility import xl_col_to_name
@@ -23,6 +24,7 @@ ROW_AND_COLUMN = {
     "column": pl.col("place") % (MAX_COLUMNS + 1),
 }
 
+_LETTERS = pl.Enum(list(COLUMNS))
 _LAST_DAY = 2_958_465
 _Rows = TypeVar("_Rows", pl.Expr, pl.Series, Rows)
 
@@ -56,10 +58,9 @@ class Sheet:
         # The stated extent is optional, and would be wrong once there are more cells.
         for extent in self.root.findall("{*}dimension"):
             self.root.remove(extent)
-        for rows in self.root.iterfind("{*}sheetData"):
-            rows.text = ""
-        list(scan := Scan(xml := xml_of(self.root), "sheetData"))
-        return xml[: scan.span[0]], xml[scan.span[1] :]
+        next(self.root.iter("{*}sheetData")).text = mark = uuid4().hex
+        before, _, after = xml_of(self.root).partition(mark.encode())
+        return before, after
 
     def cells(self) -> Iterator[pl.DataFrame]:
         """Some rows at a time. A cell's `token` is its value as JSON, or null if it shows none.
@@ -126,10 +127,10 @@ class Sheet:
 def _columns(cells: pl.DataFrame) -> pl.Expr:
     """A cell that does not state its column follows the one before."""
     letters = cells["r"].str.strip_chars_end("0123456789")
-    indexes = {name: COLUMNS.get(name) for name in letters.drop_nulls().unique()}
-    if None in indexes.values():
+    indexes = letters.cast(_LETTERS, strict=False).to_physical().cast(pl.Int32)
+    if indexes.null_count() > letters.null_count():
         raise damaged("a cell is in no column")
-    column = pl.lit(letters.replace_strict(indexes, default=None, return_dtype=pl.Int32))
+    column = pl.lit(indexes)
     if (letters.is_null() & (cells["t"] != "end")).any():
         index = pl.int_range(pl.len(), dtype=pl.Int32)
         row_start = pl.when(pl.col("t").shift(fill_value="end") == "end").then(-index)

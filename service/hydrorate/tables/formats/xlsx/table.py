@@ -12,6 +12,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from hydrorate.arrays import Rows
 from hydrorate.engine.evaluation import BLOCK_ROWS
+from hydrorate.engine.options import LAST_HEADER_ROW
 from hydrorate.errors import Refused
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx.package import Workbook
@@ -19,15 +20,7 @@ from hydrorate.tables.formats.xlsx.parsing import damaged, xml_of
 from hydrorate.tables.formats.xlsx.ranges import Range, Ranges
 from hydrorate.tables.formats.xlsx.sheet import ROW_AND_COLUMN, Sheet, place_of
 from hydrorate.tables.formats.xlsx.writing import cells_xml
-from hydrorate.tables.table import (
-    HEADER_SEARCH_ROWS,
-    Answered,
-    Block,
-    Placement,
-    Reading,
-    Table,
-    slices_of,
-)
+from hydrorate.tables.table import Answered, Block, Placement, Reading, Table, slices_of
 
 # So many empty columns end a table, and have room for any calculation's results.
 _GAP = 64
@@ -184,12 +177,12 @@ def _top(pieces: Iterable[pl.DataFrame]) -> dict[int, list[str]]:
     top: dict[int, list[str]] = {}
     for cells in pieces:
         cells = cells.drop_nulls("token")
-        cells = cells.filter(pl.col("row").rle_id() < HEADER_SEARCH_ROWS - len(top))
+        cells = cells.filter(pl.col("row").rle_id() < LAST_HEADER_ROW - len(top))
         texts = verbatim.unquoted(cells["token"])
         for row, column, text in zip(cells["row"], cells["column"], texts, strict=True):
             line = top.setdefault(row, [])
             line += [*[""] * (column - len(line)), text]
-        if len(top) == HEADER_SEARCH_ROWS:
+        if len(top) == LAST_HEADER_ROW:
             break
     return top
 

@@ -1,9 +1,7 @@
 """Columns as worksheet cells, and as a new workbook. Text is a string cell, never a formula."""
 
 import io
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -14,16 +12,15 @@ from hydrorate.engine.evaluation import BLOCK_ROWS
 from hydrorate.errors import Refused
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx.package import Workbook
-from hydrorate.tables.formats.xlsx.parsing import CODED
+from hydrorate.tables.formats.xlsx.parsing import encoded
 from hydrorate.tables.formats.xlsx.sheet import EPOCH, LAST_ROW, MILLISECONDS_A_DAY, Sheet
 from hydrorate.tables.geometry import as_wkt, reshaped
 from hydrorate.tables.request import MAX_COLUMNS, Limits
 from hydrorate.tables.table import Comma, Heading
-from hydrorate.tables.texts import as_json, as_text, each_once
+from hydrorate.tables.texts import as_json, as_text, by_type
 
 _LONGEST_TEXT = 32_767
 _FIRST_DAY = 61
-_UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
 # Excel keeps 15 digits, so a longer whole number goes in as text.
 _NUMBER = r"^-?((0|[1-9][0-9]{0,14})|[0-9]+(\.[0-9]+)?[eE][+-]?[0-9]{1,2}|[0-9]+\.[0-9]+)$"
 # Text that shows the same as a number: not 007, 1.10 or 1e5.
@@ -57,7 +54,7 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
         pieces = (piece for frame in frames for piece in frame.iter_slices(BLOCK_ROWS))
         for frame in reshaped(heading, pieces, as_wkt):
             columns = frame.get_columns()
-            untyped = _by_type(columns[: heading.untyped], lambda it: _typed(it, heading.comma))
+            untyped = by_type(columns[: heading.untyped], lambda it: _typed(it, heading.comma))
             yield rows_xml([*untyped, *columns[heading.untyped :]], first)
             first += len(frame)
         yield after
@@ -86,26 +83,13 @@ def cells_xml(
         return pl.select(pl.coalesce(kinds)).to_series()
 
     row, cells = pl.lit(rows.cast(pl.String)), []
-    for index, rest in enumerate(map(pl.lit, _by_type(columns, after_address)), first_column):
+    for index, rest in enumerate(map(pl.lit, by_type(columns, after_address)), first_column):
         _check_holds(index + 1, MAX_COLUMNS, "columns")
         if styles is not None:
             rest = pl.format(' s="{}"{}', pl.lit(styles), rest.fill_null("/>"))
         cells.append(pl.format(f'<{prefix}c r="{xl_col_to_name(index)}{{}}"{{}}', row, rest))
     nothing = pl.lit(pl.repeat("", len(rows), eager=True))
     return pl.select(pl.concat_str(nothing, *cells, ignore_nulls=True)).to_series()
-
-
-def _by_type(
-    columns: Sequence[pl.Series], form: Callable[[pl.Series], pl.Series]
-) -> list[pl.Series]:
-    """`form` of each column, by one call for all of a type. Dates are judged a column at a time."""
-    groups, formed = defaultdict(list), dict[int, pl.Series]()
-    for at, column in enumerate(columns):
-        groups[at if column.dtype.is_temporal() else column.dtype].append(at)
-    for places in groups.values():
-        cells = form(pl.concat(columns[at] for at in places))
-        formed |= zip(places, verbatim.columns_in(cells, len(places)), strict=True)
-    return [formed[at] for at in range(len(columns))]
 
 
 def _contents(
@@ -128,22 +112,15 @@ def _contents(
         bits = (tokens == "true").cast(pl.UInt8).cast(pl.String)
         others = [("", value, tokens.set(~number, None)), (' t="b"', value, bits.set(~truth, None))]
         column = verbatim.unquoted(tokens.set(number | truth, None))
-    return [*others, (' t="inlineStr"', text, each_once(column, _escaped))]
+    return [*others, (' t="inlineStr"', text, _escaped(column))]
 
 
 def _escaped(column: pl.Series) -> pl.Series:
     texts = as_text(column)
     lengths = texts.str.len_chars().fill_null(0).to_numpy()
     _check_holds(lengths.max(initial=0), _LONGEST_TEXT, "characters in a cell")
-    texts = coded(texts).str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
+    texts = encoded(texts).str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
     return texts.set(texts == "", None)
-
-
-def coded(texts: pl.Series) -> pl.Series:
-    rows = texts.str.contains(f"{_UNWRITABLE}|{CODED}").arg_true()
-    pattern = f"{_UNWRITABLE}|_(?={CODED[1:]})"
-    changed = [re.sub(pattern, lambda it: f"_x{ord(it[0]):04X}_", text) for text in texts[rows]]
-    return texts.clone().scatter(rows, changed) if changed else texts
 
 
 def _typed(texts: pl.Series, comma: Comma) -> pl.Series:
