@@ -1,7 +1,9 @@
 """The kinds of array that every layer passes around."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+Cell = TypeVar("Cell")
 
 
 def blocks_of(count: int, size: int) -> Iterator[slice]:
@@ -29,6 +32,12 @@ def extremes(values: Column) -> tuple[float, float]:
         return np.inf, -np.inf
     # For a few values, `min` and `max` take five times as long.
     return values.item(values.argmin()), values.item(values.argmax())
+
+
+def numbered(cells: Sequence[Cell]) -> tuple[Rows, list[Cell]]:
+    """Each cell's place among the distinct ones, and those, in order of appearance."""
+    places: dict[Cell, int] = defaultdict(itertools.count().__next__)
+    return np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)), list(places)
 
 
 def merged(

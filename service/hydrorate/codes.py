@@ -69,7 +69,7 @@ CODES = {
         "needs_canal_width": "No `canal_width` was given, and twice the width would pass over "
         "35% less",
         "held_gates": "`opening` held the gates in `openings`",
-        "unknown_site": "The `site` is not in `sites`",
+        "unknown_site": "The `site` is not in `sites`, or moves a gate but has no run of levels",
         "before_site": "A reading is earlier than its site's first `valid_from`",
         "ungauged": "The calibration saw no such regime, gates or canal",
         "poor_fit": "The calibration could not follow its gaugings",

@@ -47,6 +47,7 @@ def cd(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -73,6 +74,8 @@ def cd(
             Default: auto
         sites: A table of each `site`'s dimensions, gauge datums and model, with a dated row
             for each change
+        as_of: The day of the cases, such as 2026-06-14, for dated `sites` and a calibration
+            that drifts; by default their latest
         sites_columns: As `columns`, for `sites`
         sites_ignore: As `ignore`, for `sites`
         sites_header_row: As `header_row`, for `sites`
@@ -106,6 +109,7 @@ def cd(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -163,6 +167,7 @@ def discharge(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -206,6 +211,8 @@ def discharge(
             Default: auto
         sites: A table of each `site`'s dimensions, gauge datums and model, with a dated row
             for each change
+        as_of: The day of the cases, such as 2026-06-14, for dated `sites` and a calibration
+            that drifts; by default their latest
         sites_columns: As `columns`, for `sites`
         sites_ignore: As `ignore`, for `sites`
         sites_header_row: As `header_row`, for `sites`
@@ -252,6 +259,7 @@ def discharge(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -305,6 +313,7 @@ def opening(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -348,6 +357,8 @@ def opening(
             Default: auto
         sites: A table of each `site`'s dimensions, gauge datums and model, with a dated row
             for each change
+        as_of: The day of the cases, such as 2026-06-14, for dated `sites` and a calibration
+            that drifts; by default their latest
         sites_columns: As `columns`, for `sites`
         sites_ignore: As `ignore`, for `sites`
         sites_header_row: As `header_row`, for `sites`
@@ -390,6 +401,7 @@ def opening(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -590,6 +602,7 @@ def compare(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     sites_columns: str | None = None,
     sites_ignore: str | None = None,
     sites_header_row: float | None = None,
@@ -634,6 +647,8 @@ def compare(
             Default: auto
         sites: A table of each `site`'s dimensions, gauge datums and model, with a dated row
             for each change
+        as_of: The day of the cases, such as 2026-06-14, for dated `sites` and a calibration
+            that drifts; by default their latest
         sites_columns: As `columns`, for `sites`
         sites_ignore: As `ignore`, for `sites`
         sites_header_row: As `header_row`, for `sites`
@@ -666,6 +681,7 @@ def rating(
     extrapolate: bool = False,
     regime: Literal["auto", "free", "submerged"] = "auto",
     sites: object = None,
+    as_of: str | None = None,
     layout: Literal["rows", "grid", "hec-ras"] | None = None,
     gate_name: str | None = None,
     sites_columns: str | None = None,
@@ -719,6 +735,8 @@ def rating(
             Default: auto
         sites: A table of each `site`'s dimensions, gauge datums and model, with a dated row
             for each change
+        as_of: The day of the cases, such as 2026-06-14, for dated `sites` and a calibration
+            that drifts; by default their latest
         layout: `rows`: a row per case, the default for JSON. `grid`: a row per water level
             and a column per opening or wanted flow, the default otherwise. `hec-ras`: a
             row per opening and a column per upstream elevation, for one gate

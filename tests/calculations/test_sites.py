@@ -10,13 +10,6 @@ import polars as pl
 import pytest
 
 from hydrorate import Refused, radial_gate
-from hydrorate.engine.evaluation import checked_cases
-from hydrorate.engine.jobs import InputTable
-from hydrorate.engine.options import Options
-from hydrorate.gates import glossary as g
-from hydrorate.gates.discharge import DISCHARGE
-from hydrorate.gates.sites import SITES, completed
-from hydrorate.models.registry import default_registry
 from support import FOOT, as_flags, run_cli
 
 TABLE = """\
@@ -157,22 +150,12 @@ def test_openings_account_for_all_the_sites_gates():
 
 
 def test_a_change_holds_from_its_day_on():
-    rows = pl.read_csv(TABLE.encode(), schema_overrides={"site": pl.String})
-    columns = {
-        name: it.column(rows[name].to_list())
-        for name, it in SITES.rows.inputs.items()
-        if name in rows
-    }
-    options = Options.of(sites=InputTable(columns, (), np.arange(3)))
-    first, change = np.array(["2015-01-01", "2022-06-01"], "datetime64[D]").astype(float)
-    days = np.array([first - 0.01, first, change - 0.01, change, np.nan])
-    given = DISCHARGE.columns_of([{"site": "check 2", "opening": 0.9, **DEPTHS}] * 5)
-    cases = checked_cases(DISCHARGE, given, options, default_registry())
-    cases = completed(cases.with_column(g.DAY, days))
-    assert cases.verdicts.refusal(0).code == "before_site"
-    assert cases[g.WIDTH][1:].tolist() == [3, 3, 3.5, 3.5]
-    flows = DISCHARGE.compute(cases.subset(np.array([4, 1])))["discharge"]
-    assert flows == pytest.approx([flow(**CHECK), flow(**CHECK | {"width": 3})])
+    at_check = {"sites": TABLE, "site": "Check 2"}
+    days = "2015-01-01", "2022-05-31 23:59", "2022-06-01"
+    expected = [flow(**CHECK | {"width": it}) for it in (3, 3, 3.5)]
+    assert [flow(**at_check, as_of=it) for it in days] == pytest.approx(expected)
+    assert refusal(flow, **at_check, as_of="2014-12-31 23:59").code == "before_site"
+    assert refusal(flow, **at_check, as_of="03/04/2021").field == "as_of"
 
 
 @pytest.mark.parametrize(
@@ -180,7 +163,6 @@ def test_a_change_holds_from_its_day_on():
     [
         ("A,,,4,4,2.7\na,,,5,,", "row 3: its site has another row"),
         ("A,2020-01-01,,4,4,2.7\nA,2019-01-01,,5,,2.7", "row 3: radius is blank"),
-        ("A,,,4,4,2.7\nB,,nowhere,4,4,2.7", "row 3: model 'nowhere'"),
         ("A,,,4,4,2.7\nA,spring,,5,,", "row 3: valid_from is 'spring'"),
         ("A,,,4,4,2.7\nA,03/04/2021,,5,,", "more than one way"),
         ("A,,,-4,4,2.7", "row 2: width is -4"),
@@ -188,6 +170,30 @@ def test_a_change_holds_from_its_day_on():
 )
 def test_a_bad_row_of_sites_refuses_the_request(rows, words):
     assert words in str(refusal(flow, sites=HEADER + rows, site="A"))
+
+
+def test_a_model_that_is_not_on_offer_fails_only_its_own_site():
+    table = f"{HEADER}A,,,4,4,2.7\nB,,nowhere,4,4,2.7\nC,,nowhere,4,4,2.7\nC,2020-01-01,gp,3.5,,"
+    found = radial_gate.discharge(sites=table, site=["A", "B", "C"], opening=0.9, **DEPTHS)
+    expected = [flow(**GAUGED | {"gates": 1}), np.nan, flow(**CHECK)]
+    assert found.discharge == pytest.approx(expected, nan_ok=True)
+    assert "model 'nowhere'" in found.message[1]
+
+
+@pytest.mark.parametrize("function", [radial_gate.discharge, radial_gate.rating])
+@pytest.mark.parametrize("planned", ["2150-01-01", "2150-01-01 14:30"])
+def test_a_change_still_to_come_is_asked_about(function, planned):
+    table = f"{HEADER}A,,,4,4,2.7\nA,{planned},,3,,\nB,{planned},,5,4,2.7"
+
+    def found(**given):
+        return np.asarray(function(sites=table, opening=0.9, **DEPTHS, **given)["discharge"]).item()
+
+    asked = refusal(found, site="A")
+    assert (asked.code, asked.field) == ("missing", "as_of")
+    flows = [*(found(site="A", **it) for it in asked.ways_on), found(site="B")]
+    assert flows == pytest.approx(
+        [flow(width=it, radius=4, trunnion_height=2.7) for it in (4, 3, 5)]
+    )
 
 
 def test_a_sites_units_and_doubts_reach_its_cases():

@@ -265,6 +265,51 @@ def test_a_move_of_no_site_or_tag_is_refused(column):
     assert (found.code, found.field) == ("missing", column)
 
 
+@pytest.mark.parametrize("sites", [{}, {"sites": None, **GATE, "sill_elevation": 100}])
+def test_a_move_of_a_misspelt_site_is_refused(sites):
+    table = moving(367).with_columns(of_the_move("site", "CK0l"))
+    found = refusal(table, openings_logged="on_change", **sites)
+    assert (found.code, found.field) == ("unknown_site", "site")
+
+
+@pytest.mark.parametrize("misspelt", [[5], [5, 6], [5, 20], [5, 6, 7, 8]])
+def test_misspelt_rows_with_levels_are_refused_or_leave_their_site_in_doubt(
+    record, every, misspelt
+):
+    sites, openings = np.full(25, "A"), np.full(25, np.nan)
+    sites[misspelt], openings[[0, 5]] = "B", (0.3, 0.9)
+    given = {"site": sites, "opening": openings, "period": "day", "openings_logged": "on_change"}
+    if len(misspelt) > 2:
+        assert "missed_move" in record(every(60, 25), **given)["codes"][0]
+    else:
+        with pytest.raises(Refused, match="'B' has no run of levels"):
+            record(every(60, 25), **given)
+
+
+def test_a_site_without_levels_costs_the_others_nothing_if_it_is_listed():
+    table = pl.concat([moving(367), export(("CK02", "G1", [0, 400], 0.5))])
+    days = the_day(table, openings_logged="on_change")
+    assert [days[it]["status"] for it in ("CK01", "CK02")] == ["ok", "error"]
+
+
+@pytest.mark.parametrize("logged", ["on_change", "sampled"])
+def test_a_renamed_tag_is_not_counted_as_a_further_gate(both, logged):
+    gates = ("CK01", "G1", range(-900, -60, 15), 0.9), ("CK01", "G2", range(-60, 1500, 15), 0.5)
+    table = export(*steady("CK01", 100), *gates)
+    given = {"sites": None, **GATE, "sill_elevation": 100, "openings_logged": logged}
+    day = the_day(table, **given)["CK01"]
+    assert (day["volume"], day["status"]) == (None, "error")
+    if logged == "on_change":
+        assert the_day(table, **given, gates=2)["CK01"]["volume"] == pytest.approx(DAY * both)
+
+
+@pytest.mark.parametrize(("first", "status"), [(30, "ok"), (31, "error")])
+def test_gates_that_report_in_the_first_hour_are_distinct(first, status):
+    table = export(*steady("CK01", 100), ("CK01", "G1", [-30], 0.9), ("CK01", "G2", [first], 0.5))
+    given = {**GATE, "sill_elevation": 100, "openings_logged": "on_change"}
+    assert radial_gate.record(table, columns=TAGS, **given).status[100] == status
+
+
 @pytest.mark.parametrize(
     ("silent", "again", "status"), [(120, [], "ok"), (121, [], "extrapolated"), (121, [-30], "ok")]
 )

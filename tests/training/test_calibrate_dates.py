@@ -47,6 +47,14 @@ def test_a_step_is_followed_by_day_and_a_case_takes_the_latest(fit, stepping):
     assert "On 12 measured rows, by predicting later gaugings from earlier ones" in fitted.out
 
 
+def test_as_of_rates_the_gate_as_a_record_does_that_day(monkeypatch):
+    monkeypatch.setenv("HYDRORATE_ARTIFACTS", str(SAVED))
+    days, case = [str(it) for it in DATES[[4, 19]]], CASE | {"model": "stepped"}
+    flows = [radial_gate.discharge(**case, as_of=it).discharge for it in days]
+    assert flows == pytest.approx(radial_gate.record(time=days, **case).discharge)
+    assert flows[1] > 1.03 * flows[0]
+
+
 def test_a_steady_gate_gets_the_flows_that_it_would_without_dates(fit, simulated_gate):
     rows = simulated_gate(12)
     plain = fit(rows, "calibrate").ask("discharge", CASE)

@@ -16,7 +16,7 @@ from hydrorate.models.model import Model
 class _Picked(Mapping[str, NDArray[Any]]):
     """Rows of other columns, copied when first asked for, since a solver uses few of them."""
 
-    def __init__(self, columns: Mapping[str, NDArray[Any]], rows: Rows) -> None:
+    def __init__(self, columns: Mapping[str, NDArray[Any]], rows: Rows | slice) -> None:
         self._columns, self._rows = columns, rows
         self._copied: dict[str, NDArray[Any]] = {}
 
@@ -76,7 +76,7 @@ class Columns:
         chosen: Mask = self.choices(choice) == choice.values.index(value)
         return chosen
 
-    def subset(self, chosen: Rows) -> Self:
+    def subset(self, chosen: Rows | slice) -> Self:
         return replace(self, columns=_Picked(self.columns, chosen), rows=self.rows[chosen])
 
     def with_column(self, item: Input, values: Column) -> Self:

@@ -49,7 +49,7 @@ class Remark:
 
 @dataclass(frozen=True)
 class Fault:
-    """Why some rows, in rising order, are refused. `messages` has one for each, or one for all.
+    """Why some rows are refused. `messages` has one for each, or one for all.
 
     `bounds` are the low and the high ones, for each row or for all, and infinite where open.
     """
@@ -62,7 +62,7 @@ class Fault:
     ways_on: Sequence[WayOn] = ()
 
     def within(self, block: slice) -> "Fault":
-        """The same, found before `evaluate`, for a block that counts its rows from 0."""
+        """The same, found before `evaluate` and in rising order, for a block that counts from 0."""
         first, last = np.searchsorted(self.rows, (block.start, block.stop))
         rows = self.rows[first:last] - block.start
         return Fault(rows, self.code, self.field, self.messages[first:last])
@@ -122,7 +122,7 @@ class Verdicts:
 
     def refusal(self, row: int) -> Refused:
         fault = next(fault for fault in self._faults if row in fault.rows)
-        at = int(np.searchsorted(fault.rows, row))
+        at = int(np.argmax(fault.rows == row))
         message = fault.messages[at if len(fault.messages) > 1 else 0]
         bounds = None
         if fault.bounds:

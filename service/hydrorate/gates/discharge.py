@@ -20,6 +20,7 @@ from hydrorate.gates.structure import (
 
 
 def _flows(cases: Cases) -> dict[str, NDArray[Any]]:
+    sites.check_openings(cases)
     groups = given_groups(cases)
     check_travel(cases, groups)
     place = site.site_of(cases, any_open(groups))
@@ -38,7 +39,7 @@ DISCHARGE = Calculation(
     either=(Either(((g.OPENING,), (g.OPENINGS,))), *site.WATER),
     optional=(g.GATES, g.CANAL_WIDTH, *site.FITTINGS, sites.SITE_OF_CASE),
     results=(g.DISCHARGE, g.Q_LO, g.Q_HI, g.CD, g.GATE_REGIME),
-    options=(*OPTIONS, sites.SITES),
+    options=(*OPTIONS, *sites.OPTIONS),
     equations=equations_of_structure("sum(W_i)"),
     default_model=DEFAULT_MODEL,
     compute=_compute,

@@ -96,7 +96,7 @@ DISCHARGE = Quantity(
 Q_LO, Q_HI = interval_of("q", DISCHARGE)
 CD = Quantity("cd", NUMBER, "Discharge coefficient, Q / (W B sqrt(2 g Y0)); 0 for a closed gate")
 CD_LO, CD_HI = interval_of("cd", CD)
-# No caller gives this: `record` adds it. Blank, it means the latest.
+# No caller gives this: `record` and `as_of` add it. Blank, it means the latest.
 DAY = Quantity("day", NUMBER, "Days since 1970 began, by the site's own clock")
 FORCED_REGIME = Choice(
     "regime",

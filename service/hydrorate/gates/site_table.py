@@ -1,27 +1,26 @@
 """The table `sites`: its columns, and each site's state from each of its dates on.
 
-A site's earliest row needs its dimensions. A bad row refuses the whole request, as do dimensions
-that contradict the site's calibration.
+A site's earliest row needs its dimensions, and a bad row refuses the whole request.
 """
 
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Mask, Rows, numbered
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Declaration, NamedTable
-from hydrorate.engine.evaluation import numbered_models
 from hydrorate.engine.further import check_none_refused, rows_of
 from hydrorate.engine.jobs import InputTable
 from hydrorate.engine.options import MODEL, Options
 from hydrorate.engine.quantities import Label, Timestamp
 from hydrorate.engine.units import DAY
-from hydrorate.engine.verdicts import Coded, Fault
+from hydrorate.engine.verdicts import Coded
 from hydrorate.errors import Refused
 from hydrorate.gates import GATES, site
 from hydrorate.gates import glossary as g
@@ -72,20 +71,17 @@ def key_of_site(name: str | None) -> str:
 
 def factorised(names: NDArray[np.object_]) -> Coded[str | None]:
     """The distinct sites in order of appearance, each as first spelt. A blank is None."""
-    cells, sites = names.tolist(), dict[str, tuple[int, str | None]]()
-    numbers = {
-        name: sites.setdefault(key_of_site(name), (len(sites), (name or "").strip() or None))[0]
-        for name in dict.fromkeys(cells)
-    }
-    codes = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
-    return Coded(codes, [name for _, name in sites.values()])
+    codes, spellings = numbered(names.tolist())
+    sites, _ = numbered([key_of_site(it) for it in spellings])
+    firsts = np.unique(sites, return_index=True)[1]
+    return Coded(sites[codes], [(spellings[at] or "").strip() or None for at in firsts])
 
 
 @dataclass(frozen=True)
 class SiteTable:
     """Rows by site and then by day, with blanks filled from earlier ones, in SI.
 
-    `numbers` are the sites' by their keys. `values` and `models` end with a blank row.
+    `numbers` are the sites' by their keys. `values` end with a blank row.
     """
 
     names: list[str]
@@ -93,7 +89,7 @@ class SiteTable:
     sites: Rows
     days: Column
     values: Mapping[str, Column]
-    models: Rows
+    models: Coded[str]
 
     def rows_on(self, sites: Rows, days: Column) -> Rows:
         """The row in force at each site on each day, or -1."""
@@ -133,49 +129,33 @@ def site_table(options: Options, registry: Registry) -> SiteTable:
 def _checked(rows: Cases) -> SiteTable:
     if not len(rows):
         raise Refused("sites has no rows", SITES.name, "missing")
-    names, days, models = factorised(rows.labels(SITE)), _days(rows), _models(rows)
+    names, days = factorised(rows.labels(SITE)), _days(rows)
     check_none_refused(SITES, rows)
     order = np.lexsort((days, names.codes))
     rows, sites, days = rows.subset(order), names.codes[order], days[order]
     first = np.diff(sites, prepend=-1) > 0
-    again = ~first & (days == np.roll(days, 1))
     message = "its site has another row of the same date, or of none; give a change its valid_from"
-    _refuse(rows, order[again], "conflict", VALID_FROM.name, message)
+    rows.refuse(~first & (days == np.roll(days, 1)), "conflict", VALID_FROM.name, message)
     for item in site.DIMENSIONS:
         message = f"{item.name} is blank, but is required in a site's earliest row"
-        _refuse(rows, order[first & np.isnan(rows[item])], "missing", item.name, message)
+        rows.refuse(first & np.isnan(rows[item]), "missing", item.name, message)
     check_none_refused(SITES, rows)
 
-    def carried(values: Column) -> Column:
-        stated = np.where(first | ~np.isnan(values), np.arange(len(values)), 0)
-        return np.append(values[np.maximum.accumulate(stated)], np.nan)
+    def carried(values: NDArray[Any], stated: Mask) -> NDArray[Any]:
+        return values[np.maximum.accumulate(np.arange(len(values)) * (first | stated))]
 
+    models = carried(rows.labels(_MODEL), rows.labels(_MODEL).astype(bool))
     return SiteTable(
         [it or "" for it in names.values],
         {key_of_site(name): number for number, name in enumerate(names.values)},
         sites,
         days,
-        {it.name: carried(rows[it]) for it in filter(rows.has, FIXTURES)},
-        np.nan_to_num(carried(models[order])).astype(np.intp),
+        {
+            it.name: np.append(carried(rows[it], ~np.isnan(rows[it])), np.nan)
+            for it in filter(rows.has, FIXTURES)
+        },
+        Coded(*numbered([(it or "").lower() for it in models])),
     )
-
-
-def _refuse(rows: Cases, places: Rows, code: str, field: str, message: str) -> None:
-    rows.verdicts.refuse(Fault(np.sort(places), code, field, [message]))
-
-
-def _models(rows: Cases) -> Column:
-    """Each row's place among `numbered_models`, or NaN."""
-    offered = numbered_models(rows.registry, GATES.name)
-    places = {model.id: place for place, model in enumerate(offered) if model}
-    ids, numbers = rows.labels(_MODEL), np.full(len(rows), np.nan)
-    for row in np.flatnonzero(ids).tolist():
-        try:
-            numbers[row] = places[rows.registry.get(GATES.name, ids[row].lower()).id]
-        except Refused as refusal:
-            _refuse(rows, np.array([row]), refusal.code, MODEL.name, str(refusal))
-            break
-    return numbers
 
 
 def _days(rows: Cases) -> Column:
@@ -196,5 +176,5 @@ def _days(rows: Cases) -> Column:
     days[dated] = timeline.shown / DAY
     for row in dated[np.isnan(timeline.shown)][:1]:
         message = f"valid_from is {texts[row][:_SHOWN]!r}, which is no date; {advice}"
-        _refuse(rows, np.array([row]), "invalid", VALID_FROM.name, message)
+        rows.refuse(rows.rows == row, "invalid", VALID_FROM.name, message)
     return days

@@ -1,7 +1,8 @@
 """A district's structures by name: what each case takes from its site, and the site's model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.evaluation import checked_cases, numbered_models
 from hydrorate.engine.jobs import Task
 from hydrorate.engine.options import MODEL
-from hydrorate.engine.quantities import Quantity
-from hydrorate.engine.units import NUMBER
+from hydrorate.engine.quantities import Label, Quantity
+from hydrorate.engine.units import DAY, NUMBER
 from hydrorate.engine.verdicts import Coded, Fault
+from hydrorate.errors import Refused, WayOn
 from hydrorate.gates import GATES
 from hydrorate.gates import glossary as g
 from hydrorate.gates.checks import contradictions
@@ -30,8 +32,14 @@ from hydrorate.gates.site_table import (
     site_table,
 )
 
-__all__ = ["SITE", "SITES", "SITE_OF_CASE", "by_model", "completed", "factorised", "written_out"]
+__all__ = ["OPTIONS", "SITE", "SITES", "SITE_OF_CASE", "by_model", "completed", "factorised"]
 
+AS_OF = Label(
+    "as_of",
+    "The day of the cases, such as 2026-06-14, for dated `sites` and a calibration that drifts; "
+    "by default their latest",
+)
+OPTIONS = (SITES, AS_OF)
 # A case's site changes no number unless `sites` is given, and then it is required. So no column
 # is asked about on its account. What groups rows by their site declares `SITE` in its place.
 SITE_OF_CASE = replace(SITE, shown=True)
@@ -51,17 +59,23 @@ _SITE_GATES = Quantity("site_gates", NUMBER, "As the site states them, with no d
 # In metres: a hundredth of a foot, rounded either way.
 _SAME = 0.002
 _SHOWN = 60
+# No place's clock is further behind UTC.
+_FURTHEST_WEST = timedelta(hours=12)
 
 
-def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
-    """The cases with what their sites state as of `DAY`, or else lately. Once is enough.
+def completed(
+    cases: Cases, names: Coded[str | None] | None = None, *, openings_are_held: bool = False
+) -> Cases:
+    """The cases with what their sites state on their day. Once is enough.
 
-    Where `openings_are_held`, `gates` counts only the site's other gates.
+    `names` are their sites, if known. Where `openings_are_held`, `gates` counts only the others.
     """
+    if (as_of := cases.options[AS_OF]) is not None:
+        cases = cases.with_column(g.DAY, np.full(len(cases), _day_of(as_of)))
     if cases.options[SITES] is None or cases.has(_MODEL_NUMBER):
         return cases
     table = site_table(cases.options, cases.registry)
-    names = factorised(cases.labels(SITE))
+    names = names or factorised(cases.labels(SITE))
     rows = _rows_in(table, cases, names)
     columns = {**cases.columns, _MODEL_NUMBER.name: _model_numbers(table, cases, rows, names)}
     for item in FIXTURES:
@@ -69,8 +83,7 @@ def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
             stated = table.values[item.name][rows]
             if item is g.GATES:
                 columns[_SITE_GATES.name] = stated
-            if item is g.GATES and cases.has(g.OPENINGS):
-                stated = _beside_openings(cases, stated, held=openings_are_held)
+                stated = _not_held(cases, stated) if openings_are_held else stated
             columns[item.name] = _agreed(cases, item, stated)
     cases = replace(cases, columns=columns)
     _check_sill(cases, names)
@@ -80,8 +93,25 @@ def completed(cases: Cases, *, openings_are_held: bool = False) -> Cases:
 
 
 def check_openings(cases: Cases) -> None:
-    """For `openings` that were added to cases already completed."""
-    _beside_openings(cases, cases[_SITE_GATES], held=False)
+    """That the `openings` of completed cases are those of all their site's gates."""
+    if cases.has(g.OPENINGS) and cases.has(_SITE_GATES):
+        listed, gates = np.isfinite(cases[g.OPENINGS]).sum(axis=1), cases[_SITE_GATES]
+        wrong = (listed > 0) & (np.abs(listed - gates) > 0)
+        advice = "give one for each, with 0 for a closed one"
+        _refuse_count(cases, wrong, listed, gates, advice)
+
+
+def _not_held(cases: Cases, gates: Column) -> Column:
+    listed: Column = np.isfinite(cases[g.OPENINGS]).sum(axis=1)
+    _refuse_count(
+        cases, (listed > 0) & (listed >= gates), listed, gates, "leave at least one to move"
+    )
+    return gates - listed
+
+
+def _refuse_count(cases: Cases, wrong: Mask, listed: Column, gates: Column, advice: str) -> None:
+    template = f"openings has %s, but the site's gates number %s; {advice}"
+    cases.refuse(wrong, "conflict", g.OPENINGS.name, template, Amount(listed), Amount(gates))
 
 
 def by_model(
@@ -102,6 +132,8 @@ def written_out(task: Task, *, openings_are_held: bool) -> Task:
     columns = _ONE_SITE.columns_of([given])
     cases = checked_cases(_ONE_SITE, columns, options, task.registry)
     cases = completed(cases, openings_are_held=openings_are_held)
+    if not openings_are_held:
+        check_openings(cases)
     if cases.verdicts.refused[0]:
         raise cases.verdicts.refusal(0)
     in_units = {it.name: cases[it].item() / cases.unit(it.dimension).in_si for it in FIXTURES}
@@ -132,28 +164,48 @@ def _rows_in(table: SiteTable, cases: Cases, names: Coded[str | None]) -> Rows:
     rows = table.rows_on(sites, cases.filled(g.DAY, np.inf))
     words = "has no row in sites as early as this; add one, or blank its first valid_from"
     _refuse(cases, rows < 0, names, "before_site", SITE.name, words)
+    if not cases.has(g.DAY):
+        _check_in_force(table, cases, rows, names)
     return rows
 
 
+def _check_in_force(table: SiteTable, cases: Cases, rows: Rows, names: Coded[str | None]) -> None:
+    """A case may be of today, or of a change that is planned."""
+    today = (datetime.now(UTC) - _FURTHEST_WEST).date().isoformat()
+    is_change = np.diff(table.sites, prepend=-1) == 0
+    if (ahead := (is_change & (table.days > _day_of(today)))[rows] & (rows >= 0)).any():
+        latest = np.datetime64(round(table.days[rows[ahead]].max() * DAY), "s")
+        days = today, str(np.datetime_as_string(latest, "auto"))
+        words = f"has a change in sites that is still to come; give as_of={' or as_of='.join(days)}"
+        ways_on = [{AS_OF.name: it} for it in days]
+        _refuse(cases, ahead, names, "missing", AS_OF.name, words, ways_on)
+
+
+def _day_of(as_of: str) -> float:
+    """As `DAY` counts it."""
+    try:
+        return datetime.fromisoformat(as_of.strip()).replace(tzinfo=UTC).timestamp() / DAY
+    except ValueError:
+        message = f"as_of is {as_of[:_SHOWN]!r}; write it as 2021-03-25, or as 2021-03-25 14:30"
+        raise Refused(message, AS_OF.name) from None
+
+
 def _model_numbers(table: SiteTable, cases: Cases, rows: Rows, names: Coded[str | None]) -> Rows:
-    models = numbered_models(cases.registry, GATES.name)
-    asked, stated = [it is cases.model for it in models].index(True), table.models[rows]
-    if cases.options.model is not None:
-        for number, model in enumerate(models):
-            if model and number != asked:
-                words = f"has the model {model.id}, not {cases.model.id}; drop model"
-                _refuse(cases, stated == number, names, "conflict", MODEL.name, words)
-    return np.where((stated == 0) & (rows >= 0), asked, stated)
-
-
-def _beside_openings(cases: Cases, gates: Column, *, held: bool) -> Column:
-    """What the site's number of gates leaves for the input `gates`."""
-    listed = np.asarray(np.isfinite(cases[g.OPENINGS]).sum(axis=1), float)
-    wrong = listed >= gates if held else (listed > 0) & (np.abs(listed - gates) > 0)
-    advice = "leave at least one to move" if held else "give one for each, with 0 for a closed one"
-    template = f"openings has %s, but the site's gates number %s; {advice}"
-    cases.refuse(wrong, "conflict", g.OPENINGS.name, template, Amount(listed), Amount(gates))
-    return gates - listed if held else gates
+    """A model that is not on offer, as when its files are damaged, fails only its own cases."""
+    offered = [it and it.id for it in numbered_models(cases.registry, GATES.name)]
+    stated, numbers = table.models.codes[rows], np.zeros_like(rows)
+    for code in np.flatnonzero(np.bincount(stated[rows >= 0])).tolist():
+        own = (stated == code) & (rows >= 0)
+        try:
+            model = cases.registry.get(GATES.name, table.models.values[code] or cases.model.id)
+        except Refused as refusal:
+            _refuse(cases, own, names, refusal.code, MODEL.name, f"has no usable model: {refusal}")
+            continue
+        numbers[own] = offered.index(model.id)
+        if cases.options.model is not None and model.id != cases.model.id:
+            words = f"has the model {model.id}, not {cases.model.id}; drop model"
+            _refuse(cases, own, names, "conflict", MODEL.name, words)
+    return numbers
 
 
 def _agreed(cases: Cases, item: Quantity, stated: Column) -> Column:
@@ -182,9 +234,15 @@ def _check_sill(cases: Cases, names: Coded[str | None]) -> None:
 
 
 def _refuse(
-    cases: Cases, where: Mask, names: Coded[str | None], code: str, field: str, complaint: str
+    cases: Cases,
+    where: Mask,
+    names: Coded[str | None],
+    code: str,
+    field: str,
+    complaint: str,
+    ways_on: Sequence[WayOn] = (),
 ) -> None:
     if (rows := np.flatnonzero(where & cases.answerable())).size:
         said = [f"site {(it or '')[:_SHOWN]!r} {complaint}" for it in names.values]
         messages = Coded(names.codes[rows], said).to_array().tolist()
-        cases.verdicts.refuse(Fault(cases.rows[rows], code, field, messages))
+        cases.verdicts.refuse(Fault(cases.rows[rows], code, field, messages, ways_on=ways_on))

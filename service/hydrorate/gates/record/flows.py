@@ -1,7 +1,7 @@
 """The flow in each row of a record, by the same code as `discharge`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,27 +17,24 @@ from hydrorate.engine.input_checks import check_blanks
 from hydrorate.engine.jobs import InputTable
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY, FLOW
-from hydrorate.engine.verdicts import Fault
-from hydrorate.errors import Refused
+from hydrorate.engine.verdicts import Coded, Fault
 from hydrorate.gates import glossary as g
 from hydrorate.gates import site, sites
 from hydrorate.gates.discharge import DISCHARGE
-from hydrorate.gates.record import readings
+from hydrorate.gates.record import readings, sensors
+from hydrorate.gates.record.loggers import Logger, by_site, check_moves_are_placed
 from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
-from hydrorate.gates.record.sensors import Silence, check_every_gate, doubt_missed_moves, in_series
 from hydrorate.models.registry import Registry
 from hydrorate.tables.times import names as times
 
-MOST_SITES = 2000
 # Share of the flow by which two rows of one time may differ, as after a change of units.
 _SAME_FLOW = 1e-6
-_POSITIONS = (*readings.OPENINGS, OPEN_SHARE, OPEN_SHARES)
 
 
 class Record:
-    """A table's rows, placed in time and by site, whose `names` are as first written.
+    """A table's rows, placed in time and by site.
 
-    Once it is answered, `readings` has each site's cases as `discharge` took them.
+    Once it is answered, `readings` has each logger's cases in time, as `discharge` took them.
     """
 
     def __init__(self, table: InputTable, options: Options) -> None:
@@ -45,10 +42,23 @@ class Record:
         from hydrorate.tables.times.timeline import timeline_of
 
         RECORD.require(table.columns, options)
-        self._table, self._options = table, options
-        self.names, self.rows = _by_site(table.columns, len(table.row_numbers))
-        self.timeline = timeline_of(table.columns, options, self.rows)
+        self.table, self.options = table, options
+        self._on_change = options[OPENINGS_LOGGED] == "on_change"
+        self._apart = self._on_change or table.sparse
+        rows = by_site(table)
+        self.timeline = timeline_of(table.columns, options, list(rows.values()))
+        self.loggers = [self._logger(*it) for it in rows.items()]
         self.readings: list[Cases] = []
+
+    def _logger(self, name: str | None, rows: Rows) -> Logger:
+        moments, columns = self.timeline.moments, self.table.columns
+        timed = rows[~np.isnan(moments[rows])]
+        in_time = gauged = timed[np.argsort(moments[timed], kind="stable")]
+        if self._apart:
+            gauges = columns.keys() & {g.UPSTREAM_DEPTH.name, g.UPSTREAM_LEVEL.name}
+            gauged = in_time[np.any([~np.isnan(columns[it][in_time]) for it in gauges], axis=0)]
+        steps = np.diff(moments[gauged])
+        return Logger(name, rows, in_time, steps[steps > 0])
 
     def answer(self, registry: Registry) -> Answer:
         # A sensor's blank is judged once the silences are filled.
@@ -58,7 +68,7 @@ class Record:
             optional=tuple(RECORD.inputs.values()),
             compute=self.compute,
         )
-        return evaluate(lenient, self._table.columns, self._options, registry, self._table.faults)
+        return evaluate(lenient, self.table.columns, self.options, registry, self.table.faults)
 
     def compute(self, cases: Cases) -> dict[str, NDArray[Any]]:
         timeline = self.timeline
@@ -66,83 +76,52 @@ class Record:
             cases.verdicts.refuse(fault)
         why = "an hour is skipped or repeated here, as at a clock change; give timezone"
         cases.extrapolated(timeline.clock_changes, "clock_change", why, times.TIMEZONE.name)
-        cases, alone = _with_lost(cases, self._table.faults), len(self.rows) == 1
-        parts = (
-            (rows, self._of_one_site(cases if alone else cases.subset(rows), name, rows))
-            for name, rows in zip(self.names, self.rows, strict=True)
-        )
-        return merged(len(cases), parts)
+        numbers = {name: it for name, it in cases.columns.items() if it.dtype != object}
+        cases = replace(cases, columns=numbers | {g.DAY.name: timeline.shown / DAY})
+        cases = _with_lost(cases, self.table.faults)
+        if self._on_change and len(self.loggers) > 1:
+            check_moves_are_placed(cases, self.loggers, self.table.row_numbers)
+        return merged(len(cases), ((it.in_time, self._of_logger(cases, it)) for it in self.loggers))
 
-    def _of_one_site(self, cases: Cases, name: str | None, rows: Rows) -> dict[str, NDArray[Any]]:
-        moments = self.timeline.moments[rows]
-        on_change = cases.options[OPENINGS_LOGGED] == "on_change"
-        unplaced = np.full(len(rows), name is None and len(self.rows) > 1)
-        if on_change and unplaced.any():
-            _check_no_moves(cases, self._table.row_numbers[rows])
-        cases = readings.from_shares(_completed(cases, self.timeline.shown[rows] / DAY))
+    def _of_logger(self, whole: Cases, logger: Logger) -> dict[str, NDArray[Any]]:
+        moments, count = self.timeline.moments[logger.in_time], len(logger.in_time)
+        untimed = logger.rows[np.isnan(self.timeline.moments[logger.rows])]
+        # A copy of the site's readings, which the steps below mend in place.
+        cases = whole.subset(np.append(logger.in_time, untimed))
+        cases = sites.completed(cases, Coded(np.zeros(len(cases), np.intp), [logger.name]))
+        cases = readings.from_shares(cases)
+        cases, strays = cases.subset(slice(count)), cases.subset(slice(count, None))
+        unplaced = np.full(count, logger.name is None and len(self.loggers) > 1)
         cases.refuse(unplaced, "missing", sites.SITE.name, "site is blank, but others have one")
-        in_time = np.argsort(moments, kind="stable")[: np.count_nonzero(~np.isnan(moments))]
-        gap = max_gap_of(cases.options) * (on_change or self._table.sparse)
-        silence = Silence(gap, math.inf if on_change else gap)
-        cases = readings.cleaned(cases, in_time)
-        if on_change:
-            doubt_missed_moves(cases, in_time, moments, gap)
-        cases = in_series(cases, in_time, moments, silence)
+        gap = max_gap_of(self.options) * self._apart
+        readings.clean(cases)
+        if self._on_change:
+            sensors.doubt_missed_moves(cases, moments, strays, gap)
+        if self._apart and cases.has(g.OPENINGS):
+            sensors.check_gates_are_distinct(cases, moments)
+        sensors.fill(cases, moments, gap, math.inf if self._on_change else gap)
         if cases.has(g.OPENINGS):
-            check_every_gate(cases)
-            sites.check_openings(cases)
-            count = np.flatnonzero(~np.isnan(cases[g.OPENINGS]).all(axis=0)).max(initial=0) + 1
-            cases = cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :count].copy())
+            cases = sensors.with_every_gate(cases)
         check_blanks(cases, DISCHARGE, {})
         self.readings.append(_compact(cases))
         found = discharged(cases)
-        _check_repeats(cases, moments, found[g.DISCHARGE.name], in_time)
+        _check_repeats(cases, moments, found[g.DISCHARGE.name])
         return found
 
 
 def discharged(cases: Cases) -> dict[str, NDArray[Any]]:
     cases = readings.without_reverse_noise(cases)
-    blocks = (np.arange(it.start, it.stop) for it in blocks_of(len(cases), BLOCK_ROWS))
+    blocks = blocks_of(len(cases), BLOCK_ROWS)
     return merged(len(cases), ((rows, DISCHARGE.compute(cases.subset(rows))) for rows in blocks))
 
 
-def _completed(cases: Cases, days: Column) -> Cases:
-    """A row's gates can be counted only once the silences are filled."""
-    others = {**cases.columns, g.DAY.name: days}
-    listed = {it: others.pop(it) for it in [g.OPENINGS.name] if it in others}
-    cases = sites.completed(replace(cases, columns=others))
-    return replace(cases, columns={**cases.columns, **listed})
-
-
-def _check_no_moves(cases: Cases, numbers: Rows) -> None:
-    """Of rows without a site. A move left out would be wrong at its site until the next."""
-    for item in filter(cases.has, _POSITIONS):
-        for number in numbers[np.isfinite(readings.each_of(cases[item])).any(axis=0)][:1]:
-            message = f"row {number} moves a gate, but its site is blank; fill it in, or delete it"
-            raise Refused(message, sites.SITE.name, "missing")
-
-
 def _compact(cases: Cases) -> Cases:
-    """The numbers alone. Most never change at a site, and take no memory as a view of the first."""
-    columns = {name: it for name, it in cases.columns.items() if it.dtype != object}
+    """Most columns never change at a site, and take no memory as a view of their first row."""
+    columns = dict(cases.columns)
     for name, it in columns.items():
         if (it == it[:1]).all():
             columns[name] = np.broadcast_to(it[:1].copy(), it.shape)
     return replace(cases, columns=columns)
-
-
-def _by_site(
-    columns: Mapping[str, NDArray[Any]], count: int
-) -> tuple[list[str | None], list[Rows]]:
-    if sites.SITE.name not in columns or not count:
-        return [None], [np.arange(count)]
-    written = sites.factorised(columns[sites.SITE.name])
-    order = np.argsort(written.codes.astype(np.min_scalar_type(len(written.values))), kind="stable")
-    rows = np.split(order, np.cumsum(np.bincount(written.codes))[:-1])
-    if len(rows) > MOST_SITES:
-        message = f"the record has over {MOST_SITES:,} sites; split it, or give columns=site:"
-        raise Refused(message, sites.SITE.name, "too_large")
-    return list(written.values), rows
 
 
 def _with_lost(cases: Cases, faults: Sequence[Fault]) -> Cases:
@@ -151,7 +130,7 @@ def _with_lost(cases: Cases, faults: Sequence[Fault]) -> Cases:
         values = cases[item].copy()
         for place, each in enumerate(readings.each_of(values), 1):
             names = [item.name]
-            if item in _POSITIONS:
+            if item in readings.POSITIONS:
                 stems = (g.OPENING.name, OPEN_SHARE.name)
                 names += [f"{it}_{place}" if values.ndim > 1 else it for it in stems]
             for fault in (it for it in faults if it.field is None or it.field in names):
@@ -160,8 +139,8 @@ def _with_lost(cases: Cases, faults: Sequence[Fault]) -> Cases:
     return cases
 
 
-def _check_repeats(cases: Cases, moments: Column, flows: Column, in_time: Rows) -> None:
-    rows = in_time[cases.answerable()[in_time]]
+def _check_repeats(cases: Cases, moments: Column, flows: Column) -> None:
+    rows = np.flatnonzero(cases.answerable())
     first = np.diff(moments[rows], prepend=-np.inf) > 0
     if first.all():
         return
@@ -210,7 +189,7 @@ RECORD = replace(
         times.AM_PM,
     ),
     options=(
-        *DISCHARGE.options,
+        *(it for it in DISCHARGE.options if it is not sites.AS_OF),
         times.TIMEZONE,
         times.DATE_ORDER,
         times.CLOCK_ZONE,

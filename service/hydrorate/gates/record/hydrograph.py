@@ -18,12 +18,11 @@ def hydrograph(record: Record, answer: Answer, max_gap: float) -> pl.DataFrame:
     timeline, results = record.timeline, answer.frame()
     flows, refused = np.asarray(answer.columns[FLOWS[0].name]), answer.verdicts.refused
     doubtful = (results["status"] != "ok").to_numpy()
-    spans = min(_MOST_SPANS, _SPANS_OF_ALL_SITES // len(record.rows))
+    spans = min(_MOST_SPANS, _SPANS_OF_ALL_SITES // len(record.loggers))
     kept, gaps = [], []
-    for rows in record.rows:
-        rows = rows[~np.isnan(timeline.moments[rows])]
+    for logger in record.loggers:
         # Of rows that share a time, a good one stands for all.
-        rows = rows[np.argsort(refused[rows], kind="stable")]
+        rows = logger.in_time[np.argsort(refused[logger.in_time], kind="stable")]
         moments, first = np.unique(timeline.moments[rows], return_index=True)
         rows = rows[first]
         own = _telling(moments, flows[rows], refused[rows], doubtful[rows], spans)
@@ -35,7 +34,7 @@ def hydrograph(record: Record, answer: Answer, max_gap: float) -> pl.DataFrame:
     zone = timeline.zone
     clocks = zone.clocks(timeline.moments[rows]) if zone else timeline.shown[rows]
     return results[rows].select(
-        pl.Series(SITE.name, record.names, pl.String).gather(sites),
+        pl.Series(SITE.name, [it.name for it in record.loggers], pl.String).gather(sites),
         pl.Series(CLOCK.name, np.datetime_as_string(clocks.astype("datetime64[s]")), pl.String),
         pl.Series(MOMENT.name, timeline.moments[rows]),
         *(it.name for it in FLOWS),

@@ -6,22 +6,23 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.answer import Answer
+from hydrorate.engine.cases import Cases
 from hydrorate.engine.jobs import InputTable, Outcome
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY, FLOW, MINUTE, VOLUME
 from hydrorate.engine.verdicts import STATUSES, Coded, Remark
 from hydrorate.errors import Refused
-from hydrorate.gates import glossary as g
 from hydrorate.gates.record.flows import Record
 from hydrorate.gates.record.hydrograph import hydrograph
+from hydrorate.gates.record.loggers import Logger
 from hydrorate.gates.record.names import (
     COVERAGE,
     HYDROGRAPH,
     MAX_GAP,
-    OPENINGS_LOGGED,
     PERIOD,
     START,
     VOLUME_UNIT,
@@ -29,7 +30,7 @@ from hydrorate.gates.record.names import (
     YEAR_START,
     max_gap_of,
 )
-from hydrorate.gates.record.volumes import FLOWS, Steps
+from hydrorate.gates.record.volumes import FLOWS, Parts
 from hydrorate.gates.sites import SITE
 from hydrorate.models.registry import Registry
 
@@ -50,19 +51,20 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
     answer = record.answer(registry)
     answer = replace(answer, columns={it: answer.columns[it] for it in _USED})
     _check_has_times(record.timeline.moments, answer, table)
-    periods = _Periods(record, answer, table, options)
+    periods = _Periods(record, answer)
     frames, count = [], 0
-    for number, rows in enumerate(record.rows):
-        timed = not np.isnan(record.timeline.moments[rows]).all()
-        spanned = rows if timed else np.arange(len(table.row_numbers))
-        periods.check_steps(rows)
+    for logger, readings in zip(record.loggers, record.readings, strict=True):
+        periods.check_steps(logger)
+        spanned = logger.in_time if len(logger.in_time) else np.arange(len(table.row_numbers))
         days, edges = record.timeline.periods(options[PERIOD], spanned, first_month)
         if (count := count + len(days)) > _MOST_PERIODS:
             message = f"the answer would have over {_MOST_PERIODS:,} rows; choose a longer period"
             raise Refused(message, PERIOD.name, "too_large")
-        named = {SITE.name: pl.Series([record.names[number]] * len(days), dtype=pl.String)}
+        named = {SITE.name: pl.Series([logger.name] * len(days), dtype=pl.String)}
         columns = {**(named if SITE.name in table.columns else {}), START: days}
-        frames.append(pl.DataFrame(columns | periods.of_site(number, edges), nan_to_null=True))
+        frames.append(
+            pl.DataFrame(columns | periods.of_site(logger, readings, edges), nan_to_null=True)
+        )
     frame = pl.concat(frames).with_columns(pl.lit(_IN_WORDS[options.units]).alias(VOLUME_UNIT))
     counts = {it: int((frame["status"] == it).sum()) for it in STATUSES}
     tables = {HYDROGRAPH: lambda: hydrograph(record, answer, max_gap_of(options))}
@@ -70,57 +72,63 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
 
 
 class _Periods:
-    def __init__(self, record: Record, answer: Answer, table: InputTable, options: Options) -> None:
-        self._record, self._answer, self._options = record, answer, options
-        self._numbers, self._moments = table.row_numbers, record.timeline.moments
-        self._max_gap, self._remarked = max_gap_of(options), answer.verdicts.remarked()
+    def __init__(self, record: Record, answer: Answer) -> None:
+        self._record, self._answer, self._options = record, answer, record.options
+        self._numbers, self._moments = record.table.row_numbers, record.timeline.moments
+        self._max_gap = max_gap_of(record.options)
+        self._remarked = {
+            remark: np.bincount(rows, minlength=len(self._numbers)) > 0
+            for remark, rows in answer.verdicts.remarked().items()
+        }
         messages, codes = answer.columns["message"], answer.columns["codes"]
         assert isinstance(messages, Coded) and isinstance(codes, Coded)
         self._messages, self._codes = messages, codes
-        self._paced = _pacing_rows(table, options)
         self._models = [it and it.id for it in answer.models.values]
 
-    def of_site(self, number: int, edges: Column) -> dict[str, Any]:
-        answer, units, rows = self._answer, self._options.units, self._record.rows[number]
-        good = np.flatnonzero(~answer.verdicts.refused[rows])
-        moments, first = np.unique(self._moments[rows[good]], return_index=True)
-        used = rows[good[first]]
+    def of_site(self, logger: Logger, readings: Cases, edges: Column) -> dict[str, Any]:
+        answer, units, lengths = self._answer, self._options.units, np.diff(edges)
+        good = np.flatnonzero(readings.answerable())
+        rows = logger.in_time[good]
+        first = np.flatnonzero(np.diff(self._moments[rows], prepend=-np.inf))
+        used, readings = rows[first], readings.subset(good[first])
+        moments = self._moments[used]
         flows = np.array([np.asarray(answer.columns[it.name])[used] for it in FLOWS])
-        readings = self._record.readings[number].subset(good[first])
-        steps = Steps.between(readings, moments, flows * FLOW.unit(units).in_si, self._max_gap)
-        covered, lengths = steps.seconds(edges), np.diff(edges)
+        flows *= FLOW.unit(units).in_si
+        parts = Parts.between(readings, moments, flows, self._max_gap, edges)
+
+        def total(rates: NDArray[Any] | float) -> Column:
+            return np.bincount(parts.periods, rates * parts.seconds, len(lengths)).astype(float)
 
         def using(marked: Mask) -> Rows:
-            return np.flatnonzero(steps.seconds(edges, marked[:-1] | marked[1:]))
+            return np.flatnonzero(
+                np.bincount(parts.periods[(marked[:-1] | marked[1:])[parts.steps]])
+            )
 
-        times = np.unique(self._moments[rows[self._paced[rows]]])
-        usual = np.nanmedian(np.diff(times)) if np.isfinite(times).sum() > 1 else np.inf
-        bridged = steps.seconds(edges, np.diff(moments) > _LOST_READING * usual)
+        usual = np.median(logger.steps) if len(logger.steps) else np.inf
+        bridged = total((np.diff(moments) > _LOST_READING * usual)[parts.steps]).round(3)
+        covered = total(1.0).round(3)
         said = [
             *_on_coverage(covered, lengths, bridged, self._max_gap),
-            *self._on_refused(rows, edges),
+            *self._on_refused(logger.rows, edges),
         ]
-        answered = np.zeros(len(self._moments), bool)
-        answered[rows[good]] = True
-        for remark, own in self._remarked.items():
-            if len(own := own[answered[own]]):
-                marked = np.zeros(len(moments), bool)
-                marked[np.searchsorted(moments, self._moments[own])] = True
-                said += [(period, remark) for period in using(marked)]
-        for remark, own in steps.said.items():
-            within = np.unique(np.searchsorted(edges, moments[own], "right") - 1)
-            said += [(period, remark) for period in within]
+        for remark, marked in self._remarked.items():
+            if (own := marked[rows]).any():
+                said += [(period, remark) for period in using(np.logical_or.reduceat(own, first))]
+        said += [
+            (period, remark) for remark, own in parts.said.items() for period in np.unique(own)
+        ]
         remarks: list[dict[Remark, None]] = [{} for _ in lengths]
         for period, remark in said:
             remarks[period][remark] = None
         models: list[list[str]] = [[] for _ in lengths]
-        for code in np.unique(of_readings := answer.models.codes[used]):
+        for code in np.flatnonzero(np.bincount(of_readings := answer.models.codes[used])):
             for period in using(of_readings == code):
                 models[period].append(self._models[code] or "")
-        otherwise = self._models[answer.models.codes[rows[0]]]
+        otherwise = self._models[answer.models.codes[logger.rows].max()]
 
         # The rating's error is the same in every row, so the ends of its interval add up.
-        volumes = np.where(covered > 0, steps.volumes(edges) / VOLUME.unit(units).in_si, np.nan)
+        volumes = np.array([total(it) for it in parts.mean_flows]) / VOLUME.unit(units).in_si
+        volumes[:, covered == 0] = np.nan
         return {
             **{it.name: values for it, values in zip(VOLUMES, volumes, strict=True)},
             COVERAGE.name: covered / np.maximum(lengths, 1),
@@ -134,20 +142,19 @@ class _Periods:
             "codes": [" ".join({it.code: None for it in each}) for each in remarks],
         }
 
-    def check_steps(self, rows: Rows) -> None:
+    def check_steps(self, logger: Logger) -> None:
         """That one site's times make one record."""
-        rows = rows[~np.isnan(self._moments[rows])]
-        times, first = np.unique(self._moments[rows], return_index=True)
-        steps = np.diff(times)
+        steps = np.diff(self._moments[logger.in_time])
         if (years := steps.max(initial=0) / (365.25 * DAY)) > _LONGEST_SILENCE_YEARS:
-            earlier, later = self._numbers[rows[first[steps.argmax() + np.arange(2)]]]
+            earlier, later = self._numbers[logger.in_time[steps.argmax() + np.arange(2)]]
             raise Refused(
                 f"rows {earlier} and {later} are {years:.0f} years apart, with no time between "
                 "them; correct the wrong times, or split the record",
                 "time",
                 "stray_time",
             )
-        alone, stated = len(self._record.rows) == 1, MAX_GAP.name in dict(self._options.own)
+        alone, stated = len(self._record.loggers) == 1, MAX_GAP.name in dict(self._options.own)
+        steps = steps[steps > 0]
         if alone and not stated and len(steps) and steps.min() > self._max_gap:
             enough = np.ceil(min(_LOST_READING * np.median(steps), MAX_GAP.limits.high) / MINUTE)
             raise Refused(
@@ -178,15 +185,6 @@ class _Periods:
         for period, code, row, count in causes.iter_rows():
             which = f"row {self._numbers[row]}" + (f" and {count - 1} more" if count > 1 else "")
             yield period, Remark(code, f"left out, {which}: {self._messages[row]}")
-
-
-def _pacing_rows(table: InputTable, options: Options) -> Mask:
-    """Those that show the record's usual step: the upstream gauge's, if sensors report apart."""
-    if not (table.sparse or options[OPENINGS_LOGGED] == "on_change"):
-        return np.ones(len(table.row_numbers), bool)
-    names = table.columns.keys() & {g.UPSTREAM_DEPTH.name, g.UPSTREAM_LEVEL.name}
-    paced: Mask = np.logical_or.reduce([~np.isnan(table.columns[it]) for it in names])
-    return paced
 
 
 def _first_month(options: Options) -> int:

@@ -1,9 +1,15 @@
-"""What sensors add to a reading: codes for no data, and noise around a zero."""
+"""What sensors add to a reading: codes for no data, and noise around a zero.
+
+The cases are one site's, oldest first, and are mended in place. A lost reading becomes infinite.
+"""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.cases import Amount, Cases, above, below, outside
@@ -27,6 +33,7 @@ _LEVELS = (g.UPSTREAM_LEVEL, g.TAILWATER_LEVEL)
 _TAILWATER = (g.TAILWATER_DEPTH, g.TAILWATER_LEVEL)
 SENSORS = (*_HEIGHTS, *_LEVELS)
 _SHARES = {g.OPENING: OPEN_SHARE, g.OPENINGS: OPEN_SHARES}
+POSITIONS = (*OPENINGS, *_SHARES.values())
 # Of a gate's travel, past either end.
 _SHARE_NOISE = 0.02
 
@@ -52,9 +59,15 @@ def as_logged(item: Input) -> Input:
     return replace(item, limits=Limits(low=-math.inf), in_percent=share, nullable=True)
 
 
-def each_of(values: Column) -> Column:
+def each_of(values: NDArray[Any]) -> NDArray[Any]:
     """A view with a row for each sensor."""
     return np.atleast_2d(values.T)
+
+
+def each_sensor(
+    cases: Cases, items: Iterable[Quantity] = SENSORS
+) -> Iterator[tuple[Quantity, Column]]:
+    return ((item, each) for item in filter(cases.has, items) for each in each_of(cases[item]))
 
 
 def from_shares(cases: Cases) -> Cases:
@@ -62,7 +75,7 @@ def from_shares(cases: Cases) -> Cases:
         if cases.has(item) and cases.has(share):
             raise Refused(f"give {item.name} or {share.name}, not both", share.name, "conflict")
         if cases.has(share):
-            full, values = cases[g.FULL_OPENING], cases[share].copy()
+            full, values = cases[g.FULL_OPENING], cases[share]
             message = "a position in percent needs the gate's full_opening"
             cases.refuse(np.isnan(full), "missing", g.FULL_OPENING.name, message)
             for each in each_of(values):
@@ -74,22 +87,18 @@ def from_shares(cases: Cases) -> Cases:
     return cases
 
 
-def cleaned(cases: Cases, in_time: Rows) -> Cases:
-    """With each lost reading refused, and infinite. `in_time` are the rows, oldest first."""
-    for item in filter(cases.has, SENSORS):
-        values = cases[item].copy()
-        for each in each_of(values):
-            read = ~np.isnan(each)
-            each[np.isinf(each) & ~cases.answerable()] = np.nan
-            _drop_codes(cases, item, each, in_time)
-            if item in _HEIGHTS:
-                _zero_noise(cases, item, each)
-            check_limits(cases, item, each)
-            each[read & (np.isnan(each) | impossible(item, each))] = np.inf
-        cases = cases.with_column(item, values)
-    cases = _without_outages(cases)
-    _doubt_dropouts(cases, in_time)
-    return cases
+def clean(cases: Cases) -> None:
+    for item, each in each_sensor(cases):
+        read = ~np.isnan(each)
+        each[np.isinf(each) & ~cases.answerable()] = np.nan
+        _drop_codes(cases, item, each)
+        if item in _HEIGHTS:
+            _zero_noise(cases, item, each)
+        check_limits(cases, item, each)
+        each[read & (np.isnan(each) | impossible(item, each))] = np.inf
+    if any(map(cases.has, _LEVELS)):
+        _drop_outages(cases)
+    _doubt_dropouts(cases)
 
 
 def depths_of(cases: Cases) -> tuple[Column, Column]:
@@ -101,10 +110,8 @@ def depths_of(cases: Cases) -> tuple[Column, Column]:
     return upstream, tailwater
 
 
-def _without_outages(cases: Cases) -> Cases:
+def _drop_outages(cases: Cases) -> None:
     """A station that is down writes zeros, for its gates too."""
-    if not any(map(cases.has, _LEVELS)):
-        return cases
     upstream, tailwater = (above(-it, DRAWN_DOWN) for it in depths_of(cases))
     tailwater &= (cases[g.TAILWATER_LEVEL] == 0) & (cases.options[g.FORCED_REGIME] != "free")
     for item, down in zip(_LEVELS, (upstream, tailwater), strict=True):
@@ -116,21 +123,18 @@ def _without_outages(cases: Cases) -> Cases:
             message,
             cases.as_given(item),
         )
-    for item in filter(cases.has, SENSORS) if (down := upstream | tailwater).any() else ():
-        values = cases[item].copy()
-        for each in each_of(values):
-            own = upstream if item is g.UPSTREAM_LEVEL else each == 0
-            each[down & own] = np.inf
-        cases = cases.with_column(item, values)
-    return cases
+    for item, each in each_sensor(cases):
+        each[upstream if item is g.UPSTREAM_LEVEL else (upstream | tailwater) & (each == 0)] = (
+            np.inf
+        )
 
 
-def _drop_codes(cases: Cases, item: Quantity, values: Column, in_time: Rows) -> None:
+def _drop_codes(cases: Cases, item: Quantity, values: Column) -> None:
     suspect = np.isin(np.abs(values).round(6), _CODES)
     if not suspect.any():
         return
     if (~suspect & ~np.isnan(values)).any():
-        suspect = _far_from_neighbours(suspect, values, in_time)
+        suspect = _far_from_neighbours(suspect, values)
     else:
         height = above_sill(cases, item) if item in _LEVELS else values
         suspect &= above(np.abs(height), _FAR * cases[g.RADIUS])
@@ -142,37 +146,32 @@ def _drop_codes(cases: Cases, item: Quantity, values: Column, in_time: Rows) -> 
     values[suspect] = np.nan
 
 
-def _far_from_neighbours(suspect: Mask, values: Column, in_time: Rows) -> Mask:
+def _far_from_neighbours(suspect: Mask, values: Column) -> Mask:
     """The suspects that neither the other reading before them nor the one after is near."""
-    others, far = np.flatnonzero((~suspect & np.isfinite(values))[in_time]), suspect.copy()
-    if not others.size:
-        return np.zeros_like(suspect)
-    places = np.flatnonzero(suspect[in_time])
-    after = np.searchsorted(others, places)
-    beside = in_time[others[np.clip([after - 1, after], 0, len(others) - 1)]]
-    rows = in_time[places]
-    far[rows] = above(np.abs(values[beside] - values[rows]).min(axis=0), _NEAR)
+    others, far = np.flatnonzero(~suspect & np.isfinite(values)), np.zeros_like(suspect)
+    if others.size:
+        beside = values[others[neighbours(others, np.flatnonzero(suspect))]]
+        far[suspect] = above(np.abs(beside - values[suspect]).min(axis=0), _NEAR)
     return far
 
 
-def _doubt_dropouts(cases: Cases, in_time: Rows) -> None:
+def neighbours(among: Rows, rows: Rows) -> Rows:
+    """The places `among` rising rows before and after each of `rows`, or at an end the nearest."""
+    after = np.searchsorted(among, rows)
+    return np.array([after - 1, after]).clip(0, len(among) - 1)
+
+
+def _doubt_dropouts(cases: Cases) -> None:
     """A dead sensor reads 0, but so does a drained canal, so the reading is kept."""
-    is_shut = np.all(
-        [each_of(cases[it] == 0).all(axis=0) for it in filter(cases.has, OPENINGS)], axis=0
-    )
+    is_shut = np.all([each == 0 for _, each in each_sensor(cases, OPENINGS)], axis=0)
     free = cases.options[g.FORCED_REGIME] == "free"
-    for item in filter(cases.has, (*_DEPTHS, *_LEVELS)):
-        if (zero := cases[item] == 0).any() and not (free and item in _TAILWATER):
-            sudden = _far_from_neighbours(zero, cases[item], in_time)
+    for item, each in each_sensor(cases, (*_DEPTHS, *_LEVELS)):
+        if (zero := each == 0).any() and not (free and item in _TAILWATER):
+            sudden = _far_from_neighbours(zero, each)
             why = f"{item.name} drops to 0 at once, as a failed sensor's does; blank it if so"
             cases.extrapolated(
                 sudden & ~(is_shut & (item in _TAILWATER)), "no_data", why, item.name
             )
-
-
-def _any_gate_open(cases: Cases, item: Quantity) -> Mask:
-    is_open = cases[item] > 0
-    return np.asarray(is_open.any(axis=1) if is_open.ndim > 1 else is_open)
 
 
 def _zero_noise(cases: Cases, item: Quantity, values: Column) -> None:
@@ -194,7 +193,7 @@ def without_reverse_noise(cases: Cases) -> Cases:
     why = f"the tailwater is within {most} above the upstream water, so no flow is counted"
     for item in filter(cases.has, OPENINGS):
         openings = cases[item].copy()
-        cases.extrapolated(still & _any_gate_open(cases, item), "head_noise", why)
+        cases.extrapolated(still & each_of(openings > 0).any(axis=0), "head_noise", why)
         openings[still] *= 0
         cases = cases.with_column(item, openings)
     return cases

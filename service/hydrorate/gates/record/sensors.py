@@ -1,43 +1,32 @@
-"""Each sensor's readings as a series in time: repeats averaged, and silences filled."""
+"""Each sensor's readings as a series in time: repeats averaged, and silences filled.
 
-from dataclasses import dataclass
+The cases are one site's, at `times` that never fall. A lost reading is infinite.
+"""
 
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.cases import Cases
+from hydrorate.engine.units import HOUR
 from hydrorate.gates import glossary as g
-from hydrorate.gates.record.readings import HEAD_NOISE, OPENINGS, SENSORS, each_of
+from hydrorate.gates.record.readings import HEAD_NOISE, OPENINGS, each_sensor, neighbours
 
 # A site is silent only if it misses more than this many of its usual steps.
 _SILENT_STEPS = 2
+# An export begins with the state of every tag, which may take this long to come in.
+_BEGINNING = HOUR
 
 
-@dataclass(frozen=True)
-class Silence:
-    """For how many seconds a sensor that does not report is known all the same."""
-
-    of_levels: float
-    of_openings: float
-
-
-def in_series(cases: Cases, in_time: Rows, moments: Column, silence: Silence) -> Cases:
-    """`in_time` are the rows that have a time, oldest first. A lost reading is infinite."""
-    times = moments[in_time]
+def fill(cases: Cases, times: Column, level_gap: float, opening_gap: float) -> None:
+    """In place. A sensor that does not report is known all the same for its gap's seconds."""
     starts = np.flatnonzero(np.diff(times, prepend=-np.inf))
-    for item in filter(cases.has, SENSORS):
-        values = cases[item].copy()
-        for each in each_of(values):
-            series = each[in_time]
-            agreed = _average(series, starts) if len(starts) < len(times) else True
-            sound = np.where(agreed, series, np.inf)
-            if item in OPENINGS:
-                filled = _held(sound, times, silence.of_openings)
-            else:
-                filled = _between(sound, times, silence.of_levels)
-            each[in_time] = np.where(np.isnan(series), filled, series)
-        cases = cases.with_column(item, np.where(np.isinf(values), np.nan, values))
-    return cases
+    for item, series in each_sensor(cases):
+        agreed = _average(series, starts) if len(starts) < len(times) else True
+        guess, gap = (_held, opening_gap) if item in OPENINGS else (_between, level_gap)
+        if gap and (blank := np.isnan(series)).any() and not blank.all():
+            reports = np.where(agreed, series, np.inf)[~blank]
+            series[blank] = guess(times[blank], times[~blank], reports, gap)
+        series[np.isinf(series)] = np.nan
 
 
 def _average(series: Column, starts: Rows) -> Mask:
@@ -51,79 +40,86 @@ def _average(series: Column, starts: Rows) -> Mask:
     return agreed
 
 
-def _held(series: Column, times: Column, longest: float) -> Column:
+def _held(wanted: Column, times: Column, reports: Column, longest: float) -> Column:
     """The last position, which is unknown from a lost reading to the next good one."""
-    if not longest or not len(reports := np.flatnonzero(~np.isnan(series))):
-        return series
-    before = np.searchsorted(times[reports], times, "right") - 1
-    known = (before >= 0) & (times - times[reports[before]] <= longest)
-    return np.where(known, series[reports[before]], np.nan)
+    before = np.searchsorted(times, wanted, "right") - 1
+    return np.where((before >= 0) & (wanted - times[before] <= longest), reports[before], np.nan)
 
 
-def _between(series: Column, times: Column, longest: float) -> Column:
-    if not longest or not len(good := np.flatnonzero(np.isfinite(series))):
-        return series
+def _between(wanted: Column, times: Column, reports: Column, longest: float) -> Column:
+    if not (good := np.isfinite(reports)).any():
+        return np.full_like(wanted, np.nan)
     ends = np.concatenate([[-np.inf], times[good], [np.inf]])
-    gaps = ends[np.searchsorted(ends, times)] - ends[np.searchsorted(ends, times, "right") - 1]
-    return np.where(gaps <= longest, np.interp(times, times[good], series[good]), np.nan)
+    after = np.searchsorted(ends, wanted)
+    known = (ends[after] == wanted) | (np.diff(ends)[after - 1] <= longest)
+    return np.where(known, np.interp(wanted, times[good], reports[good]), np.nan)
 
 
-def doubt_missed_moves(cases: Cases, in_time: Rows, moments: Column, max_gap: float) -> None:
+def silence_after(steps: Column, max_gap: float) -> float:
+    """The longest step that is no silence, for a logger with these."""
+    return max(max_gap, _SILENT_STEPS * float(np.median(steps))) if len(steps) else max_gap
+
+
+def doubt_missed_moves(cases: Cases, times: Column, untimed: Cases, max_gap: float) -> None:
     """A gate that reports on change stays where it last was only if no report went astray."""
-    times = moments[in_time]
-    steps = np.diff(distinct := np.unique(times))
-    if not len(steps):
-        return
-    silent_from = distinct[:-1][steps > max(max_gap, _SILENT_STEPS * np.median(steps))]
-    zeros = times[((cases[g.UPSTREAM_LEVEL] == 0) | (cases[g.UPSTREAM_DEPTH] == 0))[in_time]]
-    for item in filter(cases.has, OPENINGS):
-        for each in each_of(cases[item]):
-            shut = times[each[in_time] == 0]
-            near = np.searchsorted(zeros, shut - max_gap) < np.searchsorted(zeros, shut + max_gap)
-            reported = ~np.isnan(each)
-            reports = times[reported[in_time]]
-            last = np.append(np.nan, reports)[np.searchsorted(reports, times, "right")]
-            after_silence = np.searchsorted(silent_from, last) < np.searchsorted(silent_from, times)
-            before_stray = np.isin(last, _before_strays(each[reported], moments[reported]))
-            for doubted, cause in (
-                (after_silence, "while the site was silent for over max_gap"),
-                (before_stray & (last < times), "in a row whose time is refused"),
-                (
-                    np.isin(last, shut[near]),
-                    "unseen, since it reported 0 when the upstream gauge did",
-                ),
-            ):
-                where = np.zeros(len(cases), bool)
-                where[in_time] = doubted
-                why = f"a gate is taken to be where it last reported, but may have moved {cause}"
-                cases.extrapolated(where, "missed_move", why, item.name)
+    steps = np.diff(times)
+    silent_from = times[:-1][steps > silence_after(steps[steps > 0], max_gap)]
+    zeros = times[(cases[g.UPSTREAM_LEVEL] == 0) | (cases[g.UPSTREAM_DEPTH] == 0)]
+    gates = zip(each_sensor(cases, OPENINGS), each_sensor(untimed, OPENINGS), strict=True)
+    for (item, each), (_, strays) in gates:
+        shut, reported = times[each == 0], ~np.isnan(each)
+        near = np.searchsorted(zeros, shut - max_gap) < np.searchsorted(zeros, shut + max_gap)
+        reports = times[reported]
+        last = np.append(np.nan, reports)[np.searchsorted(reports, times, "right")]
+        after_silence = np.searchsorted(silent_from, last) < np.searchsorted(silent_from, times)
+        followed = _before_strays(cases.rows[reported], reports, untimed.rows[np.isfinite(strays)])
+        for doubted, cause in (
+            (after_silence, "while the site was silent for over max_gap"),
+            (np.isin(last, followed) & (last < times), "in a row whose time is refused"),
+            (np.isin(last, shut[near]), "unseen, since it reported 0 when the upstream gauge did"),
+        ):
+            why = f"a gate is taken to be where it last reported, but may have moved {cause}"
+            cases.extrapolated(doubted, "missed_move", why, item.name)
 
 
-def _before_strays(positions: Column, moments: Column) -> Column:
+def _before_strays(rows: Rows, times: Column, strays: Rows) -> Column:
     """The times of the reports that an untimed one may follow, by its neighbours in the file."""
-    timed = np.flatnonzero(~np.isnan(moments))
-    strays = np.flatnonzero(np.isnan(moments) & np.isfinite(positions))
-    if not (len(timed) and len(strays)):
-        return moments[:0]
-    after = np.searchsorted(timed, strays)
-    beside = moments[timed[np.clip([after - 1, after], 0, len(timed) - 1)]]
-    times = np.unique(moments[timed])
-    first, stop = np.searchsorted(times, np.sort(beside, axis=0))
-    opened, closed = (
-        np.bincount(it, minlength=len(times) + 1) for it in (first, np.maximum(stop, first + 1))
+    if not (len(rows) and len(strays)):
+        return times[:0]
+    order = np.argsort(rows)
+    first, stop = np.sort(times[order[neighbours(rows[order], strays)]], axis=0)
+    begun, ended = (
+        np.sort(it).searchsorted(times, "right") for it in (first, np.fmax(stop, first + 1))
     )
-    return times[np.cumsum(opened - closed)[:-1] > 0]
+    return times[begun > ended]
 
 
-def check_every_gate(cases: Cases) -> None:
-    """Only `gates` can say that a site has no such gate."""
+def check_gates_are_distinct(cases: Cases, times: Column) -> None:
+    """A gate with no beginning may be another under a new tag, whose old one is then held."""
+    reports = (times[~np.isnan(it)] for it in cases[g.OPENINGS].T)
+    spans = {place: it[[0, -1]] for place, it in enumerate(reports, 1) if len(it)}
+    for late, (first, _) in spans.items():
+        for old, (_, last) in spans.items() if first > times[0] + _BEGINNING else ():
+            cases.refuse(
+                (old != late) & (times > last) & (times >= first) & (cases[g.GATES] == 1),
+                "missing",
+                g.GATES.name,
+                f"opening_{late} begins within the record and opening_{old} reports no more, so "
+                "they may be one gate renamed; give it one tag, or give the site's gates",
+                ways_on=[{g.GATES.name: str(max(spans))}],
+            )
+
+
+def with_every_gate(cases: Cases) -> Cases:
+    """Less the last `openings`, where they never report. Only `gates` can say there are none."""
     blank = np.isnan(cases[g.OPENINGS])
+    reporting = np.flatnonzero(~blank.all(axis=0)).max(initial=0) + 1
     needed: Column | int = blank.shape[1]
     if cases.has(g.GATES):
-        reporting = np.flatnonzero(~blank.all(axis=0)).max(initial=0) + 1
         needed = np.where(cases[g.GATES] > 1, cases[g.GATES], reporting)
     some = ~blank.all(axis=1)
     for place, column in enumerate(blank.T):
         advice = "; if the site has fewer gates, give its gates" * bool(column.all())
         words = f"opening_{place + 1} is blank, but is required with the others{advice}"
         cases.refuse(some & column & (place < needed), "missing", g.OPENINGS.name, words)
+    return cases.with_column(g.OPENINGS, cases[g.OPENINGS][:, :reporting].copy("F"))

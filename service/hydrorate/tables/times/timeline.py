@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Mask, Rows, merged
+from hydrorate.arrays import Column, Mask, Rows, merged, numbered
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import DAY
 from hydrorate.engine.verdicts import Fault
@@ -89,12 +89,11 @@ def timeline_of(
     zone = clock_zone or timezone
     given = [it.name for it in (DATE, TIME, AM_PM, ZONE_CODE) if it.name in columns]
     # Many sites share their times, so each is read once.
-    cells = columns[given[0]].tolist()
-    cells = [*zip(*(columns[it].tolist() for it in given), strict=True)] if given[1:] else cells
-    numbers = {cell: number for number, cell in enumerate(dict.fromkeys(cells))}
-    codes = np.fromiter(map(numbers.__getitem__, cells), np.intp, len(cells))
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-    texts = pl.DataFrame(pl.Series(it, columns[it][firsts].tolist(), pl.String) for it in given)
+    cells = [columns[it].tolist() for it in given]
+    codes, distinct = numbered([*zip(*cells, strict=True)] if given[1:] else cells[0])
+    texts = pl.DataFrame(
+        distinct, dict.fromkeys(given, pl.String), orient="row" if given[1:] else None
+    )
     parts, stated = _parts(texts)
     days, of_day = days_of(parts["date"], options[DATE_ORDER])[codes], options[TIME_FORMAT]
     shown = days * DAY + by_record(lambda it: clocks_of(days[it], parts[codes[it]], of_day))
