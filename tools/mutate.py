@@ -61,8 +61,7 @@ CONSTANTS = {
     "inlets.road.verdicts": "_LONGEST_FLAT",
     "engine.cases": "SLACK",
     "engine.column_scale": "add",
-    "engine.quantities": "longest",
-    "engine.schemas": "_LONGEST_TEXT",
+    "engine.quantities": "longest LONGEST_TEXT",
     "engine.units": "FOOT INCH GALLON LITRE MINUTE INTENSITY AREA",
     "engine.wording": "rounded_inwards:6",
 }

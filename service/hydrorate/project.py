@@ -4,7 +4,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +14,7 @@ from hydrorate.catalog import all_declared, declared_at
 from hydrorate.engine.jobs import Declared
 from hydrorate.engine.options import NOTICES, TABLE_OPTIONS
 from hydrorate.engine.quantities import Measure
+from hydrorate.engine.values import read_values
 from hydrorate.engine.verdicts import Remark
 from hydrorate.errors import Refused, Unreadable
 from hydrorate.models.model import Model
@@ -74,6 +74,9 @@ class Project(Record, frozen=True, omit_defaults=True):
         default_factory=dict
     )
     saved_with: ProjectOrigin | None = None
+    schema: Annotated[str | None, Meta(description="For editors; it is never opened")] = field(
+        default=None, name="$schema"
+    )
 
 
 def schema() -> dict[str, Any]:
@@ -91,9 +94,6 @@ def open_project(
     format: str | None = None,
 ) -> Request:
     """Its files are in `folder`, or with None it may name none. `format` wins over its own."""
-    # Imported here so that saving never waits for pydantic.
-    from hydrorate.engine.schemas import validator_of
-
     project = _decoded(content)
     declared = declared_at(project.calculation)
     if declared is None:
@@ -112,10 +112,12 @@ def open_project(
     values |= project.values
     if format and (format,) != formats_of(declared):
         values[FORMAT] = format
-    given = validator_of((*declared.constants.values(), *options_of(declared)))(values)
+    given = read_values(
+        {**declared.constants, **{it.name: it for it in options_of(declared)}}, values
+    )
     given[NOTICES] = _changed_models(project, declared, registry)
     main = files.pop(declared.table.name, None) if declared.table else None
-    return Request(declared, given, main, files, limits, _title_of(project))
+    return Request(declared, given, main, files, limits, title_of(project))
 
 
 def _plain(content: bytes) -> Any:
@@ -159,9 +161,10 @@ def _decoded(content: bytes) -> Project:
         *((it, ProjectTable) for it in tables),
     ]
     for part, kind in parts:
-        for name in part.keys() - kind.__struct_fields__ if isinstance(part, dict) else ():
+        names = kind.__struct_encode_fields__
+        for name in part.keys() - names if isinstance(part, dict) else ():
             message = f"{name[:80]!r} is no part of a project; there, the names are"
-            raise Refused(f"{message} {', '.join(kind.__struct_fields__)}", name, "unknown_name")
+            raise Refused(f"{message} {', '.join(names)}", name, "unknown_name")
     try:
         return msgspec.convert(plain, Project)
     except msgspec.ValidationError as error:
@@ -213,23 +216,23 @@ def _changed_models(project: Project, declared: Declared, registry: Registry) ->
     )
 
 
-def title_to_keep(path: Path) -> dict[str, str]:
-    """Of the project that saving would replace. No other kind of file is ever replaced."""
+def to_replace(path: Path) -> Project | None:
+    """The project that saving would replace. No other kind of file is ever replaced."""
     if not (path.is_file() and path.stat().st_size):
-        return {}
+        return None
     try:
-        return _title_of(_decoded(path.read_bytes()))
+        return _decoded(path.read_bytes())
     except (Refused, Unreadable) as error:
         raise Refused(f"{path} exists, and is not replaced, since {error}") from None
 
 
-def _title_of(project: Project) -> dict[str, str]:
+def title_of(project: Project) -> dict[str, str]:
     title = msgspec.structs.asdict(project.title or ProjectTitle())
     return title if any(title.values()) else {}
 
 
-def saved(request: Request, models: Iterable[Model], folder: Path | None) -> bytes:
-    """The project of a request that `models` have answered, to be kept in `folder`, or anywhere."""
+def project_of(request: Request, folder: Path | None) -> Project:
+    """To be kept in `folder`, or with None anywhere."""
     declared, tables = request.declared, {}
     values = {name: _as_written(it) for name, it in request.given.items() if name != NOTICES}
     files: dict[str, Any] = {declared.table.name: request.main} if declared.table else {}
@@ -237,9 +240,18 @@ def saved(request: Request, models: Iterable[Model], folder: Path | None) -> byt
         if (file := (files | dict(request.files)).get(name)) is not None:
             said = {plain: values.pop(own) for plain, own in told.items() if own in values}
             tables[name] = ProjectTable(**_source(name, file, folder, said), **said)
+    return Project(1, declared.path, ProjectTitle(**request.title), values, tables)
+
+
+def saved(project: Project, models: Iterable[Model], replaced: Project | None) -> bytes:
+    """Its file, once `models` have answered it."""
+    # Imported here so that opening a project never waits for it.
+    from importlib.metadata import version
+
     origin = ProjectOrigin(version("hydrorate"), {it.id: it.digest for it in models})
-    project = Project(1, declared.path, ProjectTitle(**request.title), values, tables, origin)
-    return msgspec.json.format(msgspec.json.encode(project)) + b"\n"
+    schema = replaced.schema if replaced else None
+    whole = msgspec.structs.replace(project, saved_with=origin, schema=schema)
+    return msgspec.json.format(msgspec.json.encode(whole)) + b"\n"
 
 
 def _as_written(value: Any) -> Any:

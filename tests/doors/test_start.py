@@ -1,5 +1,6 @@
 """What a short run imports, since that is nearly all of its time."""
 
+import json
 import pickle
 import pydoc
 import subprocess
@@ -49,8 +50,15 @@ def test_a_table_on_the_command_line(tmp_path):
     assert loaded.isdisjoint({"pydantic", "onnxruntime", "hydrorate.inlets.layout_job"})
 
 
+def test_a_project_of_one_case(tmp_path):
+    values = CALCULATIONS[DISCHARGE].example
+    project = {"format_version": 1, "calculation": DISCHARGE, "values": values}
+    (path := tmp_path / "p.json").write_text(json.dumps(project))
+    assert not slow_imports(command("/run", path))
+
+
 def test_one_case_in_python():
-    case = CALCULATIONS[DISCHARGE].example
+    case = {**CALCULATIONS[DISCHARGE].example, "units": "si"}
     assert not slow_imports(f"from hydrorate.radial_gate import discharge; discharge(**{case})")
 
 

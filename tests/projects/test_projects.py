@@ -19,6 +19,7 @@ from support import ROOT, as_flags, run_cli
 SCHEMA = json.loads((ROOT / "docs/project.schema.json").read_text())
 SAVED = sorted((Path(__file__).parent / "format-1").glob("*.json"))
 CASE = {"longitudinal_slope": 0.01, "cross_slope": "4%", "flow": 0.01, "manning_n": 0.013}
+FOR_EDITORS = {"$schema": "../docs/project.schema.json"}
 
 
 def project(**changes):
@@ -91,6 +92,15 @@ def test_a_model_that_has_changed_is_a_remark(client):
         ({"title": {"client": ""}}, "unknown_name", "client"),
         ({"values": CASE | {"flwo": 1}}, "unknown_name", "flwo"),
         ({"values": CASE | {"flow": True}}, "invalid", "flow"),
+        ({"values": CASE | {"flow": [0.01]}}, "invalid", "flow"),
+        ({"values": CASE | {"manning_n": None}}, "invalid", "manning_n"),
+        ({"values": CASE | {"extrapolate": 2}}, "invalid", "extrapolate"),
+        ({"values": CASE | {"model": 7}}, "invalid", "model"),
+        (
+            {"calculation": "/radial-gate/discharge", "values": {"openings": ["1,5"]}},
+            "invalid",
+            "openings",
+        ),
         ({"values": CASE | {"flow": "1 cfs"}}, "unclear_units", "units"),
         ({"tables": {"zones": {"rows": []}}}, "unknown_name", "zones"),
         ({"tables": {"cases": {"rows": [], "skip": 1}}}, "unknown_name", "skip"),
@@ -129,6 +139,13 @@ def test_a_project_edited_by_hand(tmp_path):
         hydrorate.run(path)
 
 
+def test_a_project_may_name_its_schema(client):
+    jsonschema.validate(named := project(**FOR_EDITORS), SCHEMA)
+    assert (
+        client.post("/run", json=named).json() == hydrorate.run(named) == hydrorate.run(project())
+    )
+
+
 def test_a_single_case_has_its_calculations_headers(client):
     case = CASE | {"cross_slope": 0.04}
     direct = client.post("/curb-inlet/length", json=case)
@@ -155,10 +172,12 @@ def test_saving_again_loses_nothing(tmp_path):
         flags = as_flags(CASE | changes)
         return run_cli("curb-inlet", "length", *flags, "--save", tmp_path / name).returncode
 
-    (path := tmp_path / "p.json").write_text(json.dumps(project(title={"checker": "Ré"})))
+    old = project(title={"checker": "Ré"}, **FOR_EDITORS)
+    (path := tmp_path / "p.json").write_text(json.dumps(old))
     assert save("p.json", flow=0.02) == 0
     saved = json.loads(before := path.read_bytes())
     assert (saved["title"]["checker"], saved["values"]["flow"]) == ("Ré", 0.02)
+    assert saved.items() >= FOR_EDITORS.items()
     assert (save("p.json", flow=-1), path.read_bytes()) == (1, before)
     (other := tmp_path / "survey.csv").write_text("a\n1\n")
     assert (save("survey.csv"), other.read_text()) == (2, "a\n1\n")

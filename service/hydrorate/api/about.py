@@ -63,7 +63,7 @@ def for_openapi(kind: Any) -> Any:
             if callable(it.default_factory)
             else it.default
         )
-        fields[it.name] = (for_openapi(it.type), ... if it.required else default)
+        fields[it.encode_name] = (for_openapi(it.type), ... if it.required else default)
     config = ConfigDict(extra="forbid")
     return create_model(kind.__name__, __doc__=kind.__doc__, __config__=config, **fields)
 

@@ -105,18 +105,18 @@ def _answer(request: Request, arguments: argparse.Namespace) -> int:
     try:
         if not (save := arguments.save):
             return write(request, arguments, inputs)[0]
-        from hydrorate.project import saved, title_to_keep
+        from hydrorate.project import project_of, saved, title_of, to_replace
 
         if arguments.output and save.resolve() == arguments.output.resolve():
             raise HydrorateError("--save and --output name one file; give the project its own")
         # Through a link, as /dev/stdout is, a project may be opened from another folder.
         folder = None if save.is_symlink() else save.parent
-        with files.staged(save, *inputs) as project:
-            kept = title_to_keep(save)
-            request = replace(request, title=request.title or kept)
-            saved(request, [], folder)  # What cannot be saved is refused before any answer.
+        with files.staged(save, *inputs) as target:
+            if (old := to_replace(save)) and not request.title:
+                request = replace(request, title=title_of(old))
+            project = project_of(request, folder)  # What cannot be saved is refused unanswered.
             code, models = write(request, arguments, inputs)
-            project.write_bytes(saved(request, models, folder))
+            target.write_bytes(saved(project, models, old))
         return code
     except _CaseRefused as refusal:
         return complain(str(refusal), 1)

@@ -32,29 +32,22 @@ def add_declared(parser: Any, declared: Declaration, items: Iterable[Input | Opt
         add_flag(parser, item.name, words, **_shape_of(item))
 
 
-def _truth(text: str) -> bool:
-    if text.casefold() not in ("true", "false"):
-        raise argparse.ArgumentTypeError(f"{text!r} is neither true nor false")
-    return text.casefold() == "true"
-
-
 def _shape_of(item: Input | Option) -> dict[str, Any]:
-    if isinstance(item, Switch):
-        return (
-            {"type": _truth, "metavar": "{true,false}"}
-            if item.default
-            else {"action": "store_true"}
-        )
-
     def read(text: str) -> Any:
         try:
             return item.read(text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"{text!r} {error}") from None
 
-    if isinstance(item, NamedTable):
-        return {"type": read, "metavar": "FILE"}
-    shown = "{" + ",".join(item.values) + "}" if isinstance(item, Choice) else item.kind.upper()
+    match item:
+        case Switch(default=False):
+            return {"action": "store_true"}
+        case Switch():
+            shown = "{true,false}"
+        case Choice():
+            shown = "{" + ",".join(item.values) + "}"
+        case _:
+            shown = "FILE" if isinstance(item, NamedTable) else item.kind.upper()
     return {"type": read, "metavar": shown}
 
 

@@ -24,6 +24,8 @@ STATION_MARK = (
     r"|(?:\b(?:sta|station|ch|km|[a-z]?k)[.:]? ?)?(-?[0-9]{1,9}) ?\+ ?([0-9]{2,3}\b)"
 )
 PERCENT_HINT = "it is a ratio, not a percent: write 2% as 0.02"
+_ON = ("true", "t", "yes", "y", "on", "1", "1.0")
+_OFF = ("false", "f", "no", "n", "off", "0", "0.0")
 
 
 @dataclass(frozen=True)
@@ -232,6 +234,7 @@ class Label(_Unitless):
     """
 
     kind: ClassVar[str] = "text"
+    LONGEST_TEXT: ClassVar[int] = 2000
     shown: bool = field(default=False, kw_only=True)
     shared: bool = field(default=False, kw_only=True)
     often_a_number: bool = field(default=False, kw_only=True)
@@ -252,10 +255,15 @@ class Timestamp(Label):
 
 @dataclass(frozen=True, eq=False)
 class Switch(_Unitless):
-    """An option that is on or off."""
+    """An option that is on or off. Its spellings are pydantic's, which reads it over HTTP."""
 
     kind: ClassVar[str] = "switch"
     default: Any = field(default=False, kw_only=True)
+
+    def read(self, text: str) -> bool:
+        if (word := text.casefold()) not in (*_ON, *_OFF):
+            raise ValueError("must be true or false")
+        return word in _ON
 
 
 @dataclass(frozen=True, eq=False)

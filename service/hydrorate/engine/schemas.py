@@ -9,14 +9,12 @@ from pydantic import (
     ConfigDict,
     Field,
     Strict,
-    TypeAdapter,
-    ValidationError,
     with_config,
 )
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, NamedTable
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration
 from hydrorate.engine.descriptions import (
     describe,
     describe_limits,
@@ -40,14 +38,13 @@ from hydrorate.engine.quantities import (
 )
 from hydrorate.engine.units import Units
 from hydrorate.engine.verdicts import STATUSES
-from hydrorate.engine.wording import unknown_name
+from hydrorate.engine.wording import not_given, unknown_name
 from hydrorate.errors import Refused
 from hydrorate.models.registry import Registry
 
 # Names to annotated types, as a TypedDict takes them.
 Fields = dict[str, Any]
 
-_LONGEST_TEXT = 2000
 _CODES = {"extra_forbidden": "unknown_name", "missing": "missing", "json_invalid": "unreadable"}
 
 
@@ -79,7 +76,6 @@ def type_of(item: Input | Option) -> Any:
     """The type that takes `item` from JSON, a query or Python, as its `column` wants it."""
 
     def reading(others: Callable[[Any], Any] = lambda given: given) -> Callable[[Any], Any]:
-        assert not isinstance(item, Switch)
         return lambda given: item.read(given) if isinstance(given, str) else others(given)
 
     match item:
@@ -96,10 +92,8 @@ def type_of(item: Input | Option) -> Any:
             return Annotated[Literal[item.values], BeforeValidator(reading())]
         case Time():
             return Annotated[datetime, Strict(), BeforeValidator(reading())]
-        case NamedTable():
-            return Annotated[str, Field(max_length=item.LONGEST_TEXT)]
         case Label():
-            return Annotated[str, Field(max_length=_LONGEST_TEXT)]
+            return Annotated[str, Field(max_length=item.LONGEST_TEXT)]
         case Switch():
             return bool
 
@@ -198,31 +192,6 @@ def _result_type(result: Result) -> Any:
     return bool if isinstance(result.values[0], bool) else Literal[result.values]
 
 
-def validator_of(items: Iterable[Input | Option]) -> Callable[[Mapping[str, Any]], dict[str, Any]]:
-    """Reads Python's or JSON's values of any of `items`, or refuses the first that is wrong.
-
-    A number may be text with its unit, as in a flag, and is then a `Measure`.
-    """
-    by_name = {item.name: item for item in items}
-    fields = {name: NotRequired[type_of(item)] for name, item in by_name.items()}
-    adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(record_type("Arguments", fields))
-
-    def validated(given: Mapping[str, Any]) -> dict[str, Any]:
-        numbers = {}
-        for name, value in given.items():
-            if type(item := by_name.get(name)) is Quantity and isinstance(value, str | bool):
-                try:
-                    numbers[name] = item.read(str(value))
-                except ValueError as error:
-                    raise Refused(f"{name} {error}", name) from None
-        try:
-            return adapter.validate_python({**given, **dict.fromkeys(numbers, 0.0)}) | numbers
-        except ValidationError as error:
-            raise as_refusal(error.errors()[0], fields) from None
-
-    return validated
-
-
 def as_refusal(error: ErrorDetails, known: Collection[str]) -> Refused:
     field = str(error["loc"][0]) if error["loc"] else None
     return Refused(_explain(error, known), field, _CODES.get(error["type"], "invalid"))
@@ -240,7 +209,7 @@ def _explain(error: ErrorDetails, known: Collection[str]) -> str:
     if error["type"] == "missing":
         return f"{name} is required"
     if value is None or value == "":
-        return f"{name} is {'null' if value is None else 'empty'}; give it a value or leave it out"
+        return not_given(name, value)
     complaint = error["msg"].removeprefix("Value error, ").replace("Input should be", "must be")
     if isinstance(value, str) and "%" in value:
         complaint += f"; {PERCENT_HINT}"

@@ -48,6 +48,10 @@ def unknown_name(name: str, known: Collection[str]) -> Refused:
     return Refused(message, name, "unknown_name")
 
 
+def not_given(name: str, blank: str | None) -> str:
+    return f"{name} is {'null' if blank is None else 'empty'}; give it a value or leave it out"
+
+
 def unstated_units(sign: str) -> Refused:
     message = f"{sign}, so other values and the results may be meant so; state units=us or units=si"
     return Refused(message, "units", "unclear_units", ways_on=[{"units": "us"}, {"units": "si"}])

@@ -14,6 +14,7 @@ from hydrorate.engine.evaluation import evaluate_in_blocks
 from hydrorate.engine.jobs import Declared, InputTable, Job
 from hydrorate.engine.options import Options
 from hydrorate.engine.single import replayed
+from hydrorate.engine.values import read_values
 from hydrorate.engine.wording import unknown_name
 from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
@@ -40,7 +41,7 @@ def attribute_of(structure: str, module: str, name: str) -> object:
 
 def function_for(declared: Declared, module: str) -> Callable[..., Any]:
     signature, file = signature_of(declared), file_parameter(declared)
-    option_names = [option.name for option in keyword_options(declared)]
+    keywords = {option.name: option for option in keyword_options(declared)}
 
     def function(*positional: Any, **given: Any) -> Any:
         for name in given.keys() - signature.parameters.keys():
@@ -48,21 +49,19 @@ def function_for(declared: Declared, module: str) -> Callable[..., Any]:
         if positional or file:
             given = signature.bind(*positional, **given).arguments
         # An option of None is left to its default.
-        chosen = {it: value for it in option_names if (value := given.pop(it, None)) is not None}
+        chosen = {it: value for it in keywords if (value := given.pop(it, None)) is not None}
         files = {
             it.name: file_of(chosen.pop(it.name))
             for it in declared.further_tables
             if not isinstance(chosen.get(it.name, ""), str | int | float)
         }
-        options = _validator(declared)(chosen) if chosen else {}
+        options = read_values(keywords, chosen)
         if isinstance(declared, Job):
             request = Request(declared, options, None, files).with_local_files()
             return _run(declared, request, given, given.pop(file[0], None) if file else None)
         if files or not declared.table_parameters.isdisjoint(options):
-            told, _ = with_further_tables(
-                Request(declared, options, None, files).with_local_files()
-            )
-            options |= dict(told.options.own)
+            request = Request(declared, options, None, files).with_local_files()
+            options |= dict(with_further_tables(request)[0].options.own)
             options = {name: it for name, it in options.items() if name in declared.option_names}
         return _calculate(declared, given, options)
 
@@ -70,16 +69,6 @@ def function_for(declared: Declared, module: str) -> Callable[..., Any]:
     function.__module__, function.__doc__ = module, documentation(declared)
     function.__dict__["__signature__"] = signature
     return function
-
-
-@cache
-def _validator(declared: Declared) -> Callable[[Mapping[str, Any]], dict[str, Any]]:
-    """For the options, and for a job's inputs too. A calculation's are read as columns."""
-    # Imported here so that a call without options never waits for pydantic.
-    from hydrorate.engine.schemas import validator_of
-
-    inputs = declared.inputs.values() if isinstance(declared, Job) else ()
-    return validator_of((*keyword_options(declared), *inputs))
 
 
 def _calculate(
@@ -113,5 +102,5 @@ def _run(job: Job, request: Request, inputs: Mapping[str, Any], table: Any) -> A
             raise Refused(f"{job.name} takes a table: a file, or columns as flat lists")
         main = InputTable(arguments.columns, arguments.faults, np.arange(math.prod(shape)) + 1)
     plain = {name: np.asarray(value).tolist() for name, value in inputs.items()}
-    given = {**(_validator(job)(plain) if plain else {}), **request.given}
+    given = {**read_values(job.inputs, plain), **request.given}
     return value_of(replace(request, given=given, main=main), shape)
