@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from hydrorate.api.app import create_api
+from hydrorate.api.job_queue import JobQueue
 from hydrorate.models.registry import load_registry
 from hydrorate.models.schema import artifact_schema
 from hydrorate.project import schema
@@ -16,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def generated() -> dict[Path, str]:
-    document = create_api(read_settings(), load_registry()).openapi()
+    document = create_api(load_registry(), JobQueue(read_settings())).openapi()
     return {
         ROOT / "openapi.json": json.dumps(document, indent=1) + "\n",
         ROOT / "docs/project.schema.json": json.dumps(schema(), indent=1) + "\n",

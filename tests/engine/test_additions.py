@@ -31,15 +31,21 @@ def extended(tmp_path_factory):
     (folder / "artifacts").symlink_to(ROOT / "artifacts")
     shutil.copy(ADDITIONS / "trough.py", package / "inlets/kinds")
     with (package / "gates/__init__.py").open("a") as domain:
-        for name in ("echo", "ledger"):
+        for name in ("echo", "ledger", "total"):
             shutil.copy(ADDITIONS / f"{name}.py", package / "gates")
             domain.write(f'GATES.declared["{name}"] = "hydrorate.gates.{name}:{name.upper()}"\n')
     return {**os.environ, "PYTHONPATH": str(folder / "service")}
 
 
 @pytest.fixture(scope="module")
-def client(extended):
-    with running_server(PYTHONPATH=extended["PYTHONPATH"]) as server, server.client() as connected:
+def server(extended):
+    with running_server(PYTHONPATH=extended["PYTHONPATH"]) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    with server.client() as connected:
         yield connected
 
 
@@ -112,6 +118,49 @@ def test_the_declarations_are_published(client):
     assert (when["kind"], when["required"]) == ("time", True)
     assert (shape["choices"], shape["default"]) == (["round", "square"], "round")
     assert published["/radial-gate/rating"]["kind"] == "job"
+
+
+TOTAL = "/radial-gate/total"
+# A minute into 1970, less 1 and 2.5.
+ADDED, SUM = {"addends": "1,2.5", "sign": "Minus", "start": "1970-01-01T01:01+01:00"}, 56.5
+
+
+@pytest.mark.parametrize("in_row", ADDED)
+def test_lists_choices_and_times_as_constants(client, in_row):
+    constants = {name: value for name, value in ADDED.items() if name != in_row}
+    (row,) = client.post(f"{TOTAL}/batch", json=[{in_row: ADDED[in_row]}], params=constants).json()
+    assert row["total"] == SUM
+
+
+def test_lists_choices_and_times_in_openapi(client):
+    operation = client.get("/openapi.json").json()["paths"][TOTAL]["get"]
+    addends, start, sign, *_ = (it["schema"] for it in operation["parameters"])
+    assert (addends["type"], addends["example"]) == ("string", "1,2")
+    assert (start["format"], sign["enum"]) == ("date-time", ["plus", "minus"])
+
+
+def test_a_single_cases_table_is_read_in_a_batch_process(server, client):
+    case = ADDED | {"extras": "more\n10\n20\n", "extras_columns": "extra:more"}
+    plain = client.post(TOTAL, json=ADDED)
+    assert plain.json()["process"] == server.process.pid
+    for answer in (client.post(TOTAL, json=case), client.get(TOTAL, params=case)):
+        assert (answer.json()["total"], answer.headers.keys()) == (SUM + 30, plain.headers.keys())
+        assert answer.json()["process"] != server.process.pid
+    assert float(client.get(f"{TOTAL}/value", params=case | {"value": "total"}).text) == SUM + 30
+    assert client.post(TOTAL, json=case | {"remarks": True}).json()["remarks"] == []
+
+
+@pytest.mark.parametrize(
+    ("more", "field"),
+    [
+        ({"extras": "name\nA\n"}, "extras"),
+        ({"extras_sheet": "A"}, "extras_sheet"),
+        ({"extras": "extra\n1\n", "extras_terms": "a:b"}, "extras_terms"),
+    ],
+)
+def test_a_single_cases_table_is_refused_by_name(client, more, field):
+    answer = client.post(TOTAL, json=ADDED | more)
+    assert (answer.status_code, answer.json()["detail"][0]["field"]) == (422, field)
 
 
 LEDGER = "/radial-gate/ledger"

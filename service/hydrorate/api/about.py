@@ -14,7 +14,6 @@ from typing_extensions import TypedDict
 
 from hydrorate.api.metrics import exposition
 from hydrorate.api.problems import json_response
-from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.jobs import Declared
 from hydrorate.engine.publication import Published, publish
 from hydrorate.models.manifest import Manifest
@@ -72,7 +71,7 @@ def _card(model: Model, declarations: Sequence[Declared]) -> ModelCard:
     default_for = [
         each.path
         for each in declarations
-        if isinstance(each.rows, Calculation)
+        if each.calculation
         and (each.structure, each.default_model) == (model.manifest.structure, model.id)
     ]
     return ModelCard(

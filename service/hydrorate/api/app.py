@@ -1,7 +1,6 @@
 """Assembling the application."""
 
 import gc
-import pkgutil
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -27,11 +26,12 @@ from hydrorate.api.routing import Operation, add_operations
 from hydrorate.api.shortcut import ShortcutMiddleware
 from hydrorate.api.tables import table_operations
 from hydrorate.api.watching import watch
+from hydrorate.catalog import all_declared
 from hydrorate.engine.declaration import Calculation
-from hydrorate.engine.jobs import Job
+from hydrorate.engine.jobs import Declared, Job
 from hydrorate.errors import HydrorateError
 from hydrorate.models.registry import Registry, default_shelf, try_out
-from hydrorate.settings import Settings, read_settings
+from hydrorate.settings import read_settings
 
 _INTRODUCTION = """\
 A street's drainage, from one inlet to a whole road's layout, and a radial gate structure's flows,
@@ -43,23 +43,19 @@ model's tested ranges a case is refused unless `extrapolate=true`. No bundled ga
 checked against measurements here; `/models` gives each model's evidence. Try the
 [calculator](.), or generate a client from [openapi.json](openapi.json).
 """
-_CATALOG = "hydrorate.catalog:all_declared"
 
 
-def create_app(catalog: str = _CATALOG) -> ASGIApp:
-    """The service, as the HYDRORATE_* variables describe it.
-
-    `catalog` is the MODULE:NAME of a function that lists what to serve, in every process.
-    """
+def create_app() -> ASGIApp:
+    """The service, as the HYDRORATE_* variables describe it."""
     settings = read_settings()
     shelf, queue = default_shelf(), JobQueue(settings)
-    api = create_api(settings, shelf.registry, catalog, queue)
+    api = create_api(shelf.registry, queue)
     # Around FastAPI and not in it, so that a single case passes none of its layers.
     shortcut = ShortcutMiddleware(api, api.state.cases, settings.root_path)
 
     def serve(registry: Registry) -> None:
         """Forms, ranges, cards and OpenAPI all come from the models, so all are made anew."""
-        fresh = create_api(settings, registry, catalog, queue)
+        fresh = create_api(registry, queue)
         shortcut.turn_to(fresh, fresh.state.cases)
         gc.unfreeze()
         gc.collect()
@@ -80,13 +76,11 @@ def create_app(catalog: str = _CATALOG) -> ASGIApp:
     return MetricsMiddleware(app, paths, settings.root_path)
 
 
-def create_api(
-    settings: Settings, registry: Registry, catalog: str = _CATALOG, queue: JobQueue | None = None
-) -> FastAPI:
+def create_api(registry: Registry, queue: JobQueue) -> FastAPI:
     """Every route. Its state has the operations on single `cases`, and our answers' `headers`."""
     for model in registry:
         try_out(model)
-    declarations: Sequence[Calculation | Job] = pkgutil.resolve_name(catalog)()
+    declarations = all_declared()
     app = FastAPIOffline(
         title="hydrorate",
         version=version("hydrorate"),
@@ -102,7 +96,7 @@ def create_api(
         },
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    cases, others = _operations(declarations, catalog, registry, queue or JobQueue(settings))
+    cases, others = _operations(declarations, registry, queue)
     operations = cases + others
     add_operations(app, operations)
     add_about(app, declarations, registry)
@@ -114,17 +108,15 @@ def create_api(
 
 
 def _operations(
-    declarations: Sequence[Calculation | Job], catalog: str, registry: Registry, queue: JobQueue
+    declarations: Sequence[Declared], registry: Registry, queue: JobQueue
 ) -> tuple[list[Operation], list[Operation]]:
     """Those of single cases, and the others."""
     cases, others = [], []
     for declared in declarations:
         if isinstance(declared, Job) and not declared.rows:
-            others += job_operations(declared, registry, queue, catalog)
+            others += job_operations(declared, registry, queue)
             continue
         if isinstance(declared, Calculation):
-            cases += case_operations(declared, registry, queue, catalog)
-        others += table_operations(declared, registry, queue, catalog)
-    if with_tables := [each for each in declarations if each.rows or each.further_tables]:
-        others.append(preview_operation(with_tables, queue, catalog))
-    return cases, others + project_operations(queue)
+            cases += case_operations(declared, registry, queue)
+        others += table_operations(declared, registry, queue)
+    return cases, [*others, preview_operation(declarations, queue), *project_operations(queue)]

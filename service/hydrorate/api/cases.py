@@ -26,7 +26,7 @@ from hydrorate.models.registry import Registry
 
 
 def case_operations(
-    calculation: Calculation, registry: Registry, queue: JobQueue, catalog: str
+    calculation: Calculation, registry: Registry, queue: JobQueue
 ) -> list[Operation]:
     forms, coalescer = case_forms(calculation, registry), Coalescer(calculation, registry)
     path, settings, of_tables = calculation.path, queue.settings, calculation.table_parameters
@@ -39,7 +39,7 @@ def case_operations(
                 given = await read_record(forms, Request(scope, receive), settings)
                 if not of_tables.isdisjoint(given):
                     # Reading a table takes polars and time, which would hold up other cases.
-                    work = partial(jobs.answer, catalog, path, given, settings.limits)
+                    work = partial(jobs.answer, path, given, settings.limits)
                     return await queue.response(work, upload=False)(scope, receive, send)
                 row = await coalescer.answer(given)
                 body, media_type, headers = jobs.case_answer(row, given)

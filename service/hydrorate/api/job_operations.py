@@ -24,7 +24,7 @@ from hydrorate.running import request as whole
 from hydrorate.running.options import media_type_of, options_of
 
 
-def job_operations(job: Job, registry: Registry, queue: JobQueue, catalog: str) -> list[Operation]:
+def job_operations(job: Job, registry: Registry, queue: JobQueue) -> list[Operation]:
     inputs = schemas.input_fields(job, registry, all_optional=False)
     forms = forms_of(job, inputs | schemas.option_fields(job, registry, options_of(job)))
 
@@ -37,7 +37,7 @@ def job_operations(job: Job, registry: Registry, queue: JobQueue, catalog: str) 
             with answering.running(whole.Request(job, given), registry) as ran:
                 return json_response(ran.outcome.value)
         choose_model(job, Options(given.get("model")), registry)
-        work = partial(jobs.answer, catalog, job.path, given, queue.settings.limits)
+        work = partial(jobs.answer, job.path, given, queue.settings.limits)
         return Deferred(queue.response(work, upload=bool(job.table)))
 
     counts = describe_counts(job.tally.header, job.tally.kinds) if job.tally else {}

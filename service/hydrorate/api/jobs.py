@@ -1,7 +1,6 @@
 """What a worker process does for a heavy request. Only workers load polars."""
 
 import os
-import pkgutil
 import signal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -20,8 +19,9 @@ from hydrorate.api.headers import (
     figure_header,
 )
 from hydrorate.api.upload import unwrap_upload
+from hydrorate.catalog import declared_at
 from hydrorate.engine.answer import bare_value
-from hydrorate.engine.jobs import ROWS, Declared, Job
+from hydrorate.engine.jobs import Declared
 from hydrorate.engine.single import Row, only_row
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import TooLarge
@@ -83,11 +83,9 @@ def _defer_to_server() -> None:
         signal.signal(stop, signal.SIG_IGN)
 
 
-def answer(
-    catalog: str, path: str, given: Mapping[str, Any], limits: Limits, files: Files
-) -> Reply:
+def answer(path: str, given: Mapping[str, Any], limits: Limits, files: Files) -> Reply:
     """A case with a table, a batch or a job, for validated parameters and whatever was uploaded."""
-    declared = _declared(catalog, path)
+    declared = _declared(path)
     main, further = None, dict[str, Path]()
     if files.body.exists():
         names = [it.name for it in declared.further_tables]
@@ -102,20 +100,19 @@ def run_project(format: str | None, limits: Limits, files: Files) -> Reply:
     )
 
 
-def preview(
-    catalog: str, path: str, given: Mapping[str, Any], limits: Limits, files: Files
-) -> Reply:
+def preview(path: str, given: Mapping[str, Any], limits: Limits, files: Files) -> Reply:
     from hydrorate.tables.preview import preview_file, table_named
 
     upload, _ = unwrap_upload(files.body, files.content_type, ())
-    table = table_named(_declared(catalog, path), given.get("table"))
+    table = table_named(_declared(path), given.get("table"))
     found = preview_file(upload, table, BatchRequest.told(given, limits))
     files.answer.write_bytes(msgspec.json.encode(found))
     return Reply(media_type_of("json"), {})
 
 
-def _declared(catalog: str, path: str) -> Declared:
-    declared: Declared = next(it for it in pkgutil.resolve_name(catalog)() if it.path == path)
+def _declared(path: str) -> Declared:
+    declared = declared_at(path)
+    assert declared
     return declared
 
 
@@ -137,7 +134,7 @@ def _reply(request: Request, files: Files) -> Reply:
         files.answer.write_bytes(body)
         return Reply(media_type, headers, declared.path, {headers[STATUS_HEADER]: 1})
     summary = answering.answer(request, files.answer, registry)
-    tally = declared.tally if isinstance(declared, Job) else ROWS
+    tally = declared.tally
     headers = {
         DIGEST_HEADER: ",".join(sorted(model.digest for model in summary.models)),
         **(account_headers(summary.account) if summary.account else {}),

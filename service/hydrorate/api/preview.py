@@ -19,8 +19,8 @@ from hydrorate.engine.options import PREFIX, TABLE_OPTIONS
 from hydrorate.tables.preview_schema import Preview
 
 
-def preview_operation(declarations: Sequence[Declared], queue: JobQueue, catalog: str) -> Operation:
-    paths = tuple(each.path for each in declarations)
+def preview_operation(declarations: Sequence[Declared], queue: JobQueue) -> Operation:
+    paths = tuple(each.path for each in declarations if each.rows or each.further_tables)
     which = Field(description="Whose inputs to look for", json_schema_extra={"example": paths[0]})
     fields: dict[str, Any] = {
         "calculation": Annotated[Literal[paths], which],
@@ -35,7 +35,7 @@ def preview_operation(declarations: Sequence[Declared], queue: JobQueue, catalog
     async def endpoint(request: Request) -> Response:
         given = read_query(query, request)
         path = given.pop("calculation")
-        work = partial(jobs.preview, catalog, path, given, queue.settings.limits)
+        work = partial(jobs.preview, path, given, queue.settings.limits)
         return Deferred(queue.response(work, upload=True))
 
     return Operation(

@@ -55,9 +55,7 @@ _BESIDE = (
 )
 
 
-def table_operations(
-    declared: Declared, registry: Registry, queue: JobQueue, catalog: str
-) -> list[Operation]:
+def table_operations(declared: Declared, registry: Registry, queue: JobQueue) -> list[Operation]:
     """JSON rows in and out, and any file in and out."""
     title, example = schemas.type_name(declared), declared.example
     constants = schemas.input_fields(declared, registry, all_optional=True)
@@ -69,7 +67,7 @@ def table_operations(
     async def endpoint(request: Request) -> Response:
         given = read_query(query, request)
         choose_model(declared, Options(given.get("model")), registry)
-        work = partial(jobs.answer, catalog, declared.path, given, queue.settings.limits)
+        work = partial(jobs.answer, declared.path, given, queue.settings.limits)
         return Deferred(queue.response(work, upload=True))
 
     cells = schemas.cell_fields(declared.rows or declared)

@@ -20,19 +20,19 @@ from hydrorate.errors import HydrorateError, Refused
 from hydrorate.models.model import Model
 from hydrorate.models.registry import default_registry
 from hydrorate.running.answering import answer, one_case
-from hydrorate.running.options import FORMAT, added_options, formats_of, options_of, suffix_of
+from hydrorate.running.options import FORMAT, added_options, formats_of, options_of, suffixes_of
 from hydrorate.running.request import File, Request
 from hydrorate.tables.request import FORMATS
 
 
 def add_command(commands: flags.Commands, declared: Declared) -> None:
     table = declared.table
-    how = [declared.details if isinstance(declared, Job) else "", describe_needs(declared)]
+    how = [declared.details, describe_needs(declared)]
     how += ["With a FILE, an input given as a flag applies to every row."] * bool(declared.rows)
     parser = flags.add_parser(commands, declared.name, declared.summary, " ".join(how))
     if table:
         words = f"{table.description}; - for standard input"
-        needed = {} if not isinstance(declared.rows, Calculation) else {"nargs": "?"}
+        needed = {"nargs": "?"} if declared.calculation else {}
         parser.add_argument("file", default=None, metavar="FILE", help=words, **needed)
     _add_outputs(parser)
     flags.add_declared(parser, declared, declared.options)
@@ -64,7 +64,7 @@ def _add_outputs(parser: Any) -> None:
 def _run(declared: Declared, arguments: argparse.Namespace) -> int:
     given = flags.given(arguments, [*declared.inputs, *(it.name for it in options_of(declared))])
     file = vars(arguments).get("file")
-    if isinstance(declared.rows, Calculation) and file is None:
+    if declared.calculation and file is None:
         lacking = declared.lacking(given, Options.taken_from(dict(given), declared.option_names))
         if lacking and (sys.stdin.isatty() or not sys.stdin.buffer.peek(1)):  # type: ignore[union-attr]
             needs = "; ".join(map(str, lacking))
@@ -93,10 +93,7 @@ def _run_project(arguments: argparse.Namespace) -> int:
 
 
 def _suits(format: str | None, output: Path | None) -> bool:
-    if not (format and output and output.suffix):
-        return True
-    suffixes = FORMATS[format].suffixes if format in FORMATS else (f".{suffix_of(format)}",)
-    return output.suffix.lower() in suffixes
+    return not (format and output and output.suffix) or output.suffix.lower() in suffixes_of(format)
 
 
 def _answer(request: Request, arguments: argparse.Namespace) -> int:
@@ -182,7 +179,7 @@ def _format_for(declared: Declared, output: Path | None) -> str | None:
     formats = formats_of(declared)
     if (suffix := files.suffix_of(output)) in formats:
         return suffix
-    usual = declared.file_format if isinstance(declared, Job) and not declared.rows else None
+    usual = declared.file_format if not declared.rows else None
     if usual and usual not in FORMATS:
         return usual
     chosen = files.format_for(output, None) or usual

@@ -13,6 +13,7 @@ from hydrorate.engine.cases import Cases, Unbounded
 from hydrorate.engine.options import COMMON_OPTIONS, TABLE_OPTIONS, TERMS, UNITS, Options
 from hydrorate.engine.quantities import Choice, Input, Label, Measure, Option, Quantity, Result
 from hydrorate.engine.units import Units
+from hydrorate.engine.verdicts import STATUSES
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, WayOn
 
@@ -41,8 +42,7 @@ class Domain:
 
     def calculations(self) -> "list[Calculation]":
         """All that put results beside a table's rows."""
-        rows = (self[name].rows for name in self.declared)
-        return [it for it in rows if isinstance(it, Calculation)]
+        return [it for name in self.declared if (it := self[name].calculation)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -293,8 +293,58 @@ class Declaration:
         ]
 
 
+@dataclass(frozen=True)
+class Tally:
+    """What a job counts, such as cells by status. `header` is its word in X-Hydrorate-WORD-KIND."""
+
+    things: str
+    kinds: tuple[str, ...]
+    header: str
+
+
+ROWS = Tally("rows", STATUSES, "Rows")
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    name: str
+    description: str
+    columns: tuple[Input | Result, ...] = ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Calculation(Declaration):
+class Offered(Declaration):
+    """What the doors ask of a calculation and a job alike.
+
+    Of `result_tables`, the first is the usual answer. `formats` are a job's, the default first;
+    the CLI's default is `file_format`, and Python gives `own_formats` as bytes. `json_type` gives
+    the JSON answer's type for OpenAPI, if the results or the first result table do not.
+    """
+
+    details: str = ""
+    result_tables: tuple[ResultTable, ...] = ()
+    own_rows_with: tuple[Option, ...] = ()
+    json_type: Callable[[], Any] | None = None
+    formats: tuple[str, ...] = ()
+    own_formats: tuple[str, ...] = ()
+    file_format: str = "json"
+    tally: Tally | None = None
+    figures: Mapping[str, str] = field(default_factory=dict)
+    checks_design: bool = False
+
+    @property
+    def rows(self) -> Declaration | None:
+        """Those of the main table."""
+        return self
+
+    @property
+    def calculation(self) -> "Calculation | None":
+        """The one whose results go beside the main table's rows."""
+        return self.rows if isinstance(self.rows, Calculation) else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Calculation(Offered):
     """Row in, row out: `compute` takes checked SI columns and returns one SI column per result.
 
     `unapplied` pairs inputs of other calculations with what to say if a table has their column.
@@ -304,10 +354,7 @@ class Calculation(Declaration):
     compute: Callable[[Cases], Mapping[str, NDArray[Any]]]
     ranges: PublishedRanges | None = None
     unapplied: tuple[tuple[Input, str], ...] = ()
-
-    @property
-    def rows(self) -> Declaration:
-        return self
+    tally: Tally | None = ROWS
 
     @property
     def table(self) -> NamedTable:

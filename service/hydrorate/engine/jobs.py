@@ -8,27 +8,15 @@ from typing import Any
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Rows
-from hydrorate.engine.declaration import Calculation, Declaration, NamedTable
+from hydrorate.engine.declaration import Calculation, Declaration, NamedTable, Offered
 from hydrorate.engine.failures import Failures
 from hydrorate.engine.options import Options
-from hydrorate.engine.quantities import Input, Option, Result
-from hydrorate.engine.verdicts import STATUSES, Fault
+from hydrorate.engine.quantities import Input
+from hydrorate.engine.verdicts import Fault
 from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
 
 _MOST_NAMED = 40
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What a job counts, such as cells by status. `header` is its word in X-Hydrorate-WORD-KIND."""
-
-    things: str
-    kinds: tuple[str, ...]
-    header: str
-
-
-ROWS = Tally("rows", STATUSES, "Rows")
 
 
 @dataclass(frozen=True)
@@ -115,38 +103,20 @@ class Outcome:
     tables: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class ResultTable:
-    name: str
-    description: str
-    columns: tuple[Input | Result, ...] = ()
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Job(Declaration):
+class Job(Offered):
     """`table` is the main one. If its rows are a `Calculation`'s, the job answers beside them,
     but in a format of its own or with one of the options `own_rows_with`.
 
-    Of `result_tables`, the first is the outcome's `value`. `formats` are those of its answer, the
-    default first; the CLI's default is `file_format`, and Python gives `own_formats` as bytes.
-    `json_type` gives the JSON answer's type for OpenAPI, if the first result table does not, and
-    `python_type` names the value's. A `quick` job costs no more than a few single cases, so it
-    needs no process of its own. One that `checks_design` has `failures` in its outcome.
+    `python_type` names the type of the outcome's value. A `quick` job costs no more than a few
+    single cases, so it needs no process of its own. One that `checks_design` has `failures` in its
+    outcome.
     """
 
     run: Callable[[Task], Outcome]
-    details: str = ""
     table: NamedTable | None = None
-    result_tables: tuple[ResultTable, ...] = ()
-    own_rows_with: tuple[Option, ...] = ()
-    json_type: Callable[[], Any] | None = None
-    python_type: str = "polars.DataFrame"
     formats: tuple[str, ...] = ("json", "csv", "xlsx", "parquet", "arrow")
-    own_formats: tuple[str, ...] = ()
-    file_format: str = "json"
-    tally: Tally | None = None
-    figures: Mapping[str, str] = field(default_factory=dict)
-    checks_design: bool = False
+    python_type: str = "polars.DataFrame"
     quick: bool = False
 
     @property

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, NamedTable
+from hydrorate.engine.declaration import COMMON_RESULTS, Declaration, NamedTable
 from hydrorate.engine.jobs import Declared, Job
 from hydrorate.engine.options import TABLE_OPTIONS
 from hydrorate.engine.quantities import Category, Choice, Input, Option, Quantity, Result, Series
@@ -139,18 +139,17 @@ class Published(TypedDict):
 
 
 def publish(declared: Declared, registry: Registry) -> Published:
-    job, stand_in = declared if isinstance(declared, Job) else None, declared.stand_in
-    calculation = declared.rows if isinstance(declared.rows, Calculation) else None
-    table = declared.table
+    is_job, calculation = isinstance(declared, Job), declared.calculation
+    table, stand_in = declared.table, declared.stand_in
     return Published(
         path=declared.path,
         structure=declared.structure,
         name=declared.name,
-        kind="case" if not job else "table" if calculation else "job",
+        kind="case" if not is_job else "table" if calculation else "job",
         summary=declared.summary,
-        table_path=declared.path + "/batch" * (not job) if declared.rows else None,
+        table_path=declared.path + "/batch" * (not is_job) if declared.rows else None,
         upload=table.description if table and not table.rows else None,
-        formats=list(job.formats if job else ()),
+        formats=list(declared.formats),
         inputs=[_input(declared, item) for item in declared.inputs.values()],
         either=[
             Alternatives(
@@ -169,14 +168,14 @@ def publish(declared: Declared, registry: Registry) -> Published:
             Name(name=name, kind="text", description=words)
             for name, words in COMMON_RESULTS.items()
         ],
-        report_options=[it.name for it in (job.own_rows_with if job else ())],
+        report_options=[it.name for it in declared.own_rows_with],
         main_table=_table(table, TABLE_OPTIONS if table.rows else ()) if table else None,
         further_tables=[_table(it, it.told.values()) for it in declared.further_tables],
         result_tables=[
             PublishedTable(
                 name=it.name, description=it.description, columns=[*map(_name, it.columns)]
             )
-            for it in (job.result_tables if job else ())
+            for it in declared.result_tables
         ],
         models=models_of(declared, registry),
         default_model=declared.default_model,

@@ -14,14 +14,13 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration
+from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, Offered
 from hydrorate.engine.descriptions import (
     describe,
     describe_limits,
     describe_parameter,
     describe_ranges,
 )
-from hydrorate.engine.jobs import Job
 from hydrorate.engine.options import MODEL
 from hydrorate.engine.quantities import (
     PERCENT_HINT,
@@ -160,18 +159,18 @@ def row_type(calculation: Calculation) -> Any:
     return record_type(f"{type_name(calculation)}Row", result_fields(calculation, in_table=True))
 
 
-def rows_type(job: Job) -> Any:
-    """Of a job's JSON answer. Where it is the caller's table, `prefix` may rename the results."""
-    if job.json_type:
-        return job.json_type()
-    if isinstance(job.rows, Calculation):
-        fields = result_fields(job.rows, in_table=True)
-        return list_of(open_record_type(f"{type_name(job)}TableRow", fields))
+def rows_type(declared: Offered) -> Any:
+    """Of a JSON answer. Where it is the caller's table, `prefix` may rename the results."""
+    if declared.json_type:
+        return declared.json_type()
+    if declared.calculation:
+        fields = result_fields(declared.calculation, in_table=True)
+        return list_of(open_record_type(f"{type_name(declared)}TableRow", fields))
     fields = {
         it.name: required(_cell_type(it) | None, describe(it))
-        for it in job.result_tables[0].columns
+        for it in declared.result_tables[0].columns
     }
-    return list_of(open_record_type(f"{type_name(job)}Row", fields))
+    return list_of(open_record_type(f"{type_name(declared)}Row", fields))
 
 
 def type_name(declaration: Declaration) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hydrorate.engine.declaration import NamedTable
-from hydrorate.engine.jobs import Job, Outcome, ResultTable, Tally, Task
+from hydrorate.engine.declaration import NamedTable, ResultTable, Tally
+from hydrorate.engine.jobs import Job, Outcome, Task
 from hydrorate.engine.quantities import Choice, Label, Quantity
 from hydrorate.engine.units import FLOW, LENGTH
 from hydrorate.engine.verdicts import STATUSES

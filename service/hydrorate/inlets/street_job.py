@@ -1,8 +1,8 @@
 """The job `route`: a table of linked inlets, answered beside its rows or as a document."""
 
-from hydrorate.engine.declaration import NamedTable
+from hydrorate.engine.declaration import ROWS, NamedTable
 from hydrorate.engine.evaluation import evaluate
-from hydrorate.engine.jobs import ROWS, Job, Outcome, Task
+from hydrorate.engine.jobs import Job, Outcome, Task
 from hydrorate.inlets import documents, moved
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.route import ROUTE

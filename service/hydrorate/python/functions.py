@@ -98,7 +98,7 @@ def _run(job: Job, request: Request, inputs: Mapping[str, Any], table: Any) -> A
         columns = {name: value for name, value in inputs.items() if name in job.rows.inputs}
         inputs = {name: value for name, value in inputs.items() if name not in columns}
         arguments = read_arguments(job.rows, columns, request.given.get("units"))
-        if len(shape := arguments.shape) != 1 and not isinstance(job.rows, Calculation):
+        if len(shape := arguments.shape) != 1 and not job.calculation:
             raise Refused(f"{job.name} takes a table: a file, or columns as flat lists")
         main = InputTable(arguments.columns, arguments.faults, np.arange(math.prod(shape)) + 1)
     plain = {name: np.asarray(value).tolist() for name, value in inputs.items()}

@@ -76,8 +76,8 @@ def documentation(declared: Declared) -> str:
     parameters = (*declared.inputs.values(), *keyword_options(declared))
     arguments = [f"{it.name}: {describe_parameter(declared, it)}" for it in parameters]
     results: list[str] = []
-    if isinstance(declared.rows, Calculation):
-        results += [f"{result.name}: {describe(result)}" for result in declared.rows.results]
+    if declared.calculation:
+        results += [f"{it.name}: {describe(it)}" for it in declared.calculation.results]
         results += [f"{name}: {words}" for name, words in COMMON_RESULTS.items()]
     if file := file_parameter(declared):
         arguments.insert(0, f"{file[0]}: {file[1]}, as its path or its bytes")

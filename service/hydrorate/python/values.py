@@ -11,7 +11,6 @@ import msgspec
 import numpy as np
 
 from hydrorate.engine.answer import Answer
-from hydrorate.engine.jobs import Job
 from hydrorate.engine.options import RESULT_UNITS
 from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
@@ -53,7 +52,7 @@ def value_of(request: Request, shape: tuple[int, ...] = (-1,)) -> Any:
     declared, registry = request.declared, default_registry()
     if request.is_one_case:
         return Result(one_case(request, registry).record())
-    if isinstance(declared, Job) and request.given.get(FORMAT) in declared.own_formats:
+    if request.given.get(FORMAT) in declared.own_formats:
         return as_bytes(request, registry)
     if RESULT_UNITS.name in request.given:
         message = "result_units is for a file's result columns; give a format, or leave it out"

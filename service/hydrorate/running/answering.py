@@ -3,9 +3,9 @@
 import json
 import pkgutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,11 +15,9 @@ import numpy as np
 from hydrorate.engine.answer import Answer
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.evaluation import choose_model, evaluate
-from hydrorate.engine.failures import Failures
 from hydrorate.engine.jobs import Account, InputTable, Job, Outcome, Task
 from hydrorate.engine.options import PREFIX, RESULT_UNITS
 from hydrorate.errors import Refused
-from hydrorate.models.model import Model
 from hydrorate.models.registry import Registry
 from hydrorate.running.options import FORMAT, RESULT_TABLE, added_options, media_type_of
 from hydrorate.running.request import Request, on_disk, with_further_tables
@@ -30,20 +28,15 @@ if TYPE_CHECKING:
     from hydrorate.tables.inputs import TableInputs
 
 
-@dataclass(frozen=True)
-class Summary:
-    """What a door says beside an answer. `counts` are of `things`, such as rows, by status."""
+@dataclass(frozen=True, kw_only=True)
+class Summary(Outcome):
+    """An outcome that has been written. Its `counts` are of `things`, such as rows, by status."""
 
     format: str
     media_type: str
-    models: Sequence[Model]
-    counts: Mapping[str, int]
     things: str = "rows"
     account: Account | None = None
-    failures: Failures = field(default_factory=lambda: Failures(()))
     first_error: str | None = None
-    lines: Sequence[str] = ()
-    figures: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -68,7 +61,7 @@ def answer(
     if request.is_one_case:
         found = one_case(request, registry)
         target.write_text(f"{json.dumps(found.record(), indent=2)}\n", encoding="utf-8")
-        return Summary("json", media_type_of("json"), found.models_used(), found.verdicts.counts())
+        return Summary(found, found.models_used(), format="json", media_type=media_type_of("json"))
     if isinstance(declared, Calculation) and not isinstance(main, InputTable | None):
         with on_disk(main) as source:
             return _answer_batch(declared, source, request, target, registry, progress)
@@ -109,12 +102,14 @@ def _answer_batch(
     model = choose_model(calculation, told.options, registry)
     inputs = TableInputs(source, calculation, told)
     batch = Batch(inputs, calculation, told.options, registry, progress)
-    written = write_beside(inputs, calculation, batch.results_of, target, told)
+    format, media_type = write_beside(inputs, calculation, batch.results_of, target, told)
     inputs.check_whole()
     return Summary(
-        *written,
+        None,
         [*batch.models.values()] or [model] if model else [],
         batch.counts,
+        format=format,
+        media_type=media_type,
         account=_together(inputs.account, accounts),
         failures=batch.failures,
         first_error=batch.first_error,
@@ -145,7 +140,7 @@ def running(request: Request, registry: Registry) -> Iterator[Ran]:
             declared.check_system_is_clear(given, given.get("units"))
         if not declared.rows:
             declared.require(own, batch.options)
-        formats = declared.formats if isinstance(declared, Job) else ("json",)
+        formats = declared.formats or ("json",)
         format = given.get(FORMAT) or (table and table.format in formats and table.format)
         task = Task(
             own, batch.options, format or formats[0], registry, upload, table, request.title
@@ -200,21 +195,15 @@ def _outcome(request: Request, task: Task, inputs: "TableInputs | None") -> Outc
 
 def _write(request: Request, ran: Ran, target: Path) -> Summary:
     job, outcome, format = request.declared, ran.outcome, ran.task.format
-    assert isinstance(job, Job)
-    things = job.tally.things if job.tally else ""
     summary = Summary(
-        format,
-        media_type_of(format),
-        outcome.models,
-        outcome.counts,
-        things,
-        ran.account,
-        outcome.failures,
-        lines=outcome.lines,
-        figures=outcome.figures,
+        **vars(outcome),
+        format=format,
+        media_type=media_type_of(format),
+        things=job.tally.things if job.tally else "",
+        account=ran.account,
     )
-    if isinstance(outcome.value, Answer) and format not in outcome.files:
-        return _write_beside(job, ran, target, summary)
+    if job.calculation and isinstance(outcome.value, Answer) and format not in outcome.files:
+        return _write_beside(job.calculation, ran, target, summary)
     for name in request.given.keys() & {PREFIX.name, RESULT_UNITS.name}:
         message = f"{name} is for the results beside a table's rows, which this answer is not"
         raise Refused(message, name, "unsupported")
@@ -229,14 +218,14 @@ def _write(request: Request, ran: Ran, target: Path) -> Summary:
     return summary
 
 
-def _write_beside(job: Job, ran: Ran, target: Path, summary: Summary) -> Summary:
+def _write_beside(rows: Calculation, ran: Ran, target: Path, summary: Summary) -> Summary:
     from hydrorate.running.batches import first_error, in_order
     from hydrorate.tables.batch import write_beside
 
     found: Answer = ran.outcome.value
-    assert ran.inputs and ran.task.table and isinstance(job.rows, Calculation)
+    assert ran.inputs and ran.task.table
     format, media_type = write_beside(
-        ran.inputs, job.rows, in_order(found), target, ran.batch, already_read=True
+        ran.inputs, rows, in_order(found), target, ran.batch, already_read=True
     )
     return replace(
         summary,

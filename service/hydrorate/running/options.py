@@ -1,7 +1,6 @@
 """The options that the doors add to a declaration's own, and the formats of answers."""
 
-from hydrorate.engine.declaration import Calculation
-from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.jobs import Declared
 from hydrorate.engine.options import PREFIX, RESULT_UNITS, TABLE_OPTIONS
 from hydrorate.engine.quantities import Choice, Option
 from hydrorate.tables.request import FORMATS
@@ -13,8 +12,7 @@ _OWN_SUFFIXES = {"esrijson": "json", "shp": "zip", "sheet": "xlsx"}
 
 
 def formats_of(declared: Declared) -> tuple[str, ...]:
-    own = declared.formats if isinstance(declared, Job) else ()
-    return tuple(dict.fromkeys((*FORMATS, *own))) if isinstance(declared.rows, Calculation) else own
+    return tuple(dict.fromkeys((*(FORMATS if declared.calculation else ()), *declared.formats)))
 
 
 def added_options(declared: Declared) -> tuple[Option, ...]:
@@ -25,9 +23,9 @@ def added_options(declared: Declared) -> tuple[Option, ...]:
         added += TABLE_OPTIONS
     elif len(formats) > 1:
         added += [Choice(FORMAT, "The answer's format", formats, default=formats[0])]
-    if isinstance(declared.rows, Calculation):
+    if declared.calculation:
         added += [PREFIX, RESULT_UNITS]
-    if isinstance(declared, Job) and len(tables := declared.result_tables) > 1:
+    if len(tables := declared.result_tables) > 1:
         words = "; ".join(f"`{it.name}`: {it.description}" for it in tables)
         names = tuple(it.name for it in tables)
         added += [Choice(RESULT_TABLE, f"The table to give. {words}", names, default=names[0])]
@@ -41,6 +39,10 @@ def options_of(declared: Declared) -> tuple[Option, ...]:
 def media_type_of(format: str) -> str:
     known = FORMATS[format].media_type if format in FORMATS else "application/octet-stream"
     return _OWN_MEDIA_TYPES.get(format, known)
+
+
+def suffixes_of(format: str) -> tuple[str, ...]:
+    return FORMATS[format].suffixes if format in FORMATS else (f".{suffix_of(format)}",)
 
 
 def suffix_of(format: str) -> str:

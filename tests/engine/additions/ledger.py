@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from hydrorate.engine.declaration import Declaration, NamedTable
-from hydrorate.engine.jobs import Job, Outcome, ResultTable
+from hydrorate.engine.declaration import Declaration, NamedTable, ResultTable
+from hydrorate.engine.jobs import Job, Outcome
 from hydrorate.engine.options import UNITS
 from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import LENGTH, NUMBER

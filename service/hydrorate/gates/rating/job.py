@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hydrorate.engine.jobs import Job, Outcome, Tally, Task
+from hydrorate.engine.declaration import Tally
+from hydrorate.engine.jobs import Job, Outcome, Task
 from hydrorate.engine.quantities import Label
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import Refused

@@ -2,9 +2,9 @@
 
 from typing import Any, NotRequired
 
-from hydrorate.engine.declaration import NamedTable
+from hydrorate.engine.declaration import NamedTable, ResultTable, Tally
 from hydrorate.engine.descriptions import describe
-from hydrorate.engine.jobs import Job, Outcome, ResultTable, Tally, Task
+from hydrorate.engine.jobs import Job, Outcome, Task
 from hydrorate.engine.verdicts import STATUSES
 from hydrorate.errors import Refused
 from hydrorate.gates import glossary as g

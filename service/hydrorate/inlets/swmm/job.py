@@ -5,9 +5,9 @@ from importlib.resources import files
 import msgspec
 from typing_extensions import TypedDict
 
-from hydrorate.engine.declaration import NamedTable
+from hydrorate.engine.declaration import NamedTable, Tally
 from hydrorate.engine.evaluation import choose_model
-from hydrorate.engine.jobs import Job, Outcome, Tally, Task
+from hydrorate.engine.jobs import Job, Outcome, Task
 from hydrorate.engine.options import MODEL
 from hydrorate.errors import TooLarge
 from hydrorate.inlets import INLETS

@@ -1,4 +1,4 @@
-"""Declarations that the service does not have, with an input of each kind."""
+"""A made-up calculation with a further table, which tells the process that answered it."""
 
 import os
 
@@ -30,20 +30,14 @@ def _compute(cases):
     return {"total": total + cases[START], "process": np.full(len(total), float(os.getpid()))}
 
 
-DECLARED = [
-    Calculation(
-        domain=GATES,
-        name="total",
-        summary="A sum",
-        required=(ADDENDS, START),
-        optional=(SIGN,),
-        options=(UNITS, EXTRAS),
-        results=(Quantity("total", NUMBER, "The sum"), Quantity("process", NUMBER, "Who added")),
-        compute=_compute,
-        example={"addends": [1, 2], "start": "1970-01-01T00:01:00"},
-    )
-]
-
-
-def declared():
-    return DECLARED
+TOTAL = Calculation(
+    domain=GATES,
+    name="total",
+    summary="A sum",
+    required=(ADDENDS, START),
+    optional=(SIGN,),
+    options=(UNITS, EXTRAS),
+    results=(Quantity("total", NUMBER, "The sum"), Quantity("process", NUMBER, "Who added")),
+    compute=_compute,
+    example={"addends": [1, 2], "start": "1970-01-01T00:01:00"},
+)
