@@ -8,7 +8,13 @@ import numpy as np
 from hydrorate.api.headers import figure_header
 from hydrorate.catalog import DOMAINS, all_declared
 from hydrorate.codes import CODES
-from hydrorate.engine.declaration import COMMON_RESULTS, Calculation, Declaration, Equation
+from hydrorate.engine.declaration import (
+    COMMON_RESULTS,
+    Calculation,
+    Declaration,
+    Equation,
+    NamedTable,
+)
 from hydrorate.engine.descriptions import (
     describe_default_model,
     describe_limits,
@@ -19,7 +25,9 @@ from hydrorate.engine.options import PREFIX, RESULT_UNITS, TABLE_OPTIONS
 from hydrorate.engine.quantities import Category, Choice, Input, Option, Quantity, Result
 from hydrorate.engine.spellings import UNITS
 from hydrorate.engine.verdicts import STATUS_MEANINGS
-from hydrorate.hydraulics.grate import STANDARDS, splash_velocity_in_feet
+from hydrorate.hydraulics.grate import CHARTED_FEET, STANDARDS, splash_velocity_in_feet
+from hydrorate.inlets.grates import GRATE_TYPE
+from hydrorate.inlets.kinds import INLET_TYPE
 
 GENERATED = "<!-- Written by `make generate` from the declarations. Do not edit. -->"
 Named = Input | Option | Result
@@ -45,12 +53,14 @@ def _inputs(declared: Declaration) -> str:
     return "; ".join(filter(None, parts))
 
 
+def _tables_of(declared: Declared) -> Iterator[NamedTable]:
+    return filter(None, (declared.table, *declared.further_tables))
+
+
 def _parts(declared: Declared) -> Iterator[tuple[str, str]]:
     yield "Inputs", _inputs(declared)
     yield "Options", _names(it for it in declared.options if it not in declared.further_tables)
-    for table in filter(None, (declared.table, *declared.further_tables)):
-        rows = table.rows if table in declared.further_tables else None
-        yield f"Table `{table.name}`", f"{table.description}. {_inputs(rows) if rows else ''}"
+    yield "Tables", _listed(it.name for it in _tables_of(declared))
     if isinstance(declared.rows, Calculation):
         yield "Results", _names(declared.rows.results)
     if isinstance(declared, Job):
@@ -69,6 +79,18 @@ def _calculations() -> Iterator[str]:
         yield f"### {declared.path}"
         yield f"{declared.summary}. {getattr(declared, 'details', '')}".strip()
         yield "\n".join(f"- **{part}:** {it.strip()}" for part, it in _parts(declared) if it)
+
+
+def _tables() -> Iterator[str]:
+    users = defaultdict(list)
+    for declared in all_declared():
+        for it in _tables_of(declared):
+            columns = _inputs(it.rows) if it.rows and it in declared.further_tables else ""
+            users[f"`{it.name}`", it.description, columns].append(declared.name)
+    yield "## Tables"
+    yield "A calculation's first table has its inputs as columns."
+    rows = ((*it, _listed(dict.fromkeys(names))) for it, names in sorted(users.items()))
+    yield _table(("Table", "Holds", "Columns", "In"), rows)
 
 
 def _options() -> Iterator[str]:
@@ -149,35 +171,64 @@ def _verdicts() -> Iterator[str]:
         yield _table((subject, "Meaning"), ((f"`{code}`", it) for code, it in codes.items()))
 
 
-def _equations() -> Iterator[str]:
-    def row(it: Equation) -> tuple[str, ...]:
-        return it.gives, f"`{it.si}`", f"`{it.us}`" if it.us else "The same", it.source
+def _conditions(it: Equation) -> str:
+    chosen = (
+        f"`{name}={'` or `'.join(values)}`"
+        for name, values in it.when.items()
+        if name != INLET_TYPE.name
+    )
+    given = (
+        f"{word} {' or '.join(f'`{name}`' for name in names)}"
+        for word, names in (("with", it.with_any), ("without", it.with_none))
+        if names
+    )
+    return ", ".join((*chosen, *given))
 
-    users: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    kinds: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    for declared in all_declared():
-        for it in declared.equations:
-            users[row(it)][declared.name] = None
-            for name in ("inlet_type", "throat"):
-                kinds[row(it)].update(dict.fromkeys(it.when.get(name, ())))
+
+def _equation(alike: Sequence[Equation]) -> tuple[str, ...]:
+    first = alike[0]
+    us = f"<br>US: `{first.us}`" if first.us not in (None, first.si) else ""
+    kinds = ", ".join({kind: None for it in alike for kind in it.when.get(INLET_TYPE.name, ())})
+    where = "; or ".join(filter(None, dict.fromkeys(map(_conditions, alike))))
+    return first.gives, f"`{first.si}`{us}", ": ".join(filter(None, (kinds, where))), first.source
+
+
+def _equations() -> Iterator[str]:
     yield "## Equations"
-    yield "[Equations](equations.md) has the symbols, the methods and our own rules."
-    rows = ((*it, _listed(names), ", ".join(kinds[it])) for it, names in users.items())
-    yield _table(("Gives", "SI", "US", "Source", "In", "Kinds"), rows)
+    yield "In SI, and the same in US units unless shown. See also [our own rules](equations.md)."
+    for structure, domain in DOMAINS.items():
+        yield f"### Equations of {structure}"
+        yield ", ".join(f"{it} `{name}`" for name, it in domain.symbols.items()) + "."
+        alike: dict[str, list[Equation]] = defaultdict(list)
+        users: dict[str, dict[str, None]] = defaultdict(dict)
+        for declared in (it for it in all_declared() if it.structure == structure):
+            for it in (it for it in declared.equations if GRATE_TYPE.name not in it.when):
+                alike[it.si].append(it)
+                users[it.si][declared.name] = None
+        for names in dict.fromkeys(map(_listed, users.values())):
+            yield f"In {names}:"
+            rows = (_equation(alike[form]) for form in alike if _listed(users[form]) == names)
+            yield _table(("Gives", "Equation", "For", "Source"), rows)
 
 
 def _grates() -> Iterator[str]:
     def row(name: str) -> Sequence[str]:
-        splash = splash_velocity_in_feet(np.array(STANDARDS[name].splash), np.array(2.0))
-        return f"`{name}`", f"{splash:.1f}", f"{STANDARDS[name].open_ratio:g}"
+        splash, open_ratio = STANDARDS[name]
+        cubic = "`{} + {} x - {} x^2 + {} x^3`".format(*splash)
+        at_two_feet = splash_velocity_in_feet(np.array(splash), np.array(2.0))
+        return f"`{name}`", cubic, f"{at_two_feet:.1f}", f"{open_ratio:g}"
 
     yield "## Standard grates"
-    heading = ("`grate_type`", "Splash-over at 2 ft long (ft/s)", "Open ratio")
+    heading = ("`grate_type`", "Splash-over velocity Vo (ft/s)", "At x = 2", "Open ratio r")
     yield _table(heading, map(row, STANDARDS))
-    yield "HEC-22 gives `tilt-45` no open ratio, so that one is SWMM's."
+    yield (
+        f"x is the grate's length in feet, up to {CHARTED_FEET[1]}. The cubics are Denver's "
+        "fits to HEC-22's chart, as in EPA SWMM 5.2. HEC-22 gives `tilt-45` no open ratio, so that "
+        "one is SWMM's."
+    )
 
 
 def reference() -> str:
-    sections = (_calculations, _options, _glossary, _units, _verdicts, _equations, _grates)
+    sections = (_calculations, _tables, _options, _glossary, _units, _verdicts, _equations, _grates)
     blocks = (block for section in sections for block in section())
     return "\n\n".join([GENERATED, "# Reference", *blocks]) + "\n"
