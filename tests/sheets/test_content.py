@@ -324,9 +324,9 @@ def test_the_method_has_only_the_equations_used_in_the_sheets_units(client):
 
 def test_a_table_past_the_limit_is_refused(monkeypatch):
     given = street() | {"rainfall_intensity": 20}
-    monkeypatch.setattr(content, "MOST_ROWS", 5)
+    monkeypatch.setattr(content, "MOST_INLETS", 5)
     assert laid_out(**given)
-    monkeypatch.setattr(content, "MOST_ROWS", 4)
+    monkeypatch.setattr(content, "MOST_INLETS", 4)
     with pytest.raises(Refused) as refusal:
         laid_out(**given)
     assert refusal.value.code == "too_large"

@@ -49,7 +49,7 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
         field("Grate or gutter width W", width, LENGTH),
         field("Spread T", results["spread"], LENGTH),
         field("W/T", width / results["spread"], decimals=2),
-        Field("Inlet type", [it or kind for it, kind in zip(_names(inlets), kinds, strict=True)]),
+        Field("Inlet type", [it or kind for it, kind in zip(inlets.names, kinds, strict=True)]),
         field("Intercepted Qi", results["captured"], FLOW),
         field("Bypass Qb", results["bypass"], FLOW),
         Field("Remarks", list(_remarks(inlets, by_parts, footnotes)), prose=True),
@@ -74,24 +74,18 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
         )
 
 
-def _names(inlets: Inlets) -> list[str | None]:
-    return [None] * len(inlets) if inlets.placed is None else inlets.placed.names
-
-
 def _remarks(inlets: Inlets, by_parts: Mask, footnotes: dict[str, int]) -> Iterator[str]:
     results, gives_flow = inlets.results, ~np.isnan(inlets.given(g.GUTTER_FLOW))
     grades = inlets.given(g.LONGITUDINAL_SLOPE)
     for row, target in enumerate(inlets.targets.tolist()):
         status, message = results["status"][row], results["message"][row]
-        fails = row in inlets.not_passing and not inlets.refused[row]
+        in_sag, refused = inlets.in_sag[row], inlets.refused[row]
         parts = (
-            fails and f"FAILS on {inlets.governing[row]}",
-            "sag" if inlets.in_sag[row] else not np.isnan(grades[row]) and inlets.roles[row],
-            not inlets.refused[row]
-            and ("Q by parts" if by_parts[row] else gives_flow[row] and "Q as given"),
-            target >= 0 and f"to {inlets.ids[target]}",
-            target < 0 and not inlets.in_sag[row] and "end of run",
-            "REFUSED" if inlets.refused[row] else status != "ok" and status,
+            inlets.verdicts[row] == "FAILS" and f"FAILS on {inlets.governing[row]}",
+            "sag" if in_sag else not np.isnan(grades[row]) and inlets.roles[row],
+            not refused and ("Q by parts" if by_parts[row] else gives_flow[row] and "Q as given"),
+            f"to {inlets.ids[target]}" if target >= 0 else not in_sag and "end of run",
+            "REFUSED" if refused else status != "ok" and status,
         )
         yield "; ".join(it for it in parts if it) + (f" [{footnotes[message]}]" if message else "")
 
@@ -107,7 +101,7 @@ def schedule(inlets: Inlets) -> Table:
     fields = (
         *on_plans,
         field("Gutter elevation", elevations / inlets.size(LENGTH), LENGTH),
-        Field("Name", _names(inlets)),
+        Field("Name", inlets.names),
         Field("Inlet type", [kind or None for kind in inlets.kinds.tolist()]),
         field("Inlet length L", inlets.given(g.INLET_LENGTH), LENGTH),
         field("Grate width", inlets.used(GRATE_WIDTH), LENGTH),

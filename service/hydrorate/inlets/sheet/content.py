@@ -18,7 +18,6 @@ from hydrorate.inlets.sheet.totals import totals, undrained
 from hydrorate.tables.printed.table import Table
 from hydrorate.tables.printed.words import origin
 
-MOST_ROWS = MOST_INLETS
 _MOST_NAMED = 10
 
 
@@ -41,8 +40,8 @@ class Sheet:
 
 def sheet_of(design: Design) -> Sheet:
     given = design.inputs if design.placed is None else design.placed.street.road.given
-    if max(map(len, given.values())) > MOST_ROWS:
-        message = f"a sheet holds a table of at most {MOST_ROWS:,} rows; split it, or ask for CSV"
+    if max(map(len, given.values())) > MOST_INLETS:
+        message = f"a sheet holds a table of at most {MOST_INLETS:,} rows; split it, or ask for CSV"
         raise Refused(message, "format", "too_large")
     inlets = Inlets(design)
     with np.errstate(all="ignore"):

@@ -74,6 +74,11 @@ class Inlets:
         return np.where((kinds == "") & ~unsure, INLET_TYPE.default, kinds).astype(str)
 
     @property
+    def names(self) -> list[str | None]:
+        """In the catalogue."""
+        return [None] * len(self) if self.placed is None else self.placed.names
+
+    @property
     def has_check_storm(self) -> bool:
         return self.storms[1].idf is not None or g.CHECK_INTENSITY.name in self.design.inputs
 

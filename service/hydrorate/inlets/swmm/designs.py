@@ -10,10 +10,17 @@ from hydrorate.inlets.swmm.inp import Line
 
 _KINDS = ("GRATE", "CURB", "SLOTTED", "DROP_GRATE", "DROP_CURB", "CUSTOM")
 # The engine tries P_BAR-50 first, and so never finds P_BAR-50x100.
-_GRATES = (
-    *("P_BAR-50X100", "P_BAR-50", "P_BAR-30", "CURVED_VANE", "TILT_BAR-45", "TILT_BAR-30"),
-    *("RETICULINE", "GENERIC"),
-)
+MISREAD = "p-50x100"
+GRATES = {
+    MISREAD: "P_BAR-50X100",
+    "p-50": "P_BAR-50",
+    "p-30": "P_BAR-30",
+    "curved-vane": "CURVED_VANE",
+    "tilt-45": "TILT_BAR-45",
+    "tilt-30": "TILT_BAR-30",
+    "reticuline": "RETICULINE",
+    "generic": "GENERIC",
+}
 
 
 class Design(NamedTuple):
@@ -34,7 +41,7 @@ class Design(NamedTuple):
 
     @property
     def remarks(self) -> list[Remark]:
-        if self.grate_type == "p-50x100":
+        if self.grate_type == MISREAD:
             return [reasons.MISREAD_GRATE]
         return [reasons.NO_SPLASH] if self.splash_velocity == 0 else []
 
@@ -58,7 +65,7 @@ def design_of(lines: list[Line]) -> Design | Remark:
 
 
 def _with_grate(inlet_type: str, inlet: Line, grate: Line) -> Design:
-    word = grate.keyword(4, _GRATES, "a grate's type")
+    word = grate.keyword(4, GRATES.values(), "a grate's type")
     splash = grate.value(6, 0.0) if word == "GENERIC" else None
     size = (inlet.value(2), grate.value(2), grate.value(3))
     if size[1] <= 0:

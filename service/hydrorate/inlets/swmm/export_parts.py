@@ -19,17 +19,9 @@ from hydrorate.inlets.kinds.combination import GRATE_LENGTH
 from hydrorate.inlets.kinds.curb import THROAT
 from hydrorate.inlets.kinds.ditch import DITCH_WIDTH, SIDE_SLOPE
 from hydrorate.inlets.kinds.slotted import SLOT_WIDTH
+from hydrorate.inlets.swmm.designs import GRATES, MISREAD
 from hydrorate.inlets.swmm.export_network import Gutter
 
-# The engine reads P_BAR-50x100 as P_BAR-50, so that one is written as GENERIC.
-_GRATES = {
-    "p-50": "P_BAR-50",
-    "p-30": "P_BAR-30",
-    "curved-vane": "CURVED_VANE",
-    "tilt-45": "TILT_BAR-45",
-    "tilt-30": "TILT_BAR-30",
-    "reticuline": "RETICULINE",
-}
 # What SWMM must be told, where the design had no need of it.
 _NOMINAL = {
     g.OPENING_HEIGHT.name: 0.15,
@@ -95,10 +87,11 @@ class Parts:
     def _grate(self, inlet: Columns, length: float) -> str:
         size, metres = numbers(length, self._size(inlet, grates.GRATE_WIDTH)), length * self._metre
         choice = int(inlet.filled(grates.GRATE_TYPE, -1)[0])
-        word = _GRATES.get(grates.GRATE_TYPE.values[choice])
+        name = grates.GRATE_TYPE.values[choice]
         own = np.fmax(inlet[grates.SPLASH_VELOCITY], inlet[grates.OPEN_RATIO])[0]
-        if word and np.isnan(own) and not above(np.array(metres), CHARTED_FEET[1] * FOOT):
-            return f"{size} {word}"
+        is_standard = name not in (MISREAD, "generic") and np.isnan(own)
+        if is_standard and not above(np.array(metres), CHARTED_FEET[1] * FOOT):
+            return f"{size} {GRATES[name]}"
         described = inlet.with_column(grates.OPEN_RATIO, grates.open_ratio(inlet))
         ratio = self._size(described, grates.OPEN_RATIO) * self._metre
         splash = grates.splash_velocity(inlet, np.array([metres])) / self._metre

@@ -8,7 +8,7 @@ from hydrorate.arrays import Column
 from hydrorate.engine.units import FOOT
 from hydrorate.hydraulics import curb_opening, grate
 from hydrorate.hydraulics.ditch import Ditch
-from hydrorate.inlets.swmm.designs import Design
+from hydrorate.inlets.swmm.designs import MISREAD, Design
 from hydrorate.inlets.swmm.usages import Inlet, Section
 
 _CFS = FOOT**3
@@ -138,7 +138,7 @@ def _grate_share(
     assert design.grate_length and design.grate_type
     length = design.grate_length * feet
     if design.splash_velocity is None:
-        p, q, r, s = grate.STANDARDS[design.grate_type.replace("p-50x100", "p-50")].splash
+        p, q, r, s = grate.STANDARDS[design.grate_type.replace(MISREAD, "p-50")].splash
         splash = p + length * (q + length * (s * length - r))
     else:
         splash = design.splash_velocity * feet
