@@ -272,8 +272,6 @@ def test_the_printed_equations_give_the_printed_answers(kind, units):
     tables = {name: without_units(it) for name, it in page_tables(page).items()}
     known = {it["Symbol"]: float(it["Value"]) for it in tables["parameters"] if it["Symbol"]}
     known["g"] = float(re.search(rb"g is ([\d.]+) ", page)[1])
-    # That is the allowed spread.
-    del known["T"]
     ponds = {it["Inlet"]: it["Flow without flanking"] for it in tables["sags"]}
 
     def worked_out(use, **more):

@@ -18,7 +18,7 @@ from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.table import FIXED, PROFILE, ROAD
 from hydrorate.inlets.route import ROUTE
 from hydrorate.inlets.sheet.inlets import Inlets, kinds_using, words_of
-from hydrorate.inlets.sheet.labels import LABELS
+from hydrorate.inlets.sheet.labels import LABELS, SYMBOLS
 from hydrorate.tables.printed.table import (
     AS_GIVEN,
     Cell,
@@ -156,7 +156,7 @@ def _parameter_table(inlets: Inlets, parameters: list[_Parameter]) -> Table:
         Field("Parameter", [LABELS.of(item.name) for item in items], prose=True),
         Field("Value", values, prose=True),
         Field("Unit", [_unit(inlets, item) for item in items]),
-        Field("Symbol", [ROUTE.domain.symbols.get(item.name) for item in items]),
+        Field("Symbol", [SYMBOLS.get(item.name) for item in items]),
         Field("Source", sources),
         Field("Meaning", [LABELS.within(item.description) for item in items], prose=True),
         Field("Name in a request", [item.name for item in items]),

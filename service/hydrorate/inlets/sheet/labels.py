@@ -1,10 +1,17 @@
 """The API's names, as a reader of the sheet would say them."""
 
+from hydrorate.inlets import glossary as g
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.route import ROUTE
 from hydrorate.tables.printed.words import Labels
 
 _DECLARED = (t.ROAD, ROUTE, *(it.rows for it in (*t.ROAD.further_tables, *ROUTE.further_tables)))
+# T is the spread itself here, and not its limit.
+SYMBOLS = {
+    it.name: ROUTE.domain.symbols[it.name]
+    for it in (*ROUTE.inputs.values(), *ROUTE.results)
+    if it.name in ROUTE.domain.symbols and it.name != g.MAX_SPREAD.name
+}
 LABELS = Labels(
     (
         *(it.name for each in _DECLARED if each for it in (*each.inputs.values(), *each.options)),

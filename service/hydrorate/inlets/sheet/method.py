@@ -13,7 +13,6 @@ from hydrorate.engine.units import LENGTH
 from hydrorate.hydraulics import GRAVITY
 from hydrorate.hydraulics.profile import LEAST_GRADE
 from hydrorate.inlets import any_inlet, flanking
-from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import GUTTER, RUNOFF
 from hydrorate.inlets.kind import AT_THE_CURB, Kind
 from hydrorate.inlets.kinds import KINDS
@@ -21,7 +20,7 @@ from hydrorate.inlets.long_openings import LONG_OPENINGS
 from hydrorate.inlets.road.table import PLACE
 from hydrorate.inlets.route import ROUTE
 from hydrorate.inlets.sheet.inlets import Inlets
-from hydrorate.inlets.sheet.labels import LABELS
+from hydrorate.inlets.sheet.labels import LABELS, SYMBOLS
 from hydrorate.inlets.street import HEC22
 from hydrorate.tables.printed.table import Field, Table
 
@@ -85,12 +84,7 @@ def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind) -> bool
 
 def _symbols(inlets: Inlets, forms: str) -> str:
     used = set(re.findall(r"\w+", forms))
-    names = {*ROUTE.inputs, *(it.name for it in ROUTE.results)} - {g.MAX_SPREAD.name}
-    meanings = (
-        f"{symbol} {LABELS.terms[name]}"
-        for name, symbol in ROUTE.domain.symbols.items()
-        if symbol in used and name in names
-    )
+    meanings = (f"{it} {LABELS.terms[name]}" for name, it in SYMBOLS.items() if it in used)
     gravity = f"{GRAVITY / inlets.size(LENGTH):.4g} {inlets.symbol(LENGTH)}/s2"
     return f"Symbols: {', '.join(meanings)}. g is {gravity}."
 
