@@ -40,6 +40,13 @@ def numbered(cells: Sequence[Cell]) -> tuple[Rows, list[Cell]]:
     return np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)), list(places)
 
 
+def grouped(codes: Rows) -> list[Rows]:
+    """The rising rows of each code from 0 up."""
+    # The narrowest integers sort in one pass.
+    order = np.argsort(codes.astype(np.min_scalar_type(codes.max(initial=0))), kind="stable")
+    return np.split(order, np.cumsum(np.bincount(codes))[:-1])
+
+
 def merged(
     count: int, parts: Iterable[tuple[Rows | slice, Mapping[str, NDArray[Any]]]]
 ) -> dict[str, NDArray[Any]]:

@@ -1,14 +1,14 @@
 """A long export of tags and values, read as the wide table whose headers are its tags."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from hydrorate.arrays import Mask, Rows
+from hydrorate.arrays import Mask, Rows, grouped
 from hydrorate.engine.quantities import Choice, Input, Label
 from hydrorate.engine.words import is_placeholder
 from hydrorate.errors import Refused
@@ -24,6 +24,25 @@ VALUE = Label("value", "Its reading")
 UNIT = Label("unit", "The reading's unit", symbols=("units", "uom", "eu", "engineering units"))
 QUALITY = Choice("quality", "A `bad` reading is no data", ("good", "bad"))
 INPUTS: Mapping[str, Input] = {it.name: it for it in (TAG, VALUE, UNIT, QUALITY)}
+
+
+class _Reports(NamedTuple):
+    """One tag's, with the wide row of each. `units` are those that the cells' formats show."""
+
+    rows: Rows
+    values: pl.Series
+    units: pl.Series | None
+
+    def at(self, rows: slice) -> pl.Series:
+        """The place of each wide row's report, or null."""
+        first, stop = np.searchsorted(self.rows, (rows.start, rows.stop))
+        places = pl.repeat(None, rows.stop - rows.start, dtype=pl.UInt32, eager=True)
+        return places.scatter(self.rows[first:stop] - rows.start, np.arange(first, stop))
+
+    def as_numbers(self) -> "_Reports":
+        """If all are, since a column that is mostly null takes twice the memory as text."""
+        numbers = as_text(self.values).cast(pl.Float64, strict=False)
+        return self._replace(values=numbers) if numbers.is_finite().sum() == len(numbers) else self
 
 
 class TaggedTable(Table):
@@ -46,8 +65,8 @@ class TaggedTable(Table):
         limits.check_shape(0, len(keys) + len(distinct))
         of_rows = same[written]
         _check_tagged(block, (distinct == "").to_numpy()[of_rows], own)
-        order = np.argsort(of_rows.astype(np.uint16), kind="stable")
-        first = order[np.searchsorted(of_rows[order], np.arange(len(distinct)))]
+        of_tags = grouped(of_rows)
+        first = np.array([it[0] for it in of_tags])
         for at in others:
             if at not in keys:
                 _check_only_describes(names[at], as_text(block.cells[at]), first[of_rows], wanted)
@@ -62,11 +81,13 @@ class TaggedTable(Table):
         self._keys = [block.cells[at].gather(firsts) for at in keys]
         self._numbers = block.row_numbers[firsts]
         self._faults = {int(wide[at]): it for at, it in block.faults.items()}
-        self._units = block.units.get(own[VALUE.name].position)
-        self._values = _readings(block, own, wanted)
-        of_tags = np.split(order.astype(np.int32), np.cumsum(np.bincount(of_rows))[:-1])
-        self._of_tags = [it[np.argsort(wide[it], kind="stable")] for it in of_tags]
-        self._places = [wide[it].astype(np.int32) for it in self._of_tags]
+        values, shown = _readings(block, own, wanted), block.units.get(own[VALUE.name].position)
+        self._tags = {}
+        for at, rows in enumerate(of_tags, len(keys)):
+            rows = rows[np.argsort(wide[rows], kind="stable")]
+            self._tags[at] = _Reports(
+                wide[rows], values[rows], None if shown is None else shown[rows]
+            )
 
     def keeps_layout(self, output_format: str | None) -> bool:
         return False
@@ -75,22 +96,20 @@ class TaggedTable(Table):
         raise AssertionError("a long export is answered as a wide table")
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
-        faults = self._faults
+        return self.inputs(positions, ())
+
+    def inputs(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Block]:
+        faults, tags = self._faults, {at: self._tags[at] for at in positions if at in self._tags}
+        for at in tags.keys() & numeric if self.comma != "decimal" else ():
+            tags[at] = tags[at].as_numbers()
         for rows in slices_of(len(self._numbers), len(positions)):
-            numbers, cells, units = self._numbers[rows], {}, {}
-            for at in positions:
-                if (tag := at - len(self._keys)) < 0:
-                    cells[at] = self._keys[at][rows]
-                    continue
-                within = slice(*np.searchsorted(self._places[tag], (rows.start, rows.stop)))
-                picked = pl.repeat(None, len(numbers), dtype=pl.Int64, eager=True).scatter(
-                    self._places[tag][within] - rows.start, self._of_tags[tag][within]
-                )
-                cells[at] = self._values.gather(picked)
-                if self._units is not None:
-                    units[at] = self._units.gather(picked)
+            cells, units = {at: self._keys[at][rows] for at in positions if at not in tags}, {}
+            for at, reports in tags.items():
+                cells[at] = reports.values.gather(picked := reports.at(rows))
+                if reports.units is not None:
+                    units[at] = reports.units.gather(picked)
             own = {at - rows.start: it for at, it in faults.items() if rows.start <= at < rows.stop}
-            yield Block(cells, numbers, own, units)
+            yield Block({at: cells[at] for at in positions}, self._numbers[rows], own, units)
 
 
 def widened(table: Table, wanted: Wanted, limits: Limits) -> Table:
@@ -117,10 +136,10 @@ def _wide_rows(keys: Sequence[pl.Series], tags: Rows) -> tuple[Rows, Rows]:
     numbers = np.zeros(len(tags), np.intp)
     for codes, distinct in map(coded, map(as_text, keys)):
         numbers = _few(numbers * (len(distinct) + 1) + codes)
-    pairs = pl.Series("pair", numbers * MAX_COLUMNS + tags)
-    if pairs.n_unique() < len(pairs):
-        reports = pairs.to_frame().select(pl.int_range(pl.len()).over("pair")).to_series()
-        numbers = _few(numbers * len(numbers) + reports.to_numpy())
+    pairs = numbers * MAX_COLUMNS + tags
+    if not np.diff(np.sort(pairs)).all():
+        reports = pl.DataFrame({"pair": pairs}).select(pl.int_range(pl.len()).over("pair"))
+        numbers = _few(numbers * len(numbers) + reports.to_series().to_numpy())
     firsts = np.full(numbers.max(initial=0) + 1, len(numbers))
     np.minimum.at(firsts, numbers, np.arange(len(numbers)))
     first = firsts[numbers]

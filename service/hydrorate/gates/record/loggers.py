@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Rows, grouped
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.jobs import InputTable
 from hydrorate.errors import Refused
@@ -37,9 +37,7 @@ def by_site(table: InputTable) -> dict[str | None, Rows]:
     if len(written.values) > MOST_SITES:
         message = f"the record has over {MOST_SITES:,} sites; split it, or give columns=site:"
         raise Refused(message, SITE.name, "too_large")
-    order = np.argsort(written.codes.astype(np.uint16), kind="stable")
-    rows = np.split(order, np.cumsum(np.bincount(written.codes))[:-1])
-    return dict(zip(written.values, rows, strict=True))
+    return dict(zip(written.values, grouped(written.codes), strict=True))
 
 
 def check_moves_are_placed(cases: Cases, loggers: Sequence[Logger], numbers: Rows) -> None:

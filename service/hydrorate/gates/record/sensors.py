@@ -112,13 +112,13 @@ def check_gates_are_distinct(cases: Cases, times: Column) -> None:
 
 def with_every_gate(cases: Cases) -> Cases:
     """Less the last `openings`, where they never report. Only `gates` can say there are none."""
-    blank = np.isnan(cases[g.OPENINGS])
-    reporting = np.flatnonzero(~blank.all(axis=0)).max(initial=0) + 1
-    needed: Column | int = blank.shape[1]
+    blank = np.array([np.isnan(it) for it in cases[g.OPENINGS].T])
+    reporting = np.flatnonzero(~blank.all(axis=1)).max(initial=0) + 1
+    needed: Column | int = len(blank)
     if cases.has(g.GATES):
         needed = np.where(cases[g.GATES] > 1, cases[g.GATES], reporting)
-    some = ~blank.all(axis=1)
-    for place, column in enumerate(blank.T):
+    some = ~blank.all(axis=0)
+    for place, column in enumerate(blank):
         advice = "; if the site has fewer gates, give its gates" * bool(column.all())
         words = f"opening_{place + 1} is blank, but is required with the others{advice}"
         cases.refuse(some & column & (place < needed), "missing", g.OPENINGS.name, words)
