@@ -112,7 +112,7 @@ CODES = {
         "missing_column": "No column gives a required input",
         "ambiguous_column": "It is unclear which column is meant",
         "overlooked_column": "An unused column looks like an input or an option",
-        "unused_column": "A table that describes a design has an unused column of numbers",
+        "unused_column": "An unused column or tag has numbers that may change the answer",
         "unclear_units": "A unit is in doubt",
         "bad_row": "A row's cells cannot be told apart",
     },

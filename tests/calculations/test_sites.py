@@ -98,6 +98,8 @@ def test_without_sites_a_site_is_a_label_and_with_them_it_is_required(client):
 def test_cd_takes_the_sites_model_and_compare_tries_them_all():
     ratios = {"b_y0": 1.76, "w_y0": 0.3, "r_y0": 1.74, "h_y0": 1.14, "yt_y0": 0.8}
     at_check = {"sites": TABLE, "site": "Check 2"}
+    assert radial_gate.cd(**at_check, **ratios).codes == "assumed model_notice"
+    at_check["as_of"] = "2023-01-01"
     assert radial_gate.cd(**at_check, **ratios) == radial_gate.cd(model="gp", **ratios)
     assert radial_gate.compare(**at_check, **ratios) == radial_gate.compare(**ratios)
 
@@ -194,6 +196,16 @@ def test_a_change_still_to_come_is_asked_about(function, planned):
     assert flows == pytest.approx(
         [flow(width=it, radius=4, trunnion_height=2.7) for it in (4, 3, 5)]
     )
+
+
+def test_cases_with_dates_do_not_take_the_latest_row_unasked(tmp_path):
+    (table := tmp_path / "sites.csv").write_text(TABLE)
+    flags = as_flags({"sites": table, "site": "Check 2", **DEPTHS})
+    command = "radial-gate", "discharge", "-", *flags
+    cases = b"Gauged date,opening\n2019-05-05,0.9\n"
+    assert b"as_of" in run_cli(*command, stdin=cases).stderr
+    found = pl.read_csv(run_cli(*command, "--as-of=2019-05-05", stdin=cases).stdout)
+    assert found["discharge"].item() == pytest.approx(flow(**CHECK | {"width": 3}))
 
 
 def test_a_sites_units_and_doubts_reach_its_cases():

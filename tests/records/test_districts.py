@@ -303,6 +303,18 @@ def test_a_renamed_tag_is_not_counted_as_a_further_gate(both, logged):
         assert the_day(table, **given, gates=2)["CK01"]["volume"] == pytest.approx(DAY * both)
 
 
+@pytest.mark.parametrize("wide", [False, True])
+def test_a_tag_that_is_not_read_may_hold_a_gates_moves(both, wide):
+    moves = ("CK01", "G1", [-30], 0.9), ("CK01", "G2", [-30], 0.5), ("CK01", "POS_B", [400], 0.1)
+    table = export(*steady("CK01", 100), *moves)
+    if wide:
+        table = table.pivot("tag", index=["site", "time"], values="value")
+    asked = refusal(table, openings_logged="on_change")
+    assert (asked.code, asked.ways_on) == ("unused_column", [{"ignore": "POS_B"}])
+    day = the_day(table, openings_logged="on_change", ignore="POS_B")["CK01"]
+    assert day["volume"] == pytest.approx(DAY * both)
+
+
 @pytest.mark.parametrize(("first", "status"), [(30, "ok"), (31, "error")])
 def test_gates_that_report_in_the_first_hour_are_distinct(first, status):
     table = export(*steady("CK01", 100), ("CK01", "G1", [-30], 0.9), ("CK01", "G2", [first], 0.5))

@@ -184,6 +184,8 @@ class Declaration:
     only_default_model: bool = False
     closed: bool = False
     tagged: bool = False
+    # Given a table's `Unused` columns, refuses those that matter only with some options.
+    check_unused: Callable[[Any, Options], None] | None = None
 
     def __post_init__(self) -> None:
         if self.default_model is None:

@@ -42,6 +42,7 @@ CD = Calculation(
     options=(*OPTIONS, *sites.OPTIONS),
     equations=EQUATIONS,
     default_model=DEFAULT_MODEL,
+    check_unused=sites.check_no_dates,
     compute=_compute,
     ranges=PublishedRanges(
         "Table 1 of the gate paper, Sustainability 14(22), 15145 (2022)",

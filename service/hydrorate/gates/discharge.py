@@ -42,6 +42,7 @@ DISCHARGE = Calculation(
     options=(*OPTIONS, *sites.OPTIONS),
     equations=equations_of_structure("sum(W_i)"),
     default_model=DEFAULT_MODEL,
+    check_unused=sites.check_no_dates,
     compute=_compute,
     example={"opening": 0.9, **site.EXAMPLE},
 )

@@ -191,6 +191,7 @@ OPENING = Calculation(
     options=(*OPTIONS, *sites.OPTIONS),
     equations=equations_of_structure("(N W + sum(W_i))"),
     default_model=DEFAULT_MODEL,
+    check_unused=sites.check_no_dates,
     compute=_compute,
     example={"discharge": 10.0, **site.EXAMPLE},
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from hydrorate.engine.cases import Amount, Cases
 from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.evaluation import checked_cases, numbered_models
 from hydrorate.engine.jobs import Task
-from hydrorate.engine.options import MODEL
+from hydrorate.engine.options import MODEL, Options
 from hydrorate.engine.quantities import Label, Quantity
 from hydrorate.engine.units import DAY, NUMBER
 from hydrorate.engine.verdicts import Coded, Fault
@@ -26,11 +26,15 @@ from hydrorate.gates.site_table import (
     FIXTURES,
     SITE,
     SITES,
+    VALID_FROM,
     SiteTable,
     factorised,
     key_of_site,
     site_table,
 )
+
+if TYPE_CHECKING:
+    from hydrorate.tables.columns.unused import Unused
 
 __all__ = ["OPTIONS", "SITE", "SITES", "SITE_OF_CASE", "by_model", "completed", "factorised"]
 
@@ -39,6 +43,7 @@ AS_OF = Label(
     "The day of the cases, such as 2026-06-14, for dated `sites` and a calibration that drifts; "
     "by default their latest",
 )
+_AS_A_COLUMN = replace(AS_OF, suggested_by=r"\b(date|day|time|datetime|timestamp)\b")
 OPTIONS = (SITES, AS_OF)
 # A case's site changes no number unless `sites` is given, and then it is required. So no column
 # is asked about on its account. What groups rows by their site declares `SITE` in its place.
@@ -90,6 +95,13 @@ def completed(
     for _, some in _of_each_model(cases):
         contradictions(some)
     return cases.with_column(g.GATES, cases.filled(g.GATES, 1.0))
+
+
+def check_no_dates(unused: "Unused", options: Options) -> None:
+    """Cases that have dates of their own would all take their site's latest row."""
+    dated = options[SITES] and any(options[SITES].columns.get(VALID_FROM.name, ()))
+    if dated and options[AS_OF] is None:
+        unused.check_none_names(_AS_A_COLUMN, None)
 
 
 def check_openings(cases: Cases) -> None:
@@ -173,6 +185,8 @@ def _check_in_force(table: SiteTable, cases: Cases, rows: Rows, names: Coded[str
     """A case may be of today, or of a change that is planned."""
     today = (datetime.now(UTC) - _FURTHEST_WEST).date().isoformat()
     is_change = np.diff(table.sites, prepend=-1) == 0
+    why = "the site is taken as after its latest change in sites; for an earlier day give as_of"
+    cases.note(is_change[rows] & (rows >= 0), "assumed", why, AS_OF.name)
     if (ahead := (is_change & (table.days > _day_of(today)))[rows] & (rows >= 0)).any():
         latest = np.datetime64(round(table.days[rows[ahead]].max() * DAY), "s")
         days = today, str(np.datetime_as_string(latest, "auto"))

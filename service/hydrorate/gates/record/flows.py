@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ from hydrorate.gates.record.loggers import Logger, by_site, check_moves_are_plac
 from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
 from hydrorate.models.registry import Registry
 from hydrorate.tables.times import names as times
+
+if TYPE_CHECKING:
+    from hydrorate.tables.columns.unused import Unused
 
 # Share of the flow by which two rows of one time may differ, as after a change of units.
 _SAME_FLOW = 1e-6
@@ -162,6 +165,12 @@ def _check_repeats(cases: Cases, moments: Column, flows: Column) -> None:
     cases.note(repeated, "repeated_time", "a time is repeated, so its readings are averaged")
 
 
+def _check_no_move_is_unread(unused: "Unused", options: Options) -> None:
+    """A gate whose tag was renamed would be held for good where its old one last reported."""
+    if options[OPENINGS_LOGGED] == "on_change":
+        unused.check_none_has_numbers((), ", and may be a gate's moves under another name")
+
+
 def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
     return Record(InputTable(cases.columns, (), cases.rows), cases.options).compute(cases)
 
@@ -197,6 +206,7 @@ RECORD = replace(
         OPENINGS_LOGGED,
     ),
     tagged=True,
+    check_unused=_check_no_move_is_unread,
     compute=_compute,
     example=_EXAMPLE,
 )

@@ -70,6 +70,8 @@ def check_columns(
     for series in (it for it in numbered_lists(declared.inputs) if it.name not in wanted.mapped):
         check_none_left_out(series, used, unused.headers.values(), wanted.mapping_with)
     check_times(table, sources, wanted, unused.headers, request.options)
+    if declared.check_unused:
+        declared.check_unused(unused, request.options)
     for option in declared.options:
         if option not in (UNITS, declared.lookup):
             unused.check_none_names(option, request.options[option])

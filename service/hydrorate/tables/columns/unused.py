@@ -52,7 +52,7 @@ class Unused:
         labels = self._table.labels
         return {at: labelled(it.head(_SAMPLE), labels.get(at, {})) for at, it in cells.items()}
 
-    def check_none_has_numbers(self, absent: Sequence[Input]) -> None:
+    def check_none_has_numbers(self, absent: Sequence[Input], why: str = "") -> None:
         """For a table that describes a design, where a number left out is a part of it lost."""
         declined = [it for it in absent if it.name in self._wanted.mapped]
         places = [at for at, it in self.headers.items() if not any(may_be(it, d) for d in declined)]
@@ -74,7 +74,7 @@ class Unused:
                 if isinstance(item, Quantity) and may_be(self.headers[at], item)
             ]
             raise Refused(
-                f"the numbers in {listed(names)} would not be used; map them, as in "
+                f"the numbers in {listed(names)} would not be used{why}; map them, as in "
                 f"columns={uses[0] if uses else f'INPUT:{names[0]}'}, or set them aside with "
                 f"ignore={wanted.ignoring(names)}",
                 "ignore",
