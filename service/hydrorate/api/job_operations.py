@@ -19,9 +19,9 @@ from hydrorate.engine.evaluation import choose_model
 from hydrorate.engine.jobs import Job
 from hydrorate.engine.options import Options
 from hydrorate.models.registry import Registry
-from hydrorate.running import answering
 from hydrorate.running import request as whole
 from hydrorate.running.options import media_type_of, options_of
+from hydrorate.running.outcomes import running
 
 
 def job_operations(job: Job, registry: Registry, queue: JobQueue) -> list[Operation]:
@@ -34,7 +34,7 @@ def job_operations(job: Job, registry: Registry, queue: JobQueue) -> list[Operat
         else:
             given = await read_record(forms, request, queue.settings)
         if job.quick and job.table_parameters.isdisjoint(given):
-            with answering.running(whole.Request(job, given), registry) as ran:
+            with running(whole.Request(job, given), registry) as ran:
                 return json_response(ran.outcome.value)
         choose_model(job, Options(given.get("model")), registry)
         work = partial(jobs.answer, job.path, given, queue.settings.limits)

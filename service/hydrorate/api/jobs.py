@@ -29,6 +29,7 @@ from hydrorate.models.registry import default_registry, default_shelf
 from hydrorate.project import open_project
 from hydrorate.running import answering
 from hydrorate.running.options import media_type_of, suffix_of
+from hydrorate.running.outcomes import one_case
 from hydrorate.running.request import Request
 from hydrorate.tables.request import BatchRequest, Limits
 
@@ -129,7 +130,7 @@ def case_answer(row: Row, given: Mapping[str, Any]) -> tuple[bytes, str, dict[st
 def _reply(request: Request, files: Files) -> Reply:
     declared, registry = request.declared, default_registry()
     if request.is_one_case:
-        row = only_row(answering.one_case(request, registry))
+        row = only_row(one_case(request, registry))
         body, media_type, headers = case_answer(row, request.given)
         files.answer.write_bytes(body)
         return Reply(media_type, headers, declared.path, {headers[STATUS_HEADER]: 1})

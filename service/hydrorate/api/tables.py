@@ -23,7 +23,7 @@ from hydrorate.api.job_queue import JobQueue
 from hydrorate.api.reading import read_query
 from hydrorate.api.routing import FILE, Contents, Deferred, Operation, to_file, upload_with
 from hydrorate.engine import schemas
-from hydrorate.engine.declaration import Calculation, Declaration
+from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.descriptions import describe_needs
 from hydrorate.engine.evaluation import choose_model
 from hydrorate.engine.failures import checks_among
@@ -72,10 +72,17 @@ def table_operations(declared: Declared, registry: Registry, queue: JobQueue) ->
 
     cells = schemas.cell_fields(declared.rows or declared)
     rows = [{"name": "first", **example}]
-    if isinstance(declared, Job):
+    if is_job := isinstance(declared, Job):
         rows = [dict(zip(example, row, strict=True)) for row in zip(*example.values(), strict=True)]
+    beside = _BESIDE.format(" and those that depend on it" * is_job) if declared.calculation else ""
+    how = beside, declared.details, _HOW, describe_needs(declared)
     whole = Operation(
         method="POST",
+        path=declared.path if is_job else f"{declared.path}/batch",
+        summary=declared.summary
+        if is_job
+        else f"The same as {declared.path}, for each row of a table",
+        description=" ".join(filter(None, how)),
         endpoint=endpoint,
         query=query,
         body=schemas.list_of(schemas.open_record_type(f"{title}InputRow", cells)),
@@ -83,13 +90,14 @@ def table_operations(declared: Declared, registry: Registry, queue: JobQueue) ->
         other_bodies=_other_bodies(declared, rows),
         queued=True,
         other_answers={media_type_of(it).partition(";")[0]: FILE for it in formats_of(declared)},
-        **(_of_job(declared) if isinstance(declared, Job) else _of_calculation(declared)),
+        answer=schemas.rows_type(declared),
+        headers=_headers(declared),
     )
     files = replace(
         to_file(whole),
         description="CSV, a workbook, a GIS layer or any other table, sent with any Content-Type. "
         "The format is read from the content, and the answer's is the same unless `format` says."
-        + (f" {declared.details}" if isinstance(declared, Job) else ""),
+        + (f" {declared.details}" if is_job else ""),
         body=None,
     )
     rows_only = without(
@@ -98,34 +106,14 @@ def table_operations(declared: Declared, registry: Registry, queue: JobQueue) ->
     return [replace(whole, query=rows_only, other_bodies={}, other_answers={}), files]
 
 
-def _of_job(job: Job) -> dict[str, Any]:
-    beside = _BESIDE.format(" and those that depend on it") * isinstance(job.rows, Calculation)
-    return {
-        "path": job.path,
-        "summary": job.summary,
-        "description": f"{beside} {job.details} {_HOW} {describe_needs(job)}".strip(),
-        "answer": schemas.rows_type(job),
-        "headers": _headers(checks_design=job.checks_design)
-        | {figure_header(name): words for name, words in job.figures.items()},
-    }
-
-
-def _of_calculation(calculation: Calculation) -> dict[str, Any]:
-    # The caller's own columns come and go too, and `prefix` or a clash renames the results.
-    results = schemas.result_fields(calculation, in_table=True)
-    row = schemas.open_record_type(f"{schemas.type_name(calculation)}TableRow", results)
-    return {
-        "path": f"{calculation.path}/batch",
-        "summary": f"The same as {calculation.path}, for each row of a table",
-        "description": f"{_BESIDE.format('')} {_HOW} {describe_needs(calculation)}",
-        "answer": schemas.list_of(row),
-        "headers": _headers(checks_design=bool(checks_among(calculation.results))),
-    }
-
-
-def _headers(*, checks_design: bool) -> dict[str, str]:
-    names = DIGEST_HEADER, *ACCOUNT_HEADERS, *[FAILING_HEADER] * checks_design
-    return describe_headers(*names) | describe_counts("Rows", STATUSES)
+def _headers(declared: Declared) -> dict[str, str]:
+    results = declared.calculation.results if declared.calculation else ()
+    checks_design = declared.checks_design or bool(checks_among(results))
+    return (
+        describe_headers(DIGEST_HEADER, *ACCOUNT_HEADERS, *[FAILING_HEADER] * checks_design)
+        | describe_counts("Rows", STATUSES)
+        | {figure_header(name): words for name, words in declared.figures.items()}
+    )
 
 
 def _other_bodies(declared: Declaration, rows: list[dict[str, Any]]) -> Contents:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hydrorate.cli import files, flags
-from hydrorate.cli.remarks import complain, summarise
+from hydrorate.cli.remarks import complain
 from hydrorate.engine.answer import bare_value
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.descriptions import describe_needs
@@ -19,8 +19,9 @@ from hydrorate.engine.options import Options
 from hydrorate.errors import HydrorateError, Refused
 from hydrorate.models.model import Model
 from hydrorate.models.registry import default_registry
-from hydrorate.running.answering import answer, one_case
+from hydrorate.running.answering import answer
 from hydrorate.running.options import FORMAT, added_options, formats_of, options_of, suffixes_of
+from hydrorate.running.outcomes import one_case
 from hydrorate.running.request import File, Request
 from hydrorate.tables.request import FORMATS
 
@@ -65,7 +66,7 @@ def _run(declared: Declared, arguments: argparse.Namespace) -> int:
     given = flags.given(arguments, [*declared.inputs, *(it.name for it in options_of(declared))])
     file = vars(arguments).get("file")
     if declared.calculation and file is None:
-        lacking = declared.lacking(given, Options.taken_from(dict(given), declared.option_names))
+        lacking = declared.lacking(given, Options.among(given, declared.option_names))
         if lacking and (sys.stdin.isatty() or not sys.stdin.buffer.peek(1)):  # type: ignore[union-attr]
             needs = "; ".join(map(str, lacking))
             raise HydrorateError(f"give a FILE, or these inputs as flags: {needs}")
@@ -126,7 +127,7 @@ class _CaseRefused(Refused):
 def _one_case(
     request: Request, arguments: argparse.Namespace, inputs: list[Path]
 ) -> tuple[int, list[Model]]:
-    if files.format_for(arguments.output, None) not in (None, "json"):
+    if files.format_for(arguments.output) not in (None, "json"):
         raise HydrorateError("a single case is written as JSON; name a .json file, or give a FILE")
     found = one_case(request, default_registry())
     if found.verdicts.refused[0]:
@@ -169,7 +170,8 @@ def _table(
     for line in (*account, *summary.lines, *summary.failures.lines()):
         print(line, file=sys.stderr)
     if summary.things:
-        summarise(summary.counts, summary.things)
+        tally = ", ".join(f"{count:,} {kind}" for kind, count in summary.counts.items())
+        print(f"{summary.things}: {tally}", file=sys.stderr)
     if summary.first_error:
         complain(f"first error: {summary.first_error}", 1)
     return int(bool(declared.rows and summary.counts.get("error"))), list(summary.models)
@@ -177,12 +179,12 @@ def _table(
 
 def _format_for(declared: Declared, output: Path | None) -> str | None:
     formats = formats_of(declared)
-    if (suffix := files.suffix_of(output)) in formats:
+    if output and (suffix := output.suffix.lower().removeprefix(".")) in formats:
         return suffix
     usual = declared.file_format if not declared.rows else None
     if usual and usual not in FORMATS:
         return usual
-    chosen = files.format_for(output, None) or usual
+    chosen = files.format_for(output) or usual
     if chosen and chosen not in formats:
         raise HydrorateError(f"{declared.name} is written as {' or '.join(formats)}, not {chosen}")
     return chosen

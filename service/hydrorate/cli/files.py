@@ -33,13 +33,9 @@ def readable(name: str) -> Iterator[Path]:
         yield copy
 
 
-def suffix_of(output: Path | None) -> str:
-    return output.suffix.lower().removeprefix(".") if output else ""
-
-
-def format_for(output: Path | None, chosen: str | None) -> str | None:
-    if chosen or output is None or not output.suffix:
-        return chosen
+def format_for(output: Path | None) -> str | None:
+    if output is None or not output.suffix:
+        return None
     for name, file_format in FORMATS.items():
         if output.suffix.lower() in file_format.suffixes:
             return name

@@ -27,13 +27,14 @@ class Account:
     unread: Sequence[str] = ()
     defaults: Sequence[str] = ()
 
-    def with_table(self, name: str, other: "Account") -> "Account":
+    def with_tables(self, further: Mapping[str, "Account"]) -> "Account":
         """A further table's inputs and columns go by names such as `zones.start`."""
-        return Account(
-            {**self.read, **{f"{name}.{item}": it for item, it in other.read.items()}},
-            [*self.unread, *(f"{name}.{it}" for it in other.unread)],
-            [*self.defaults, *(f"{name}.{it}" for it in other.defaults)],
-        )
+        read, unread, defaults = dict(self.read), list(self.unread), list(self.defaults)
+        for name, other in further.items():
+            read |= {f"{name}.{item}": column for item, column in other.read.items()}
+            unread += [f"{name}.{it}" for it in other.unread]
+            defaults += [f"{name}.{it}" for it in other.defaults]
+        return Account(read, unread, defaults)
 
     def lines(self) -> list[str]:
         read = [

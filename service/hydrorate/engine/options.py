@@ -1,6 +1,6 @@
 """The options that apply to a whole request."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -66,9 +66,9 @@ class Options:
         return cls(model, units, extrapolate, tuple(own.items()), notices)
 
     @classmethod
-    def taken_from(cls, given: dict[str, Any], names: Iterable[str]) -> "Options":
-        """Remove the named options from a validated request, leaving its inputs."""
-        return cls.of(**{name: given.pop(name) for name in (*names, NOTICES) if name in given})
+    def among(cls, given: Mapping[str, Any], names: Iterable[str]) -> "Options":
+        """The named options of a validated request."""
+        return cls.of(**{name: given[name] for name in (*names, NOTICES) if name in given})
 
     def with_own(self, option: Option, value: Any) -> "Options":
         return replace(self, own=tuple({**dict(self.own), option.name: value}.items()))

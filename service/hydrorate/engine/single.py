@@ -40,7 +40,7 @@ def evaluated(
     calculation: Calculation, cases: Sequence[Mapping[str, Any]], registry: Registry
 ) -> Answer:
     """For validated requests that all have the same options, and give the same inputs."""
-    options = Options.taken_from(dict(cases[0]), calculation.option_names)
+    options = Options.among(cases[0], calculation.option_names)
     return evaluate(calculation, calculation.columns_of(cases), options, registry)
 
 
@@ -104,7 +104,7 @@ def _replay_of(
     words: tuple[tuple[str, str | bool], ...],
     registry: Registry,
 ) -> Replay[Basis]:
-    options = Options.taken_from(dict(words), calculation.option_names)
+    options = Options.among(dict(words), calculation.option_names)
 
     def answer(numbers: Column) -> Row:
         columns = {name: numbers[place : place + 1] for place, name in enumerate(names)}

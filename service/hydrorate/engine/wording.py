@@ -12,9 +12,9 @@ from hydrorate.errors import Refused
 from hydrorate.models.manifest import Range
 
 
-def rounded_inwards(bounds: Column, *, upper: bool, digits: int = 6) -> Column:
-    """Bounds to a few significant digits, so that typing one back is accepted."""
-    step = 10.0 ** (np.floor(np.log10(np.maximum(np.abs(bounds), 1e-30))) + 1 - digits)
+def rounded_inwards(bounds: Column, *, upper: bool) -> Column:
+    """Bounds to six significant digits, so that typing one back is accepted."""
+    step = 10.0 ** (np.floor(np.log10(np.maximum(np.abs(bounds), 1e-30))) - 5)
     steps = np.floor(bounds / step + 1e-7) if upper else np.ceil(bounds / step - 1e-7)
     rounded: Column = steps * step + 0.0
     return rounded

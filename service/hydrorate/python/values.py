@@ -15,8 +15,9 @@ from hydrorate.engine.options import RESULT_UNITS
 from hydrorate.errors import Refused
 from hydrorate.models.registry import default_registry
 from hydrorate.python.result import Result
-from hydrorate.running.answering import as_bytes, one_case, running
+from hydrorate.running.answering import as_bytes
 from hydrorate.running.options import FORMAT
+from hydrorate.running.outcomes import one_case, running
 from hydrorate.running.request import File, Request
 
 

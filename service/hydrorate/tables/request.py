@@ -104,7 +104,7 @@ class BatchRequest:
         given = declared.converted(given, given.get("units", "si"))
         return replace(
             cls.told(given, limits),
-            options=Options.taken_from(dict(given), declared.option_names),
+            options=Options.among(given, declared.option_names),
             constants={name: given[name] for name in declared.constants if name in given},
             bare=tuple(bare),
             in_us=tuple(in_us),
