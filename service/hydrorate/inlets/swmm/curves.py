@@ -1,7 +1,6 @@
 """Captured flow against approach flow, for one clean inlet on one side of its street."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +9,14 @@ from hydrorate.arrays import Column, Mask, Rows, blocks_of
 from hydrorate.engine.columns import Columns
 from hydrorate.engine.evaluation import BLOCK_ROWS, checked_cases, evaluate
 from hydrorate.engine.options import Options
-from hydrorate.engine.units import FLOW, LENGTH
+from hydrorate.engine.units import FLOW
 from hydrorate.engine.verdicts import Remark
 from hydrorate.inlets import dispatch
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.capture import CAPTURE
 from hydrorate.inlets.kinds import INLET_TYPE
 from hydrorate.inlets.kinds.slotted import SLOT_WIDTH
-from hydrorate.inlets.long_openings import CODE
+from hydrorate.inlets.swmm.inp import InpFile
 from hydrorate.inlets.swmm.own_rule import LEAST_FLOW, own_capture
 from hydrorate.inlets.swmm.usages import Inlet
 from hydrorate.models.registry import Registry
@@ -30,41 +29,33 @@ _DEEPEST_DITCH = 10.0
 _CAPPED = (g.CURB_HEIGHT, g.CROWN_WIDTH, SLOT_WIDTH)
 
 
-class Captures(NamedTuple):
-    flow: float
-    ours: float
-    swmms: float
-
-
-@dataclass(frozen=True)
-class Curve:
-    """Flows are in m3/s. `tested` spans those where the model does not extrapolate, if any.
+class Curve(NamedTuple):
+    """Flows are in the file's units. `tested` spans those where the model does not extrapolate.
 
     Of the flows that stay under the curb and the crown, `at_full` has the largest, and `at_worst`
-    the one where SWMM's own efficiency is furthest from ours.
+    the one where SWMM's own efficiency is furthest from ours. Each is that flow, our capture of it,
+    and SWMM's.
     """
 
-    approach: Column
-    captured: Column
-    tested: tuple[float, float] | None
-    notes: list[Remark]
-    doubts: list[Remark]
-    at_full: Captures
-    at_worst: Captures
+    points: Column
+    tested: Column | None
+    remarks: list[Remark]
+    at_full: Column
+    at_worst: Column
 
 
 def capture_curves(
-    inlets: Sequence[Inlet], options: Options, registry: Registry
+    inlets: Sequence[Inlet], inp: InpFile, options: Options, registry: Registry
 ) -> Iterator[Curve | Remark]:
     """Each inlet's curve, or the model's refusal of some part of it."""
     for some in blocks_of(len(inlets), BLOCK_ROWS // len(_SHARES)) if inlets else ():
-        yield from _curves(inlets[some], options, registry)
+        yield from _curves(inlets[some], inp, options, registry)
 
 
 def _curves(
-    inlets: Sequence[Inlet], options: Options, registry: Registry
+    inlets: Sequence[Inlet], inp: InpFile, options: Options, registry: Registry
 ) -> Iterator[Curve | Remark]:
-    metres, cumecs = (dimension.unit(options.units).in_si for dimension in (LENGTH, FLOW))
+    metres, cumecs = inp.metres, FLOW.unit(inp.units).in_si
     inputs, full_depth = _inputs(inlets, metres)
     site = checked_cases(CAPTURE, inputs | {"flow": np.zeros(len(inlets))}, options, registry)
     with np.errstate(all="ignore"):
@@ -84,15 +75,10 @@ def _curves(
         if not np.isfinite(compared).all():
             yield Remark("no_solution", "its capture cannot be computed for inputs of this size")
             continue
-        kept, said = _corners(approach, ours), verdicts.remarks(rows)
-        yield Curve(
-            _from_zero(approach[kept]),
-            _from_zero(ours[kept]),
-            _longest_run(approach, ~verdicts.extrapolated[rows]),
-            [it for it in said if (it.code, it.status) == (CODE, "ok")],
-            [it for it in said if it.status != "ok"],
-            *compared,
-        )
+        kept = _corners(approach, ours)
+        points = np.column_stack([_from_zero(approach[kept]), _from_zero(ours[kept])]) / inp.cumecs
+        tested = _longest_run(approach / inp.cumecs, ~verdicts.extrapolated[rows])
+        yield Curve(points, tested, verdicts.remarks(rows), *compared / inp.cumecs)
 
 
 def _inputs(inlets: Sequence[Inlet], metres: float) -> tuple[dict[str, Column], Column]:
@@ -148,24 +134,17 @@ def _from_zero(flows: Column) -> Column:
     return np.concatenate([[0.0], flows])
 
 
-def _longest_run(approach: Column, is_tested: Mask) -> tuple[float, float] | None:
+def _longest_run(approach: Column, is_tested: Mask) -> Column | None:
     edges = np.flatnonzero(np.diff(is_tested, prepend=False, append=False))
-    if not edges.size:
-        return None
-    firsts, lasts = approach[edges[::2]], approach[edges[1::2] - 1]
-    longest = np.argmax(lasts - firsts)
-    return firsts[longest], lasts[longest]
+    ends = np.column_stack([approach[edges[::2]], approach[edges[1::2] - 1]])
+    return ends[np.diff(ends).argmax()] if edges.size else None
 
 
-def _compare(
-    inlet: Inlet, metres: float, approach: Column, ours: Column, full: float
-) -> tuple[Captures, Captures]:
+def _compare(inlet: Inlet, metres: float, approach: Column, ours: Column, full: float) -> Column:
+    """`at_full` and `at_worst`."""
     last = max(int(np.searchsorted(approach, full)), 1)
     held = slice(min(int(np.searchsorted(approach, LEAST_FLOW)), last - 1), last)
     approach, ours = approach[held], ours[held]
     swmms = own_capture(inlet, metres, approach)
-    worst = np.argmax(np.abs(swmms - ours) / approach)
-    return (
-        Captures(approach[-1], ours[-1], swmms[-1]),
-        Captures(approach[worst], ours[worst], swmms[worst]),
-    )
+    worst = int(np.argmax(np.abs(swmms - ours) / approach))
+    return np.column_stack([approach, ours, swmms])[[-1, worst]]

@@ -68,9 +68,9 @@ _AGREEMENT = 0.02
 _WIDEST = 96
 
 
+@np.errstate(all="ignore")
 def write(design: Design) -> bytes:
-    with np.errstate(all="ignore"):
-        return _Model(design).content()
+    return _Model(design).content()
 
 
 class _Model:
@@ -96,7 +96,7 @@ class _Model:
             for name, heading in _HEADINGS.items()
             if self._lines[name]
         ).encode()
-        body, with_curves = self._with_curves(InpFile(body))
+        body, with_curves = self._with_curves(body)
         differences, count = list(self._differences(InpFile(body))), len(self._network.ids)
         made = f"hydrorate {version('hydrorate')} ({self._design.model.id})"
         block = [f"{key.capitalize()}: {it}" for key, it in self._design.title.items() if it]
@@ -111,11 +111,12 @@ class _Model:
         notes = (*block, *self._notes(), *with_curves, *differences, *self._notes_on_inlets())
         return "".join(f"{line}\n" for line in (*title, *_comments(notes))).encode() + body
 
-    def _with_curves(self, inp: InpFile) -> tuple[bytes, list[str]]:
+    def _with_curves(self, body: bytes) -> tuple[bytes, list[str]]:
         """SWMM knows no cap, so long depressed openings on grade get the design's own rule."""
+        inp = InpFile(body)
         long = [it for it in usages_of(inp) if it.inlet and it.inlet.has_long_opening(inp.metres)]
         if not long:
-            return inp.content, []
+            return body, []
         chosen, registry = self._design.options[LONG_OPENINGS], default_registry()
         patched = patch(inp, long, registry.get(INLETS.name, HEC22), chosen, registry)
         conduits = " ".join(it["conduit"] for it in patched.inlets if it["curve"])

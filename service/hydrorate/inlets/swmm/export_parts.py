@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Column, Mask
 from hydrorate.engine.cases import above
 from hydrorate.engine.columns import Columns
 from hydrorate.engine.quantities import Quantity
@@ -23,14 +23,8 @@ from hydrorate.inlets.swmm.designs import GRATES, MISREAD
 from hydrorate.inlets.swmm.export_network import Gutter
 
 # What SWMM must be told, where the design had no need of it.
-_NOMINAL = {
-    g.OPENING_HEIGHT.name: 0.15,
-    SLOT_WIDTH.name: 0.045,
-    grates.OPEN_RATIO.name: 0.8,
-    g.CROWN_WIDTH.name: 10.0,
-    DITCH_WIDTH.name: 1.0,
-    SIDE_SLOPE.name: 4.0,
-}
+_NOMINAL = {g.OPENING_HEIGHT.name: 0.15, SLOT_WIDTH.name: 0.045, grates.OPEN_RATIO.name: 0.8}
+_CROWN_WIDTH, _DITCH_WIDTH, _SIDE_SLOPE = 10.0, 1.0, 4.0
 # SWMM's section carries less than HEC-22's gutter at the same depth, and spills what it cannot.
 _FREEBOARD = 1.3
 _MOST_CLOGGING = 0.99
@@ -98,61 +92,61 @@ class Parts:
         return f"{size} GENERIC {numbers(ratio, *splash[~np.isnan(splash)])}"
 
     def _size(self, inlet: Columns, item: Quantity) -> float:
-        size = float(self._filled(inlet, item)[0])
+        size = float(self._filled(inlet, item, _NOMINAL.get(item.name, np.nan))[0])
         if size <= 0:
             raise Refused(f"SWMM takes no {item.name} of 0", item.name, "unsupported")
         return size / self._metre
 
-    def _filled(self, site: Columns, item: Quantity, usual: float | None = None) -> Column:
-        if not np.isnan(site[item]).any():
-            return site[item]
-        self.assumed.add(item.name)
-        return site.filled(item, usual or _NOMINAL[item.name])
+    def _filled(self, site: Columns, item: Quantity, nominal: Column | float) -> Column:
+        """`nominal` is blank where SWMM has no need of a value."""
+        if (np.isnan(site[item]) & ~np.isnan(nominal)).any():
+            self.assumed.add(item.name)
+        return site.filled(item, nominal)
 
-    def channels(self, gutters: Sequence[Gutter], site: Columns) -> list[Channel]:
-        """`site` has a row for each. Where one holds an inlet, capture needs the true spread."""
-        at_inlet = np.array([it.inlet >= 0 for it in gutters])
+    def channels(self, gutters: Sequence[Gutter], site: Columns) -> Iterator[Channel]:
+        """`site` has a row for each gutter."""
+        in_ditch = site.chose(INLET_TYPE, "ditch")
+        settings = [KINDS[int(it)].setting for it in site.choices(INLET_TYPE)]
         site = site.with_column(g.LONGITUDINAL_SLOPE, np.array([it.grade for it in gutters]))
-        flows, kinds = np.array([it.flow for it in gutters]), site.choices(INLET_TYPE)
-        found: dict[int, Channel] = {}
-        for code, kind in enumerate(KINDS):
-            if not (some := np.flatnonzero(kinds == code)).size:
-                continue
-            part = site.subset(some)
-            usual = {g.MANNING_N: kind.setting.rough_n, g.CURB_HEIGHT: kind.setting.usual_height}
-            shape = (DITCH_WIDTH, SIDE_SLOPE) if kind.name == "ditch" else (g.CROWN_WIDTH,)
-            for item in (*usual, *shape):
-                part = part.with_column(item, self._filled(part, item, usual.get(item)))
-            sized = self._sized(part, flows[some], at_inlet[some], kind.name == "ditch")
-            found.update(zip(some.tolist(), sized, strict=True))
-        return [found[index] for index in range(len(gutters))]
-
-    def _sized(
-        self, site: Columns, flow: Column, at_inlet: np.ndarray, is_ditch: bool
-    ) -> Iterator[Channel]:
-        water = dispatch.water_of_flow(site, np.maximum(flow, 1e-9))
-        depth, spread, top = _FREEBOARD * water["depth"], water["spread"], site[g.CURB_HEIGHT]
-        if is_ditch:
-            enlarged = depth > top
-            bottom, sides = site[DITCH_WIDTH] / self._metre, site[SIDE_SLOPE]
-            columns = [np.where(enlarged, _up(depth), top) / self._metre, bottom, sides, sides]
-        else:
-            slope, depression = site[g.CROSS_SLOPE], site[g.GUTTER_DEPRESSION]
-            widened = at_inlet & above(spread, site[g.CROWN_WIDTH])
-            crown = np.where(widened, np.ceil(_FREEBOARD * spread), site[g.CROWN_WIDTH])
-            # SWMM has a wall at the crown, and measures the curb from the pavement's plane.
-            depth = depth * np.maximum(spread / crown, 1.0) ** 0.6 - depression
-            curb = top - depression
-            raised = (depth > np.maximum(curb, crown * slope)) | (curb <= 0)
-            curb = np.where(raised, _up(np.maximum(depth, 0.01)), curb)
-            enlarged, width = raised | widened, np.where(depression > 0, site[g.GUTTER_WIDTH], 0.0)
-            columns = [crown / self._metre, curb / self._metre, 100 * slope, site[g.MANNING_N]]
-            columns += [depression / self._metre, width / self._metre, np.ones(len(site))]
-        sizes = (numbers(*row) for row in np.column_stack(columns).tolist())
-        for size, *rest in zip(
-            sizes, site[g.MANNING_N], flow / water["area"], enlarged, strict=True
+        for item, nominal in (
+            (g.MANNING_N, np.array([it.rough_n for it in settings])),
+            (g.CURB_HEIGHT, np.array([it.usual_height for it in settings])),
+            (g.CROWN_WIDTH, np.where(in_ditch, np.nan, _CROWN_WIDTH)),
+            (DITCH_WIDTH, np.where(in_ditch, _DITCH_WIDTH, np.nan)),
+            (SIDE_SLOPE, np.where(in_ditch, _SIDE_SLOPE, np.nan)),
         ):
-            yield Channel(is_ditch, size, *rest)
+            site = site.with_column(item, self._filled(site, item, nominal))
+        flow, at_inlet = np.array([(it.flow, it.inlet >= 0) for it in gutters]).T
+        water = dispatch.water_of_flow(site, np.maximum(flow, 1e-9))
+        depth, velocity = _FREEBOARD * water["depth"], flow / water["area"]
+        ditches = self._ditches(site, depth)
+        streets = self._streets(site, depth, water["spread"], at_inlet > 0)
+        for row, manning_n in enumerate(site[g.MANNING_N]):
+            sizes, enlarged = ditches if in_ditch[row] else streets
+            size = numbers(*sizes[row])
+            yield Channel(in_ditch[row], size, manning_n, velocity[row], enlarged[row])
+
+    def _ditches(self, site: Columns, depth: Column) -> tuple[Column, Mask]:
+        enlarged, sides = depth > site[g.CURB_HEIGHT], site[SIDE_SLOPE]
+        top = np.where(enlarged, _up(depth), site[g.CURB_HEIGHT]) / self._metre
+        return np.column_stack([top, site[DITCH_WIDTH] / self._metre, sides, sides]), enlarged
+
+    def _streets(
+        self, site: Columns, depth: Column, spread: Column, at_inlet: Mask
+    ) -> tuple[Column, Mask]:
+        """Where one holds an inlet, capture needs the true spread."""
+        slope, depression = site[g.CROSS_SLOPE], site[g.GUTTER_DEPRESSION]
+        widened = at_inlet & above(spread, site[g.CROWN_WIDTH])
+        crown = np.where(widened, np.ceil(_FREEBOARD * spread), site[g.CROWN_WIDTH])
+        # SWMM has a wall at the crown, and measures the curb from the pavement's plane.
+        depth = depth * np.maximum(spread / crown, 1.0) ** 0.6 - depression
+        curb = site[g.CURB_HEIGHT] - depression
+        raised = (depth > np.maximum(curb, crown * slope)) | (curb <= 0)
+        curb = np.where(raised, _up(np.maximum(depth, 0.01)), curb)
+        width = np.where(depression > 0, site[g.GUTTER_WIDTH], 0.0)
+        columns = [crown / self._metre, curb / self._metre, 100 * slope, site[g.MANNING_N]]
+        columns += [depression / self._metre, width / self._metre, np.ones(len(site))]
+        return np.column_stack(columns), raised | widened
 
 
 def _up(metres: Column) -> Column:

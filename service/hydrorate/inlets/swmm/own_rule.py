@@ -1,7 +1,5 @@
 """What SWMM 5.2.4 itself captures on grade, departures from HEC-22 included. It works in feet."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from hydrorate.arrays import Column
@@ -23,31 +21,19 @@ def own_capture(inlet: Inlet, metres: float, flow: Column) -> Column:
         if design.inlet_type == "ditch":
             captured = _in_ditch(design, inlet.section, feet, cfs)
         else:
-            captured = _in_street(design, _Street.of(inlet.section, feet), feet, cfs)
+            captured = _in_street(design, _Street(inlet.section, feet), feet, cfs)
     return np.minimum(captured, cfs) * _CFS
 
 
-@dataclass(frozen=True)
 class _Street:
-    grade: float
-    manning_n: float
-    slope: float
-    crown: float
-    depression: float
-    width: float
+    """A local depression runs the whole street, and its width replaces the gutter's."""
 
-    @classmethod
-    def of(cls, section: Section, feet: float) -> "_Street":
-        """A local depression runs the whole street, and its width replaces the gutter's."""
+    def __init__(self, section: Section, feet: float) -> None:
         assert section.cross_slope and section.crown_width
-        return cls(
-            section.longitudinal_slope,
-            section.manning_n,
-            section.cross_slope,
-            section.crown_width * feet,
-            (section.gutter_depression + section.local_depression) * feet,
-            (section.local_width or section.gutter_width) * feet,
-        )
+        self.grade, self.manning_n = section.longitudinal_slope, section.manning_n
+        self.slope, self.crown = section.cross_slope, section.crown_width * feet
+        self.depression = (section.gutter_depression + section.local_depression) * feet
+        self.width = (section.local_width or section.gutter_width) * feet
 
     @property
     def factor(self) -> float:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-import numpy as np
-
 from hydrorate.engine.options import Options
 from hydrorate.inlets.swmm import report
 from hydrorate.inlets.swmm.curves import Curve, capture_curves
@@ -37,26 +35,26 @@ def patch(
     """
     distinct = list(dict.fromkeys(usage.inlet for usage in usages if usage.inlet))
     options = Options.of(model.id, inp.units, extrapolate=True, long_openings=long_openings)
-    curves = dict(zip(distinct, capture_curves(distinct, options, registry), strict=True))
+    curves = dict(zip(distinct, capture_curves(distinct, inp, options, registry), strict=True))
     drawn = {inlet: curve for inlet, curve in curves.items() if isinstance(curve, Curve)}
     names = dict(zip(drawn, _free_names(inp), strict=False))
 
-    edits, reports, points = [], [], list[str]()
+    texts, reports, points = inp.texts.copy(), [], list[str]()
     for line, inlet, said in usages:
         if inlet is None:
             reports.append(report.left(line, said))
         elif isinstance(curve := curves[inlet], Curve):
-            edits.append((*inp.span(line, 1), names[inlet].encode()))
-            reports.append(report.replaced(line, said, names[inlet], curve, inp.cumecs))
+            texts[line.number - 1] = line.with_second(texts[line.number - 1], names[inlet])
+            reports.append(report.replaced(line, said, names[inlet], curve))
         else:
             reports.append(report.left(line, [curve]))
     for inlet, curve in drawn.items():
         rule = f" with long_openings={long_openings}" * inlet.has_long_opening(inp.metres)
-        points += _curve_lines(names[inlet], model.id + rule, inlet, curve, inp.cumecs)
+        points += _curve_lines(names[inlet], model.id + rule, inlet, curve)
     if drawn:
-        designs = [f"{name} CUSTOM {name}" for name in names.values()]
-        edits += [_addition(inp, "INLET", designs), _addition(inp, "CURVE", points)]
-    return Patched(inp.edited(edits), reports, inp.flow_units, model)
+        _add(inp, texts, "INLET", [f"{name} CUSTOM {name}" for name in names.values()])
+        _add(inp, texts, "CURVE", points)
+    return Patched(b"".join(texts), reports, inp.flow_units, model)
 
 
 def _free_names(inp: InpFile) -> Iterator[str]:
@@ -65,9 +63,7 @@ def _free_names(inp: InpFile) -> Iterator[str]:
     return (name for name in names if name.upper().encode() not in taken)
 
 
-def _curve_lines(
-    name: str, rule: str, inlet: Inlet, curve: Curve, flow_unit: float
-) -> Iterator[str]:
+def _curve_lines(name: str, rule: str, inlet: Inlet, curve: Curve) -> Iterator[str]:
     yield f";Computed by hydrorate's {rule} for"
     for part in inlet:
         yield ";  " + ", ".join(
@@ -75,20 +71,16 @@ def _curve_lines(
             for key, value in part._asdict().items()
             if value
         )
-    points = np.column_stack([curve.approach, curve.captured]) / flow_unit
-    kinds = ["DIVERSION", *[" " * 9] * (len(points) - 1)]
-    for kind, (approach, captured) in zip(kinds, points.tolist(), strict=True):
-        yield f"{name} {kind} {approach:.7g} {captured:.7g}"
+    for index, (approach, captured) in enumerate(curve.points.tolist()):
+        yield f"{name} {'' if index else 'DIVERSION':9} {approach:.7g} {captured:.7g}"
 
 
-def _addition(inp: InpFile, section: str, lines: list[str]) -> tuple[int, int, bytes]:
+def _add(inp: InpFile, texts: list[bytes], section: str, lines: list[str]) -> None:
     """New lines after a section's last, or as a new [CURVES] section before the usages."""
-    if inp.sections[section]:
-        at = inp.sections[section][-1].end
-    elif section in inp.header_at:
-        at = inp.content.find(b"\n", inp.header_at[section]) + 1 or len(inp.content)
-    else:
-        at, lines = inp.header_at["INLET_USAGE"], ["[CURVES]", *lines, ""]
-    if at and inp.content[at - 1 : at] != b"\n":
-        lines = ["", *lines]
-    return at, at, inp.newline.decode().join([*lines, ""]).encode()
+    if section not in inp.headers:
+        at = inp.headers["INLET_USAGE"] - 1
+        texts[at] = inp.newline.join(["[CURVES]", *lines, "", ""]).encode() + texts[at]
+        return
+    at = (inp.sections[section][-1].number if inp.sections[section] else inp.headers[section]) - 1
+    unended = [""] * (not texts[at].endswith(b"\n"))
+    texts[at] += inp.newline.join([*unended, *lines, ""]).encode()

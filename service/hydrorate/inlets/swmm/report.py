@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from hydrorate.arrays import Column
 from hydrorate.engine.verdicts import Remark
-from hydrorate.inlets.swmm.curves import Captures, Curve
+from hydrorate.inlets.long_openings import CODE
+from hydrorate.inlets.swmm.curves import Curve
 from hydrorate.inlets.swmm.inp import Line
 
 _Flow = Annotated[
@@ -64,17 +66,16 @@ def left(usage: Line, reasons: Sequence[Remark]) -> InletReport:
     )
 
 
-def replaced(
-    usage: Line, remarks: Sequence[Remark], name: str, curve: Curve, flow_unit: float
-) -> InletReport:
-    low, high = (_rounded(it / flow_unit, 3) for it in curve.tested) if curve.tested else [None] * 2
-    where = f"outside flows of {low:g} to {high:g}" if curve.tested else "at every flow"
-    doubts = [Remark(it.code, f"extrapolated {where}: {it.message}") for it in curve.doubts[:1]]
-    report = left(usage, [*remarks, *curve.notes, *doubts, *curve.doubts[1:]])
+def replaced(usage: Line, remarks: Sequence[Remark], name: str, curve: Curve) -> InletReport:
+    low, high = (None, None) if curve.tested is None else _rounded(curve.tested, 3)
+    where = "at every flow" if low is None else f"outside flows of {low:g} to {high:g}"
+    notes = [it for it in curve.remarks if (it.code, it.status) == (CODE, "ok")]
+    doubts = [it for it in curve.remarks if it.status != "ok"]
+    doubts[:1] = [Remark(it.code, f"extrapolated {where}: {it.message}") for it in doubts[:1]]
+    report = left(usage, [*remarks, *notes, *doubts])
     report["action"], report["curve"] = "replaced", name
     report["ok_from"], report["ok_to"] = low, high
-    report["at_full"] = _comparison(curve.at_full, flow_unit)
-    report["at_worst"] = _comparison(curve.at_worst, flow_unit)
+    report["at_full"], report["at_worst"] = map(_comparison, (curve.at_full, curve.at_worst))
     return report
 
 
@@ -89,11 +90,11 @@ def summary(report: InletReport) -> str:
     return f"{report['inlet']!r} on {report['conduit']!r}: {'; '.join(said)}"
 
 
-def _comparison(captures: Captures, flow_unit: float) -> Comparison:
-    flow, ours, swmms = (_rounded(it / flow_unit, 5) for it in captures)
-    difference = round(float((captures.swmms - captures.ours) / captures.flow), 4)
+def _comparison(flows: Column) -> Comparison:
+    flow, ours, swmms = _rounded(flows, 5)
+    difference = round(float((flows[2] - flows[1]) / flows[0]), 4)
     return Comparison(flow=flow, captured=ours, swmm_captured=swmms, difference=difference)
 
 
-def _rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
+def _rounded(values: Column, digits: int) -> list[float]:
+    return [float(f"{it:.{digits}g}") for it in values]

@@ -78,7 +78,7 @@ def _usage(
     in_ditch = design.inlet_type == "ditch"
     if shape is None or not (_is_ditch(shape) if in_ditch else shape.word(1, ["STREET"])):
         return Usage(line, None, [reasons.NOT_A_DITCH if in_ditch else reasons.NOT_A_STREET])
-    placement = line.word(8, ("ON_GRADE", "ON_SAG")) if len(line) > 8 else None
+    placement = line.word(8, ("ON_GRADE", "ON_SAG")) if line.tokens[8:] else None
     if placement == "ON_SAG":
         return Usage(line, None, [reasons.PLACED_IN_SAG])
     if placement is None and network.ends_in_sag(conduit):
