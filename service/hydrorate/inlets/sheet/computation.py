@@ -28,6 +28,7 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
     arriving = np.maximum(results["total_flow"] - results["own_flow"], 0.0)
     said = [it for it in results["message"].tolist() if it]
     footnotes = {message: number for number, message in enumerate(dict.fromkeys(said), 1)}
+    rain = inlets.answered_or_given(g.INTENSITY_USED, g.RAINFALL_INTENSITY)
     kinds = [it or None for it in inlets.kinds.tolist()]
     slope = f"{inlets.symbol(LENGTH)}/{inlets.symbol(LENGTH)}"
     fields = (
@@ -35,11 +36,7 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
         field("Area A", inlets.given(g.DRAINED_AREA), AREA),
         field("Runoff coeff. C", inlets.given(g.RUNOFF_COEFFICIENT)),
         field("Time of conc. tc", inlets.answered_or_given(g.TIME_USED, g.INLET_TIME), TIME),
-        field(
-            "Rainfall i",
-            inlets.answered_or_given(g.INTENSITY_USED, g.RAINFALL_INTENSITY),
-            INTENSITY,
-        ),
+        field("Rainfall i", rain, INTENSITY),
         field("Runoff Q", results["own_flow"], FLOW),
         field(f"Grade SL ({slope})", inlets.given(g.LONGITUDINAL_SLOPE), decimals=4),
         field(f"Cross slope Sx ({slope})", inlets.used(g.CROSS_SLOPE), decimals=4),
@@ -100,7 +97,7 @@ def schedule(inlets: Inlets) -> Table:
             on_plans = [inlets.stations("On the plans", road.on_plans(placed.stations))]
     fields = (
         *on_plans,
-        field("Gutter elevation", elevations / inlets.size(LENGTH), LENGTH),
+        field("Gutter elevation", elevations / inlets.metre, LENGTH),
         Field("Name", inlets.names),
         Field("Inlet type", [kind or None for kind in inlets.kinds.tolist()]),
         field("Inlet length L", inlets.given(g.INLET_LENGTH), LENGTH),
@@ -110,8 +107,7 @@ def schedule(inlets: Inlets) -> Table:
         *inlets.verdict_fields(),
     )
     notes = ["Governed by: the limit that is nearest to breaking, or most broken."]
-    if placed is not None:
-        notes.append(_ALONG_THE_GUTTER)
+    notes += [_ALONG_THE_GUTTER] * bool(inlets.road)
     return inlets.table("Schedule", "Inlets and verdicts", fields, notes, inlets.not_passing)
 
 
@@ -120,7 +116,6 @@ def checks(inlets: Inlets) -> Table:
     depression, width = inlets.used(g.GUTTER_DEPRESSION), inlets.used(g.GUTTER_WIDTH)
     section = Gutter(np.full(len(inlets), np.nan), inlets.used(g.CROSS_SLOPE), depression, width)
     gutter_slope = np.where(depression * width > 0, section.slope_at_curb, np.nan)
-    widest = np.fmax(results["spread"], results["approach_spread"])
     fields = (
         field("Gutter slope Sw", gutter_slope, decimals=4),
         field("Velocity V", results["velocity"], VELOCITY, 2),
@@ -130,7 +125,7 @@ def checks(inlets: Inlets) -> Table:
         field("Spread T", results["spread"], LENGTH),
         field("Spread beside sag", results["approach_spread"], LENGTH),
         field("Allowed spread", inlets.given(g.MAX_SPREAD), LENGTH),
-        _verdicts(inlets, "spread_ok", [(widest, inlets.given(g.MAX_SPREAD))]),
+        _verdicts(inlets, "spread_ok", [(inlets.widest, inlets.given(g.MAX_SPREAD))]),
     )
     title = "Design storm: capture and spread"
     return inlets.table("Spread", title, fields, (), inlets.failing("spread_ok"))

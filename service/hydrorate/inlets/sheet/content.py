@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,38 +14,34 @@ from hydrorate.inlets.sheet.inputs import input_tables, storms_used
 from hydrorate.inlets.sheet.method import method
 from hydrorate.inlets.sheet.parts import parts
 from hydrorate.inlets.sheet.totals import totals, undrained
-from hydrorate.tables.printed.table import Table
 from hydrorate.tables.printed.words import origin
 
 _MOST_NAMED = 10
 
 
-@dataclass(frozen=True)
 class Sheet:
     """`origin` names the program, the model and the day. `findings` are the outcome in words.
 
     `signers` are who signs as what, and `rainfall` says where each storm came from.
     """
 
-    title: str
-    project: str
-    signers: dict[str, str]
-    rainfall: Sequence[str]
-    origin: str
-    findings: Sequence[str]
-    tables: Sequence[Table]
-    inlets: Inlets
+    title = "Inlet spacing computation"
 
-
-def sheet_of(design: Design) -> Sheet:
-    given = design.inputs if design.placed is None else design.placed.street.road.given
-    if max(map(len, given.values())) > MOST_INLETS:
-        message = f"a sheet holds a table of at most {MOST_INLETS:,} rows; split it, or ask for CSV"
-        raise Refused(message, "format", "too_large")
-    inlets = Inlets(design)
-    with np.errstate(all="ignore"):
+    @np.errstate(all="ignore")
+    def __init__(self, design: Design) -> None:
+        given = design.inputs if design.placed is None else design.placed.street.road.given
+        if max(map(len, given.values())) > MOST_INLETS:
+            words = f"a table of at most {MOST_INLETS:,} rows; split it, or ask for CSV"
+            raise Refused(f"a sheet holds {words}", "format", "too_large")
+        inlets = self.inlets = Inlets(design)
+        job = f"curb-inlet {'layout' if inlets.road else 'route'}"
+        self.origin = origin(job, f"model {design.model.id}", f"{inlets.units.upper()} units")
+        self.project = design.title.get("project", "")
+        self.signers = {it.title(): design.title.get(it, "") for it in ("designer", "checker")}
+        self.rainfall = [title for title, _ in storms_used(inlets).values()]
+        self.findings = " ".join(_findings(inlets))
         runoff, by_parts = parts(inlets)
-        tables = [
+        self.tables = [
             *computation.computation(inlets, by_parts),
             *([runoff] if runoff.rows else []),
             totals(inlets),
@@ -57,17 +52,6 @@ def sheet_of(design: Design) -> Sheet:
             *input_tables(inlets),
             method(inlets),
         ]
-    job = f"curb-inlet {'layout' if inlets.road else 'route'}"
-    return Sheet(
-        "Inlet spacing computation",
-        design.title.get("project", ""),
-        {it.title(): design.title.get(it, "") for it in ("designer", "checker")},
-        [title for title, _ in storms_used(inlets).values()],
-        origin(job, f"model {design.model.id}", f"{inlets.units.upper()} units"),
-        list(_findings(inlets)),
-        tables,
-        inlets,
-    )
 
 
 def _findings(inlets: Inlets) -> Iterator[str]:

@@ -41,9 +41,11 @@ class Inlets:
         self.ids: list[str | None] = design.inputs[g.INLET_ID.name].tolist()
         self.targets = links.link(self.ids, design.inputs[g.BYPASS_TO.name].tolist())[0]
         self._blank = np.full(len(self), np.nan)
+        self.metre, self.cumec = self.size(LENGTH), self.size(FLOW)
         self.storms = storms_of(design.options)
         self.roles = self.chosen(g.ROLE, "grade")
         self.in_sag: Mask = (self.given(g.LONGITUDINAL_SLOPE) == 0) | (self.roles == "sag")
+        self.widest: Column = np.fmax(self.results["spread"], self.results["approach_spread"])
         self.road = self.placed.street.road if self.placed is not None else None
         self.sides: Sequence[str] = SIDES if self.road and self.road.sides > 1 else [""]
         self.side_of = np.zeros(len(self), int) if self.placed is None else self.placed.sides
@@ -88,9 +90,7 @@ class Inlets:
         return np.where(np.isnan(values), self.given(item), values)
 
     def failing(self, verdict: str) -> frozenset[int]:
-        return frozenset(
-            row for row, ok in enumerate(self.results[verdict].tolist()) if ok is False
-        )
+        return frozenset(np.flatnonzero(np.equal(self.results[verdict], False)).tolist())
 
     @cached_property
     def not_passing(self) -> frozenset[int]:
@@ -109,11 +109,11 @@ class Inlets:
     def costs(self) -> Column:
         """Blank without a catalogue."""
         if self.placed is None or not len(self.placed.street.catalog.rows):
-            return np.full(len(self), np.nan)
+            return self._blank
         return self.placed.street.catalog.costs[self.placed.entries]
 
     def place(self, metres: float, side: int | None = None) -> str:
-        station = station_style(self.units).text(float(metres) / self.size(LENGTH))
+        station = station_style(self.units).text(float(metres) / self.metre)
         return f"station {station} {'' if side is None else self.sides[side]}".strip()
 
     def size(self, dimension: Dimension) -> float:
@@ -142,7 +142,7 @@ class Inlets:
         return names, self.stations("Station", self.placed.stations)
 
     def stations(self, name: str, metres: Column) -> Field:
-        cells = (metres / self.size(LENGTH)).tolist()
+        cells = (metres / self.metre).tolist()
         return Field(name, cells, self.symbol(LENGTH), station_style(self.units))
 
     def table(

@@ -68,7 +68,7 @@ def input_tables(inlets: Inlets) -> Iterator[Table]:
             items = (it for name, it in table.rows.inputs.items() if name in read.columns)
             columns = [_column(inlets, it, read.columns[it.name]) for it in items]
             if table is t.ZONES and inlets.placed is not None:
-                flows = inlets.placed.into_zones / inlets.size(FLOW)
+                flows = inlets.placed.into_zones / inlets.cumec
                 columns.append(inlets.field("Flow into it", flows, FLOW))
             name = "Given inlets" if table is t.GIVEN else table.name.title()
             yield from _row_tables(name, name, columns, [f"{LABELS.within(table.description)}."])

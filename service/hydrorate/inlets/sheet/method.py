@@ -85,7 +85,7 @@ def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind) -> bool
 def _symbols(inlets: Inlets, forms: str) -> str:
     used = set(re.findall(r"\w+", forms))
     meanings = (f"{it} {LABELS.terms[name]}" for name, it in SYMBOLS.items() if it in used)
-    gravity = f"{GRAVITY / inlets.size(LENGTH):.4g} {inlets.symbol(LENGTH)}/s2"
+    gravity = f"{GRAVITY / inlets.metre:.4g} {inlets.symbol(LENGTH)}/s2"
     return f"Symbols: {', '.join(meanings)}. g is {gravity}."
 
 

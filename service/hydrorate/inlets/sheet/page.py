@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hydrorate.inlets.design import Design
 from hydrorate.inlets.sheet import plot
-from hydrorate.inlets.sheet.content import sheet_of
+from hydrorate.inlets.sheet.content import Sheet
 
 _TEMPLATE = Environment(
     loader=PackageLoader(__package__),
@@ -16,7 +16,7 @@ _TEMPLATE = Environment(
 
 
 def write(design: Design) -> bytes:
-    sheet = sheet_of(design)
+    sheet = Sheet(design)
     strips = plot.strips(sheet.inlets)
     pieces = _TEMPLATE.stream(sheet=sheet, strips=strips, left=plot.LEFT, right=plot.RIGHT)
     # Holding a piece for every cell until the end would keep the garbage collector busy.

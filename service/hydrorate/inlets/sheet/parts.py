@@ -94,7 +94,7 @@ def _crossings(inlets: Inlets) -> Iterator[tuple[int, _Line]]:
     if (placed := inlets.placed) is None:
         return
     for run, node in zip(*placed.street.crossings, strict=True):
-        if node >= 0 and (flow := placed.feet[0, run] / inlets.size(FLOW)) > 0:
+        if node >= 0 and (flow := placed.feet[0, run] / inlets.cumec) > 0:
             source = f"Across the road at {inlets.place(placed.street.runs.feet[run])}"
             yield int(placed.below(np.array([node], float))[0]), _Line(source, known=flow)
 
@@ -122,6 +122,6 @@ def _summed(inlets: Inlets, row: int, entering: list[_Line]) -> list[_Line]:
         own.append(_Line("Known flow", known=given(runoff.KNOWN_FLOW)))
     area, paved, known = (total(own + entering, it) for it in ("area", "paved", "known"))
     # `route` has no result for the share of its inflows, so it is read from the flow.
-    whole = paved * inlets.size(AREA) * rain * inlets.size(INTENSITY) / inlets.size(FLOW)
+    whole = paved * inlets.size(AREA) * rain * inlets.size(INTENSITY) / inlets.cumec
     share = (flow - known) / whole if whole > 0 else nan
     return [*own, *entering, _Line("In all", area, paved, tc, share, known, rain, flow)]

@@ -38,7 +38,7 @@ def undrained(inlets: Inlets) -> dict[str, float]:
     if (placed := inlets.placed) is None:
         return {}
     runs, pairs = placed.street.runs, placed.street.sags.runs[placed.of_sags < 0]
-    flows = placed.feet[0, pairs].sum(axis=1) / inlets.size(FLOW)
+    flows = placed.feet[0, pairs].sum(axis=1) / inlets.cumec
     places = map(inlets.place, runs.feet[pairs[:, 0]], runs.sides[pairs[:, 0]])
     return dict(zip(places, flows.tolist(), strict=True))
 
@@ -51,7 +51,7 @@ def _of_road(inlets: Inlets, placed: Placed) -> Iterator[_Line]:
     yield "Area below the last inlets", below, AREA
     yield "Area in all", to_inlets + below, AREA
 
-    size, (senders, nodes) = inlets.size(FLOW), street.crossings
+    size, (senders, nodes) = inlets.cumec, street.crossings
     flows, feet = (found.rained[0] + found.known[0]) / size, placed.feet[0] / size
     to_refused = flows[np.append(inlets.refused, False)[rows]].sum()
     sources = {

@@ -3,14 +3,14 @@
 import io
 
 from hydrorate.inlets.design import Design
-from hydrorate.inlets.sheet.content import sheet_of
+from hydrorate.inlets.sheet.content import Sheet
 from hydrorate.tables.printed.worksheet import Worksheet, new_workbook
 
 _TO_SIGN = f"     Signed: {'_' * 30}     Date: {'_' * 14}"
 
 
 def write(design: Design) -> bytes:
-    sheet = sheet_of(design)
+    sheet = Sheet(design)
     with new_workbook(file := io.BytesIO(), sheet.title) as book:
         for table in sheet.tables:
             top = [(f"{sheet.title}: {table.title}", True), (sheet.origin, False)]
@@ -18,6 +18,6 @@ def write(design: Design) -> bytes:
             if table is sheet.tables[0]:
                 top += [(f"{role}: {it}{_TO_SIGN}", False) for role, it in sheet.signers.items()]
                 top += [(it, False) for it in sheet.rainfall]
-                top.append((" ".join(sheet.findings), True))
+                top.append((sheet.findings, True))
             Worksheet(book, table).fill(top, sheet.origin)
     return file.getvalue()
