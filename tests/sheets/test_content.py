@@ -289,6 +289,28 @@ def test_the_printed_equations_give_the_printed_answers(kind, units):
         assert found["T"] == approx(float(row["Spread T"]), rel=0.01, abs=0.01)
 
 
+def test_rival_equations_say_which_inlets_they_are_for():
+    page = curb_inlet.route(
+        units="us",
+        cross_slope=0.03,
+        manning_n=0.016,
+        inlet_length=12,
+        gutter_depression=[0, 0.1],
+        gutter_width=2,
+        id=["plain", "depressed"],
+        bypass_to=[None, None],
+        longitudinal_slope=0.02,
+        flow=4,
+        format="html",
+    )
+    tables = {name: without_units(it) for name, it in page_tables(page).items()}
+    known = {it["Symbol"]: float(it["Value"]) for it in tables["parameters"] if it["Symbol"]}
+    for row, a_g, other in zip(tables["computation"], (0, 0.1), ("with ", "without "), strict=True):
+        forms = [it["Equation"] for it in tables["method"] if other not in it["For"]]
+        found = work_out(forms, known | {"a_g": a_g})
+        assert found["E"] * 4 == approx(float(row["Intercepted Qi"]), rel=0.005)
+
+
 def test_rainfall_is_the_curve_as_used():
     depths = "Depth (mm)\nduration,10,100\n5-min,10,20\n60-min,40,70\n3-hr,60,90\n24-hr,96,150\n"
     book = laid_out(**street(), idf=depths, return_period=10, check_idf="2400,8,0.8")

@@ -53,7 +53,8 @@ def computation(inlets: Inlets, by_parts: Mask) -> Iterator[Table]:
     )
     notes = (
         "The columns are those of the inlet spacing computation sheet in HEC-22's 3rd edition. "
-        "Column 11 is 7 plus 10, and 18 is 11 less 17. Figures are rounded only for display.",
+        "Column 11 is 7 plus 10, 17 is 11 times the efficiency E, and 18 is 11 less 17. Figures "
+        "are rounded only for display.",
         "A grade's sign tells which way the stations run. A grade of 0 is a sag, where d and T are "
         "those of the pond without the help of its flanking inlets.",
         *[_ALONG_THE_GUTTER] * bool(inlets.road),
@@ -187,7 +188,10 @@ def check_storm_table(inlets: Inlets) -> Table:
         field("Allowed depth x velocity", product, UNIT_FLOW),
         _verdicts(inlets, "check_ok", judged),
     )
-    notes = ["In a sag, spread and depth are the greater of the pond's and the gutter's beside it."]
+    notes = [
+        "In a sag, spread and depth are the greater of the pond's and the gutter's beside it. The "
+        "pond's Q is the total flow plus what its flanking inlets catch in this storm."
+    ]
     return inlets.table("Check storm", "Check storm", fields, notes, inlets.failing("check_ok"))
 
 

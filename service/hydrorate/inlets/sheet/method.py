@@ -46,8 +46,9 @@ def _equations(inlets: Inlets) -> Iterator[tuple[str, Equation]]:
     at_the_curb = [kind.name for kind in KINDS if kind.setting is AT_THE_CURB]
     in_gutters = np.isin(inlets.kinds, at_the_curb)
     for equation in GUTTER:
-        if _applies(equation, inlets, in_gutters, KINDS[0]) or not len(inlets):
+        if not len(inlets):
             yield "gutters", equation
+        yield from _use(equation, "gutters", inlets, in_gutters, KINDS[0])
     # Flanking inlets pond too, when their sag's own is blocked.
     ponding = inlets.in_sag | (inlets.given(flanking.RISE) >= 0)
     for where, there, placements in (
@@ -57,29 +58,32 @@ def _equations(inlets: Inlets) -> Iterator[tuple[str, Equation]]:
         for kind, placement in placements.items():
             rows = (inlets.kinds == kind.name) & there & ~inlets.refused
             for equation in placement.equations:
-                if _applies(equation, inlets, rows, kind):
-                    yield f"{kind.name} {where}", equation
+                yield from _use(equation, f"{kind.name} {where}", inlets, rows, kind)
 
 
-def _applies(equation: Equation, inlets: Inlets, rows: Mask, kind: Kind) -> bool:
-    design = inlets.design
+def _use(
+    equation: Equation, where: str, inlets: Inlets, rows: Mask, kind: Kind
+) -> Iterator[tuple[str, Equation]]:
+    """If it is for any of `rows`: with the conditions that tell those from the others."""
     settings = {
-        MODEL.name: design.model.id if kind.modelled else HEC22,
-        LONG_OPENINGS.name: design.options[LONG_OPENINGS],
+        MODEL.name: inlets.design.model.id if kind.modelled else HEC22,
+        LONG_OPENINGS.name: inlets.design.options[LONG_OPENINGS],
     }
+    conditions: dict[str, Mask] = {}
     for name, values in equation.when.items():
         if isinstance(item := ROUTE.inputs.get(name), Choice):
-            rows = rows & np.isin(inlets.chosen(item, item.default), values)
+            chosen = inlets.chosen(item, item.default)[rows]
+            conditions[f"{LABELS.terms[name]} {' or '.join(values)}"] = np.isin(chosen, values)
         elif settings[name] not in values:
-            return False
-
-    def has_any(names: tuple[str, ...]) -> Mask:
-        found: Mask = np.any([inlets.given(ROUTE.inputs[it]) > 0 for it in names], axis=0)
-        return found
-
-    if equation.with_any:
-        rows = rows & has_any(equation.with_any)
-    return bool((rows & ~has_any(equation.with_none)).any())
+            return
+    for word, names in (("with", equation.with_any), ("without", equation.with_none)):
+        if names:
+            has = np.any([inlets.given(ROUTE.inputs[it])[rows] > 0 for it in names], axis=0)
+            named = " or ".join(LABELS.terms[it] for it in names)
+            conditions[f"{word} {named}"] = has == (word == "with")
+    if rows.any() and np.all([*conditions.values()], axis=0).any():
+        telling = [words for words, holds in conditions.items() if not holds.all()]
+        yield ", ".join([where, *telling]), equation
 
 
 def _symbols(inlets: Inlets, forms: str) -> str:
