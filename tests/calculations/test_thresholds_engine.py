@@ -43,7 +43,7 @@ def test_a_stated_bound_has_six_digits_and_can_be_typed_back():
     ],
 )
 def test_a_list_has_at_most_500_numbers(written):
-    """The limit of docs/design.md."""
+    """The limit of docs/gates.md."""
     site = {"width": 4, "radius": 4, "trunnion_height": 2.7, "upstream_depth": 3}
     site |= {"regime": "free", "layout": "rows"}
     assert len(radial_gate.rating(**site, opening=written(500))) == 500

@@ -172,7 +172,7 @@ def test_a_rating_card_marks_refused_cells_and_keeps_its_gate_in_other_units(
     open_job("rating")
     enter(page, opening="0.4:1.2:0.4", upstream_depth="2.6; 3", canal_width="4")
     settle()
-    # docs/design.md's table, to three figures.
+    # docs/gates.md's table, to three figures.
     cells = page.locator("#outcome tbody td")
     expect(cells).to_have_text(["3.75", "8.36", "13.9", "5.41", "12.0", "19.7"])
     assert b"3.7473" in downloaded(page, "Table (CSV)")
@@ -193,7 +193,7 @@ def test_a_rating_card_gives_the_openings_for_wanted_flows(page, open_job):
     open_job("rating")
     enter(page, opening="", discharge="5; 10; 50", upstream_depth="3", canal_width="4")
     enter(page, gate_name="Check 7")
-    # docs/design.md's table, to three figures.
+    # docs/gates.md's table, to three figures.
     expect(page.locator("#outcome tbody td")).to_have_text(["0.373", "0.684", "\N{EN DASH}"])
     expect(page.locator("#outcome h3").first).to_have_text("Opening (m) at each discharge")
     expect(page.locator("#outcome thead th").last).to_have_text("50 m³/s")
