@@ -2,6 +2,12 @@
 
 import numpy as np
 
+ON_SCREEN = """marks => marks.flatMap(mark => {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    const points = mark.points && [...mark.points].map(it => it.matrixTransform(mark.getScreenCTM()));
+    return points?.map(it => [it.x, it.y]) ?? [[x + width / 2, y + height / 2]];
+})"""
+
 
 def points_of(page, selector):
     """Where some marks' points lie in their drawing."""
@@ -16,8 +22,13 @@ def points_of(page, selector):
 
 def plotted(page, kind):
     """Some marks' values, as a reader would take them from the axes."""
-    grid, ticks = points_of(page, "#plot .grid"), page.locator("#plot .tick").all_text_contents()
-    axes = points_of(page, "#plot .axis")
-    origin, corner = axes[0], np.array([axes[-1, 0], grid[-1, 1]])
-    most = np.array([float(ticks[-1]), float(ticks[len(grid)])])
-    return (points_of(page, f"#plot > svg {kind}") - origin) / (corner - origin) * most
+
+    def places(selector):
+        return np.array(page.locator(f"#plot {selector}").evaluate_all(ON_SCREEN))
+
+    def scale(labels, axis):
+        values = [float(it) for it in page.locator(f"#plot {labels}").all_text_contents()]
+        return np.poly1d(np.polyfit(places(labels)[:, axis], values, 1))
+
+    x, y = places(f".strip {kind}").T
+    return np.column_stack([scale(".strip-axis span", 0)(x), scale(".levels span", 1)(y)])

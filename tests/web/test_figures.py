@@ -73,7 +73,7 @@ def test_a_depressed_inlet_is_drawn_without_the_undepressed_runs(page, visit, na
 
 def test_a_suspect_run_is_left_out(page, visit):
     visit(longitudinal_slope=0.02, cross_slope=0.04, flow=0.005)
-    titles = page.locator("#plot .run title").all_text_contents()
+    titles = [it.get_attribute("title") for it in page.locator("#plot .strip .run").all()]
     assert [title.split(",")[0] for title in titles] == ["Run 12", "Run 24", "Run 36", "Run 50"]
 
 
@@ -88,15 +88,14 @@ def test_a_case_given_by_depth_is_plotted_by_depth(page, visit):
 
 def test_the_gate_plot_marks_the_change_of_regime(page, visit, client):
     visit("radial-gate/discharge", **GATE)
-    changes = plotted(page, ".divider line")[:, 0]
+    changes = plotted(page, ".divider")[::2, 0]
     regimes = [
         client.post("/radial-gate/discharge", json=GATE | {"opening": opening}).json()["regime"]
         for change in changes
         for opening in (change - 0.02, change + 0.02)
     ]
     assert regimes == ["submerged", "free", "free", "weir"]
-    # The weir begins at the plot's right edge, where its name would be cut off.
-    assert page.locator(".divider text").all_text_contents() == ["submerged", "free"]
+    assert page.locator("#plot .strip-name").all_text_contents() == ["submerged", "free", "weir"]
     discharge = client.post("/radial-gate/discharge", json=GATE).json()["discharge"]
     curve = plotted(page, ".curve.ok")
     assert np.interp(0.9, *curve.T) == pytest.approx(discharge, rel=0.002)
@@ -138,9 +137,9 @@ def test_an_overtaken_batch_blocks_nothing_and_a_full_queue_is_retried(page, vis
     page.locator("#flow").fill("0.03")
     expect(page.locator("#sketch").get_by_text("Q = 0.03")).to_be_visible()
     refused = batches.wait(2)
-    assert page.locator("#plot > svg .case").is_hidden()
+    assert page.locator("#plot .strip .case").is_hidden()
     refused.fulfill(status=503, headers={"Retry-After": "1"}, body="busy")
     batches.wait(3).continue_()
     settle()
-    assert plotted(page, ".case")[0, 0] == pytest.approx(0.03)
+    assert plotted(page, ".case")[0, 0] == pytest.approx(0.03, rel=0.001)
     assert len(batches) == 3

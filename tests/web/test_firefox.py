@@ -68,7 +68,7 @@ def test_a_case_is_converted_and_a_logger_is_mapped(command, server, tmp_path):
     logger = tmp_path / "log.csv"
     day = "".join(f"2026-06-14 {hour:02}:00,3,2.2,0.6\n" for hour in range(25))
     logger.write_text(f"time,upstream_depth,tailwater_depth,Gate A\n{day}")
-    command("Navigate", url=f"{server.url}/web/jobs/index.html#record")
+    command("Navigate", url=f"{server.url}/?job=record")
     command("ElementSendKeys", id=find("#table-file"), text=str(logger))
     find("#refusal")
     command("ElementClick", id=find("[aria-label='Source of opening_1'] [value='column:Gate A']"))

@@ -35,7 +35,7 @@ def test_every_form_opens_on_a_working_example(page, client, choose):
         figure, shown_unit = page.locator("#figure").inner_text().split()
         assert (float(figure), shown_unit) == (float(f"{expected:.3g}"), unit), tab
         expect(page.locator("#sketch")).to_contain_text(re.compile(r"(L|W|Q) = \d"))
-        expect(page.locator("#plot > svg .case")).to_be_visible()
+        expect(page.locator("#plot .strip .case")).to_be_visible()
 
 
 def test_the_answer_follows_typing_in_percent(page, visit):
@@ -144,7 +144,7 @@ def test_no_old_result_stays_beside_new_inputs(page, visit, hold, settle):
     calls = hold(r"/curb-inlet/length\?.*cross_slope=0\.0[23]&.*units=si&remarks=true$")
     page.locator("#cross_slope").fill("3")
     overtaken = calls.wait(1)
-    for old in ("#figure", "#status", "#plot > svg .case"):
+    for old in ("#figure", "#status", "#plot .strip .case"):
         expect(page.locator(old)).to_be_hidden()
     expect(page.locator("#sketch").get_by_text("L = ")).to_be_hidden()
 
@@ -256,7 +256,6 @@ def test_a_field_reads_feet_inches_and_fractions(page, visit):
 
 
 def test_a_stalled_request_holds_up_no_other_and_can_be_tried_again(page, visit, hold):
-    page.clock.install()
     visit(model="hec22", **STREET)
     calls = hold(r"/curb-inlet/length\?")
     page.locator("#cross_slope").fill("3")
@@ -264,8 +263,8 @@ def test_a_stalled_request_holds_up_no_other_and_can_be_tried_again(page, visit,
     page.locator("#cross_slope").fill("2")
     calls.wait(2)
     expect(page).to_have_url(re.compile(r"cross_slope=0\.02&"))
-    page.clock.fast_forward(15_000)
-    expect(page.locator("#message")).to_have_text("the service did not answer within 15 seconds")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#message")).to_have_text("the request was cancelled")
     page.locator("#answer").get_by_role("button", name="Try again").click()
     calls.wait(3).continue_()
     expect(page.locator("#figure")).to_have_text("4.20 m")

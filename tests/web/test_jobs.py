@@ -182,7 +182,7 @@ def test_a_rating_card_marks_refused_cells_and_keeps_its_gate_in_other_units(
     expect(page.locator("#outcome h3").first).to_contain_text("(cfs)")
 
     enter(page, opening="1, 30")
-    expect(page.locator("td.error")).to_have_text(["\N{EN DASH}"] * 2)
+    expect(page.locator("td .error")).to_have_text(["\N{EN DASH}"] * 2)
     expect(page.locator(".notes")).to_contain_text("opening 30 ft")
     enter(page, opening="1,2")
     expect(page.locator("#refusal")).to_contain_text("semicolons between them")
@@ -242,7 +242,7 @@ def test_what_is_said_of_a_table_can_be_removed_and_goes_with_it(page, settle):
     page.locator("#idf-text").fill("No,Tc (min),10-yr (mm/h)\n1,5,152\n2,10,122\n3,15,104\n")
     page.get_by_role("button", name="Use idf_ignore=No").click()
     page.get_by_role("button", name="Set aside offset").click()
-    expect(page.locator(".taken")).to_contain_text(["ignore=offset", "ignore=No"])
+    expect(page.locator(".taken")).to_contain_text(["Set aside offset", "Set aside No"])
     expect(page.locator(".account")).to_contain_text("Columns not read: offset.")
     page.get_by_role("button", name="Remove ignore=offset").click()
     page.get_by_role("button", name="Use ignore=offset").click()
@@ -250,4 +250,4 @@ def test_what_is_said_of_a_table_can_be_removed_and_goes_with_it(page, settle):
     page.locator("#table-text").fill("Elm Street\nstation,elevation\n0,105\n300,100\n")
     settle()
     expect(page.locator("#refusal")).to_have_count(0)
-    expect(page.locator(".taken")).to_have_text(["ignore=No \N{MULTIPLICATION SIGN}"])
+    expect(page.locator(".taken")).to_have_text(["Set aside No \N{MULTIPLICATION SIGN}"])

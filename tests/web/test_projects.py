@@ -62,7 +62,7 @@ def by_service(client):
 
 @pytest.fixture
 def record(page):
-    page.goto("/web/jobs/index.html#record")
+    page.goto("/?job=record")
     page.get_by_role("radio", name="US", exact=True).check()
     expect(page.get_by_role("radio", name="Gate record")).to_be_checked()
 

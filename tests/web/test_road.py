@@ -59,14 +59,14 @@ def enter(field, text):
 def test_an_inlet_is_dragged_and_no_other_moves(page, arterial, verdict):
     before = stations(page)
     assert before == dict(hydrorate.run(arterial).select("id", "station").rows())
-    expect(page.locator(".strip")).to_have_count(3)
+    expect(page.locator("#road .strip")).to_have_count(3)
     # Three zones on the elevations and on the left, and the driveway is not on the right.
     expect(page.locator("polygon.zone")).to_have_count(8)
 
     for _ in range(2):
         page.get_by_role("button", name="Zoom in").click()
     inlet(page, "L1").hover()
-    box, lane = inlet(page, "L1").bounding_box(), page.locator(".strip").first.bounding_box()
+    box, lane = inlet(page, "L1").bounding_box(), page.locator("#road .strip").first.bounding_box()
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] / 2 + 30 / 5280 * lane["width"], box["y"], steps=3)
     page.mouse.up()
@@ -103,7 +103,7 @@ def test_a_sag_says_why_it_fails_and_a_refused_change_can_be_mended(page, street
     expect(page.locator("#road-reasons")).to_contain_text("would overlap")
     expect(verdict).to_have_text("No verdict")
     enter(page.locator("#inlet-station"), "near the sag")
-    expect(page.locator("#inlet-station")).to_have_attribute("data-unread", "")
+    expect(page.locator("#inlet-station")).to_have_attribute("aria-invalid", "true")
     enter(page.locator("#inlet-station"), str(before[name]))
     expect(verdict).to_contain_text("Passes")
     page.reload()
@@ -134,7 +134,7 @@ def test_small_tables_change_the_road_and_keep_text_as_text(page, street, verdic
 
     first = min(stations(page).values())
     zones = add("zones", name=MARKUP, start=f"{first - 5}", end=f"0+{first + 5:05.1f}")
-    expect(page.locator(".zone-name")).to_have_text(MARKUP)
+    expect(page.locator("#road .strip-name")).to_have_text(MARKUP)
     expect(zones.locator("[name=end]")).to_be_focused()
     assert all(abs(it - first) > 5 for it in stations(page).values())
     zones.get_by_role("button", name="Remove row 1").click()

@@ -164,6 +164,6 @@ def test_it_works_behind_a_path_prefix(page, server, settle):
     page.route("**/*", proxy)
     page.goto("/tools/hydrorate/")
     settle()
-    expect(page.locator("#plot > svg .case")).to_be_visible()
+    expect(page.locator("#plot .strip .case")).to_be_visible()
     expect(page.locator("#curl")).to_contain_text("/tools/hydrorate/curb-inlet/length?")
     assert outside == []

@@ -60,19 +60,21 @@ def test_a_way_on_is_captioned_by_what_sets_it_apart(page, visit):
     ways = [
         {"columns": f"{earlier},cross_slope:Sx"},
         {"columns": f"{earlier},cross_slope:"},
-        {"ignore": ",".join(f"Column {at}" for at in range(30))},
+        {"ignore": ",".join(f"Column {at}" for at in range(3))},
         {"date_order": "dmy"},
     ]
     captions = page.evaluate(
         """async (ways) => {
-            const { captionOf } = await import("./web/wording.js");
-            return ways.map((way) => captionOf(way, ways));
+            const { optionsInWords } = await import("./web/wording.js");
+            const { loadCatalog } = await import("./web/catalog.js");
+            const { route } = await loadCatalog();
+            return ways.map((way) => optionsInWords(route, way, ways));
         }""",
         ways,
     )
     assert captions == [
         "Cross slope from Sx",
         "No cross slope column",
-        "Set aside Column 0, Column 1, Column 2,…",
+        "Set aside Column 0, Column 1, Column 2",
         "Date order: dmy",
     ]

@@ -19,6 +19,9 @@ export function pushAddress(draft) {
   history.pushState(null, "", addressOf(draft));
 }
 
+export const pushCase = (path, values) =>
+  history.pushState(null, "", `?${new URLSearchParams({ [CALCULATION]: path.slice(1), ...values })}`);
+
 export const pushJob = (name) => history.pushState(null, "", `?${JOB}=${name}`);
 
 export const jobInAddress = () => new URLSearchParams(location.search).get(JOB);

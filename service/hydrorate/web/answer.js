@@ -1,6 +1,6 @@
 // The answer, with its interval and its status.
 
-import { button, byId, fill, html, pair } from "./dom.js";
+import { button, byId, fill, html, pair, state } from "./dom.js";
 import { markRemedies } from "./form.js";
 import { refusalInWords, remarkInWords, verdictOf } from "./wording.js";
 
@@ -63,10 +63,10 @@ function show({ calculation, headline }, parts) {
       html("p", { id: "figure", class: "computed" }, figure),
       html("p", { id: "interval", class: "computed" }, interval),
     ),
-    html("dl", { class: "others computed" }, others),
+    html("dl", { class: "others row computed" }, others),
     html(
       "p",
-      { class: "verdict" },
+      { class: "verdict row" },
       html("strong", { id: "status", class: `badge computed ${verdict.kind}` }, verdict.words),
       html("span", { id: "message", class: "computed" }, message),
       retry,
@@ -77,6 +77,6 @@ function show({ calculation, headline }, parts) {
     byId("glance"),
     html("span", {}, headline.label, model && ` by ${model.id}`),
     html("strong", {}, byId("figure").textContent),
-    html("span", { class: `state ${verdict.kind}` }, verdict.words),
+    state(verdict.kind, verdict.words),
   );
 }

@@ -1,7 +1,6 @@
 // Calls to the service that serves this page.
 
 const MOST_TRIES = 5;
-const MOST_SECONDS = 15;
 
 /** Why there is no answer, with whatever a refusal says of its cause. */
 export class Problem extends Error {
@@ -22,25 +21,10 @@ export function urlOf(path, query = {}) {
   return url;
 }
 
-export const get = (path, query) =>
-  inTime(async (signal) => {
-    const response = await send(urlOf(path, query), { signal });
-    if (!response.ok) throw await problemOf(response);
-    return response.json();
-  });
-
-/** What `work` gives, unless it takes too long. Then its signal tells it to stop. */
-export function inTime(work) {
-  const stopper = new AbortController();
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => {
-      reject(new Problem(`the service did not answer within ${MOST_SECONDS} seconds`));
-      stopper.abort();
-    }, 1000 * MOST_SECONDS);
-    work(stopper.signal)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
-  });
+export async function get(path, query, signal) {
+  const response = await send(urlOf(path, query), { signal });
+  if (!response.ok) throw await problemOf(response);
+  return response.json();
 }
 
 /** Post a table, and try again while the queue is full. */
@@ -53,6 +37,17 @@ export async function postTable(path, query, body, signal) {
     if (!seconds || tries === MOST_TRIES) throw problem;
     await new Promise((resume) => setTimeout(resume, 1000 * seconds));
   }
+}
+
+const previews = new WeakMap();
+
+/** How the service would read a file. It is asked again only when the `query` changes. */
+export async function previewOf(file, query, signal) {
+  const key = JSON.stringify(query);
+  if (previews.get(file)?.key === key) return previews.get(file).preview;
+  const preview = await (await postTable("/preview", query, file, signal)).json();
+  previews.set(file, { key, preview });
+  return preview;
 }
 
 /** How many of a response's rows have each status. */

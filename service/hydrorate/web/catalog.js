@@ -5,9 +5,9 @@ import { KIND, KINDS } from "./kinds.js";
 import { quantityOf } from "./quantities.js";
 import { VIEWS } from "./views.js";
 
-export async function loadCatalog() {
+export async function loadCatalog(signal) {
   const [published, cards, { version }] = await Promise.all(
-    ["/calculations", "/models", "/health"].map((path) => get(path)),
+    ["/calculations", "/models", "/health"].map((path) => get(path, {}, signal)),
   );
   function describe(path, view = {}, adapt = (declared) => declared) {
     const declared = adapt(published.find((each) => each.path === path));

@@ -2,7 +2,7 @@
 
 import { intervalOf } from "./answer.js";
 import { get } from "./api.js";
-import { byId, fill, html, scrollingTable } from "./dom.js";
+import { byId, dataTable, fill, html, state } from "./dom.js";
 import { latestOnly } from "./latest.js";
 import { inLabels, verdictOf } from "./wording.js";
 
@@ -11,10 +11,10 @@ const region = byId("comparison");
 export const comparison = latestOnly({
   region,
   delay: 200,
-  load: ({ calculation, inputs, options, problem }) =>
+  load: ({ calculation, inputs, options, problem }, signal) =>
     calculation.compare &&
     !problem &&
-    get(calculation.compare, { ...inputs, ...options, model: null }),
+    get(calculation.compare, { ...inputs, ...options, model: null }, signal),
   show: (question, rows) =>
     fill(region, rows && [html("h3", {}, "Every model"), tableOf(question, rows)]),
   // A case that every model refuses is explained at its field.
@@ -23,39 +23,28 @@ export const comparison = latestOnly({
 
 function tableOf({ calculation, model, units }, rows) {
   const headline = calculation.quantities[calculation.answer];
-  const headings = [
-    html("th", {}, "Model"),
-    html("th", { class: "number" }, headline.heading(units)),
-    html("th", { class: "number" }, "90% interval"),
-    html("th", {}, "Status"),
-  ];
   const codesOf = (row) => row.codes.split(" ").filter(Boolean);
   // What is remarked of every model is said once, with the answer.
   const isOfAll = (code) => rows.every((row) => codesOf(row).includes(code));
-  const lines = rows.map((row) => {
-    const card = calculation.models.get(row.model);
-    const value = row[headline.name];
-    const { kind, words } = verdictOf(row.status, card);
+  const cardOf = (row) => calculation.models.get(row.model);
+  const nameOf = (row) => [
+    html("code", {}, row.model),
+    html("span", { class: "title" }, ` ${cardOf(row).title}`),
+  ];
+  const figureOf = ({ [headline.name]: value }) => (value === null ? "–" : headline.figures(value));
+  function statusOf(row) {
+    const { kind, words } = verdictOf(row.status, cardOf(row));
     const isItsOwn = row.status === "error" || !codesOf(row).every(isOfAll);
-    return html(
-      "tr",
-      { "aria-current": card === model && "true" },
-      html(
-        "th",
-        { scope: "row" },
-        html("code", {}, card.id),
-        " ",
-        html("span", { class: "title" }, card.title),
-      ),
-      html("td", { class: "number computed" }, value === null ? "–" : headline.figures(value)),
-      html("td", { class: "number computed" }, intervalOf(calculation, row) ?? "–"),
-      html(
-        "td",
-        { class: "remarks computed" },
-        html("span", { class: `state ${kind}` }, words),
-        html("span", { class: "why" }, isItsOwn && inLabels(calculation, row.message)),
-      ),
-    );
-  });
-  return scrollingTable("Every model's answer", headings, lines);
+    const why = isItsOwn && inLabels(calculation, row.message);
+    return [state(kind, words), html("span", { class: "why" }, why)];
+  }
+  const kind = "number computed";
+  const columns = [
+    { heading: "Model", heads: true, cell: nameOf },
+    { heading: headline.heading(units), kind, cell: figureOf },
+    { heading: "90% interval", kind, cell: (row) => intervalOf(calculation, row) ?? "–" },
+    { heading: "Status", kind: "remarks computed", cell: statusOf },
+  ];
+  const marked = (row) => ({ "aria-current": cardOf(row) === model && "true" });
+  return dataTable("Every model's answer", columns, rows, marked);
 }

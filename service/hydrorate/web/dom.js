@@ -17,8 +17,30 @@ export function fill(element, ...children) {
 export const button = (text, onclick, attributes) =>
   html("button", { type: "button", onclick, ...attributes }, text);
 
+export const hint = (...words) => html("p", { class: "hint" }, words);
+
+export const badge = (kind, words) => html("strong", { class: `badge ${kind}` }, words);
+
+export const state = (kind, words) => html("span", { class: `state ${kind}` }, words);
+
 export const pair = (term, ...detail) =>
   html("div", {}, html("dt", {}, term), html("dd", {}, detail));
+
+/**
+ * Give a select its `[value, caption]` options. If they are as before, an open list stays open.
+ * A chosen value that is not among them is added, so that nothing is in force unseen.
+ */
+export function offer(select, options, chosen) {
+  const all = options.some(([value]) => value === chosen) ? options : [...options, [chosen, chosen]];
+  const present = [...select.options].map(({ value, textContent }) => [value, textContent]);
+  if (JSON.stringify(present) !== JSON.stringify(all))
+    fill(select, all.map(([value, caption]) => html("option", { value }, caption)));
+  if (select.value !== chosen) select.value = chosen;
+  return select;
+}
+
+export const select = (attributes, options, chosen) =>
+  offer(html("select", attributes), options, chosen);
 
 /** Radio buttons from an object of captions by value. */
 export const radios = (name, captions, chosen, choose) =>
@@ -44,6 +66,19 @@ export const scrollingTable = (name, headings, rows) =>
     { class: "scroller", tabindex: 0, role: "region", "aria-label": name },
     html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows)),
   );
+
+/** Each column has a `heading`, a `kind` and a row's `cell`, and perhaps `heads` the rows. */
+export function dataTable(name, columns, rows, attributesOf = () => ({})) {
+  const lineOf = (row, at) =>
+    columns.map(({ heads, kind, cell }) =>
+      html(heads ? "th" : "td", { scope: heads && "row", class: kind }, cell(row, at)),
+    );
+  return scrollingTable(
+    name,
+    columns.map(({ heading, kind }) => html("th", { scope: "col", class: kind }, heading)),
+    rows.map((row, at) => html("tr", attributesOf(row), lineOf(row, at))),
+  );
+}
 
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -2,6 +2,9 @@ import { Problem } from "./api.js";
 import { KIND } from "./kinds.js";
 import { byChoices, byWays, choicesOf } from "./ways.js";
 
+// These start at a choice of ours, which describes no street or gate.
+const NOT_MADE_UP = ["period", KIND];
+
 /** The case as it is being typed. A value carries over to the fields that have the same label. */
 export class Draft {
   #entries = new Map();
@@ -52,16 +55,38 @@ export class Draft {
   }
 
   enter(name, text) {
-    this.#entries.set(this.keyOf(name), { text: text.trim(), units: this.units });
+    this.#entries.set(this.#keyOf(name), { text: text.trim(), units: this.units });
     if (this.calculation.quantities[name]?.choices) this.#narrow();
     else this.keepExamples();
+  }
+
+  get isBegun() {
+    return this.#entries.size > 0;
+  }
+
+  /** The fields that still hold the example's values. */
+  get examples() {
+    const isMadeUp = ({ name }) => !NOT_MADE_UP.includes(name) && !this.#entries.has(this.#keyOf(name));
+    return this.calculation.fields.filter((each) => this.textOf(each) && isMadeUp(each));
+  }
+
+  saved() {
+    const { units, chosenModel, extrapolate } = this;
+    const [entries, examples] = [[...this.#entries], [...this.#keptExamples]];
+    return { entries, examples, units, chosenModel, extrapolate };
+  }
+
+  restore({ entries, examples, ...options }) {
+    [this.#entries, this.#keptExamples] = [new Map(entries), new Map(examples)];
+    this.#narrow();
+    Object.assign(this, options);
   }
 
   /** An example is round in either system, until it is part of somebody's case. Then it converts. */
   keepExamples() {
     for (const quantity of this.calculation.fields) {
       const example = this.#exampleOf(quantity);
-      if (example) this.#keptExamples.set(this.keyOf(quantity.name), example);
+      if (example) this.#keptExamples.set(this.#keyOf(quantity.name), example);
     }
   }
 
@@ -93,7 +118,7 @@ export class Draft {
       const [text, value] = [this.textOf(quantity), this.valueFor(quantity)];
       if (text && !Number.isNaN(value)) inputs[name] = value;
       else if (text) refuse(quantity.whyUnread(text));
-      else if (calculation.required.includes(name)) refuse("is required");
+      else if (calculation.required.includes(name) && !this.#isWaived(name)) refuse("is required");
     }
     const options = { model: chosenModel, units, extrapolate: extrapolate || null };
     const headline = calculation.quantities[calculation.answerTo?.(inputs) ?? calculation.answer];
@@ -101,11 +126,20 @@ export class Draft {
   }
 
   /** What an input's entry is kept under. */
-  keyOf(name) {
+  #keyOf(name) {
     const { keptApart, inletKind, path, inputs } = this.calculation;
     if (keptApart?.includes(name)) return `${inletKind ?? path} ${name}`;
     const input = name !== KIND && inputs.find((each) => each.name === name);
     return input ? `${name} ${input.term}` : name;
+  }
+
+  /** Whether a choice does without an input, as free flow does without the tailwater. */
+  #isWaived(name) {
+    const holds = ([choice, value]) => this.#entries.get(choice)?.text === value;
+    return this.calculation.either.some(
+      ({ ways, waived_by: waivers }) =>
+        ways.some(([first]) => first === name) && waivers.flatMap(Object.entries).some(holds),
+    );
   }
 
   get #ownOptions() {
@@ -119,17 +153,17 @@ export class Draft {
     const { example } = this.calculation;
     const grate = quantities.grate_type;
     for (const [name, value] of Object.entries(example))
-      if (!this.#examples.has(this.keyOf(name))) this.#examples.set(this.keyOf(name), value);
+      if (!this.#examples.has(this.#keyOf(name))) this.#examples.set(this.#keyOf(name), value);
     this.calculation = byChoices(this.calculation, grate && this.textOf(grate));
   }
 
   #entryOf(quantity) {
-    const entry = this.#entries.get(this.keyOf(quantity.name));
+    const entry = this.#entries.get(this.#keyOf(quantity.name));
     return entry ?? this.#exampleOf(quantity) ?? { text: "" };
   }
 
   #exampleOf(quantity) {
-    const key = this.keyOf(quantity.name);
+    const key = this.#keyOf(quantity.name);
     if (!this.#examples.has(key)) return null;
     const inFeet = this.units === "us" && this.calculation.usExample?.[quantity.name];
     if (this.#keptExamples.has(key)) return this.#keptExamples.get(key);

@@ -1,6 +1,6 @@
 // The fields of the case, and the refusals that are marked at them.
 
-import { button, byId, fill, html } from "./dom.js";
+import { button, byId, fill, html, offer, select } from "./dom.js";
 import { KIND } from "./kinds.js";
 import { choicesOf, OWN_FIGURES } from "./ways.js";
 import { EXTRAPOLATE, inLabels, refusalInWords } from "./wording.js";
@@ -113,8 +113,8 @@ export class Form {
 
   #showOptions() {
     const { calculation, model, chosenModel, defaultModel, units, extrapolate } = this.draft;
-    byId("model").options[0].text = `Default (${defaultModel})`;
-    byId("model").value = chosenModel ?? "";
+    const models = [...calculation.models.values()].map(({ id, title }) => [id, `${id} · ${title}`]);
+    offer(byId("model"), [["", `Default (${defaultModel})`], ...models], chosenModel ?? "");
     byId("extrapolate").checked = extrapolate;
     for (const quantity of calculation.fields.filter(({ choices }) => !choices)) {
       const { name } = quantity;
@@ -161,9 +161,6 @@ export class Form {
   }
 
   #options() {
-    const models = [...this.draft.calculation.models.values()].map(({ id, title }) =>
-      html("option", { value: id }, `${id} · ${title}`),
-    );
     const onchange = ({ target }) => this.#choose({ chosenModel: target.value || null });
     const model = { id: "model", "aria-describedby": "model-fault", onchange };
     const tick = html("input", {
@@ -173,9 +170,9 @@ export class Form {
     });
     return html(
       "div",
-      { class: "options" },
+      { class: "options stack" },
       html("label", { for: "model" }, "Model"),
-      html("select", model, html("option", { value: "" }), models),
+      html("select", model),
       html("div", { id: "model-fault", class: "fault" }),
       html("label", { class: "check" }, tick, EXTRAPOLATE),
     );
@@ -183,18 +180,13 @@ export class Form {
 
   #wayChooser(taken, ways) {
     const rivals = ways.map(([first]) => this.draft.calculation.quantities[first]);
-    return html(
-      "select",
-      {
-        id: `${taken}-way`,
-        class: "way",
-        "aria-label": `Give ${rivals.map(({ term }) => term).join(" or ")}`,
-        onchange: ({ target }) => this.#takeWay(target.value),
-      },
-      rivals.map(({ name, label }) =>
-        html("option", { value: name, selected: name === taken }, label),
-      ),
-    );
+    const attributes = {
+      id: `${taken}-way`,
+      class: "way",
+      "aria-label": `Give ${rivals.map(({ term }) => term).join(" or ")}`,
+      onchange: ({ target }) => this.#takeWay(target.value),
+    };
+    return select(attributes, rivals.map(({ name, label }) => [name, label]), taken);
   }
 }
 
@@ -225,15 +217,9 @@ function entryFor(quantity, draft, attributes) {
 }
 
 function selectFor(quantity, draft, attributes) {
-  const { choices, fallback } = quantity;
-  const chosen = draft.textOf(quantity) || fallback;
-  return html(
-    "select",
-    attributes,
-    (fallback ? choices : ["", ...choices]).map((value) =>
-      html("option", { value, selected: value === chosen }, quantity.exact(value)),
-    ),
-  );
+  const { options, fallback = "" } = quantity;
+  const blank = fallback ? [] : [["", ""]];
+  return select(attributes, [...blank, ...options], draft.textOf(quantity) || fallback);
 }
 
 function testedRange(quantity, model, units) {

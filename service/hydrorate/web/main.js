@@ -4,6 +4,7 @@ import {
   calculationIn,
   jobInAddress,
   pushAddress,
+  pushCase,
   pushJob,
   readAddress,
   writeAddress,
@@ -14,12 +15,12 @@ import { loadCatalog } from "./catalog.js";
 import { comparison } from "./comparison.js";
 import { button, byId, fill, html, radios } from "./dom.js";
 import { Draft } from "./draft.js";
-import { onFileDropped } from "./file/disk.js";
+import { onFileChosen, onFileDropped } from "./file/disk.js";
 import { FilePanel } from "./file/panel.js";
 import { projectIn } from "./file/project.js";
 import { Form } from "./form.js";
 import { jobsPage } from "./jobs/page.js";
-import { dropAll, latestOnly } from "./latest.js";
+import { dropAll, latestOnly, waitFor } from "./latest.js";
 import { createPlot } from "./plot/plot.js";
 import { offerPrinting } from "./printing.js";
 import { showRecord } from "./record.js";
@@ -38,10 +39,10 @@ function start(catalog) {
   const answer = latestOnly({
     region: byId("answer"),
     delay: 80,
-    load({ calculation, inputs, options, problem }) {
+    load({ calculation, inputs, options, problem }, signal) {
       writeAddress(draft);
       if (problem) throw problem;
-      return get(calculation.path, { ...inputs, ...options, remarks: true });
+      return get(calculation.path, { ...inputs, ...options, remarks: true }, signal);
     },
     show(asked, results) {
       const question = { ...asked, model: asked.calculation.models.get(results.model) };
@@ -125,7 +126,7 @@ function start(catalog) {
     try {
       const project = await projectIn(file);
       const found = jobs.find(({ path }) => path === project.calculation);
-      if (!found) throw new Problem("it is no street, record or rating: use hydrorate run");
+      if (!found) return openCases(file.name, project);
       found.job.open(project);
       turnTo(found.path);
     } catch (problem) {
@@ -133,6 +134,24 @@ function start(catalog) {
     }
   }
 
+  /** The form takes its part of a project as it would an address, and the file panel the rest. */
+  function openCases(name, { calculation: path, values, tables: { cases, ...others } }) {
+    const isRoute = path === catalog.route.path;
+    const tab = [...catalog.calculations.values()].find((it) => (isRoute ? it.routable : it.path === path));
+    const [lacking] = tab ? Object.keys(others) : [path];
+    if (lacking) throw new Problem(`this page has no place for “${lacking}”: use hydrorate run`);
+    const { result_units: units = values.units, ...given } = values;
+    const isOfForm = ([it]) => !cases || ["model", "extrapolate", ...tab.optionFields].includes(it);
+    const { true: ofForm = [], false: ofFile = [] } = Object.groupBy(Object.entries(given), isOfForm);
+    pushCase(tab.path, { ...Object.fromEntries(ofForm), units: (cases ? units : values.units) ?? "si" });
+    if (openAddress() || !cases) return;
+    // With no inputs, an address would leave these as they were.
+    for (const option of tab.optionFields) draft.enter(option, values[option] ?? "");
+    rebuild();
+    files.open(name, isRoute ? catalog.route : tab, cases, Object.fromEntries(ofFile));
+  }
+
+  /** Gives the part of the address that could not be used, if any. */
   function openAddress() {
     setJob(page.jobs.get(jobInAddress()));
     const misread = !job && readAddress(catalog, draft);
@@ -142,13 +161,13 @@ function start(catalog) {
         `The address has “${misread.part}”, which this page cannot use, so it opened the example instead. `,
         html("a", { href: misread.without }, "Open the case without it"),
       );
+    return misread;
   }
 
   offerPrinting();
   onFileDropped((file, target) => (job ? page.drop(file, target) : files.take(file)));
   byId("open").onclick = () => byId("project-file").click();
-  byId("project-file").onchange = ({ target }) =>
-    openProject(target.files[0]).then(() => (target.value = ""));
+  byId("project-file").onchange = onFileChosen(openProject);
   addEventListener("popstate", openAddress);
   openAddress();
   document.querySelector("main").hidden = false;
@@ -165,7 +184,7 @@ function showNotice(...parts) {
   fill(byId("notice"), parts).hidden = false;
 }
 
-loadCatalog().then(start, (problem) =>
+waitFor(loadCatalog).then(start, (problem) =>
   showNotice(
     `The calculator could not start: ${problem.message}. `,
     button("Try again", () => location.reload()),

@@ -37,8 +37,8 @@ function layOutFramedSheet() {
   const rules = adoptedStyleSheets.flatMap(({ cssRules }) => [...cssRules].map((it) => it.cssText));
   const styles = new CSSStyleSheet();
   styles.replaceSync(rules.join("\n") + ON_PAPER);
-  // The notice of a made-up example is the page's, and must not stay behind.
-  const notices = document.querySelectorAll("#outcome .notice");
+  // A title block and the notice of a made-up example are the page's, and must not stay behind.
+  const notices = document.querySelectorAll("#outcome :is(.title-block, .notice)");
   const copies = [...notices, ...body.children].map((each) => document.importNode(each, true));
   const paper = html("div", { id: "paper" }, copies);
   const [own, top] = [[...document.styleSheets], scrollY];

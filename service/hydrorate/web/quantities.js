@@ -7,7 +7,7 @@ import { itemsOf, parseMeasure, parseNumber, unitsOf, whyUnread } from "./typing
 const PERCENT = { si: "%", us: "%", si_per_us: 1 };
 const PLAIN_RATIOS = ["runoff_coefficient"];
 const NEARLY = 0.04;
-const TYPESET = { "m3/s": "m³/s" };
+const TYPESET = { "m3/s": "m³/s", "m2/s": "m²/s", "ft2/s": "ft²/s" };
 
 // Names that do not read well with their underscores merely taken out.
 export const TERMS = {
@@ -32,10 +32,17 @@ export const TERMS = {
   r_y0: "radius over upstream depth",
   h_y0: "trunnion height over upstream depth",
   yt_y0: "tailwater over upstream depth",
+  max_gap: "longest gap",
+  max_leaving: "most that may leave",
+  max_crossing: "most that may cross",
+  check_max_spread: "check storm's allowed spread",
+  check_max_depth: "check storm's allowed depth",
+  check_max_dv: "check storm's allowed depth × velocity",
+  header_row: "header row",
   idf_columns: "rainfall's columns",
   idf_encoding: "rainfall's encoding",
   idf_terms: "rainfall's terms",
-  idf_ignore: "ignore in rainfall",
+  idf_ignore: "set aside in rainfall",
   idf_sheet: "rainfall's sheet",
   idf_header_row: "rainfall's header row",
 };
@@ -49,6 +56,7 @@ const HINTS = {
   grate_type: "One of HEC-22's grates, or another by its own figures",
   splash_velocity: "Where water starts to splash over the grate, in place of a type's own",
   open_ratio: "Share of the grate's area that is open, in place of a type's own",
+  regime: "Auto finds it from the depths. Free needs no tailwater",
   long_openings: "On grade, a depressed opening counts for at most 10 ft, or in full as in HEC-22",
 };
 const CAPTIONS = {
@@ -83,7 +91,7 @@ export const quantityOf = (declared) =>
   new ({ number: Numeric, list: Series }[declared.kind] ?? Quantity)(declared);
 
 /** An input or a result that is the same on the page as in the API, such as a choice. */
-export class Quantity {
+class Quantity {
   constructor({ name, kind, description, choices, default: fallback, term, hint }) {
     Object.assign(this, { name, kind, choices, fallback });
     this.term = term ?? TERMS[name] ?? name.replaceAll("_", " ");
@@ -94,6 +102,23 @@ export class Quantity {
   /** The API's value in `units`, or NaN, for an entry: a text and the units that it was typed in. */
   valueFor({ text }) {
     return text;
+  }
+
+  /** The `[value, caption]` of each choice. */
+  get options() {
+    return this.choices.map((value) => [value, this.exact(value)]);
+  }
+
+  symbol() {
+    return "";
+  }
+
+  heading(units) {
+    return this.symbol(units) ? `${this.label} (${this.symbol(units)})` : this.label;
+  }
+
+  hasOwnUnit() {
+    return false;
   }
 
   fromAddress(text) {
@@ -114,6 +139,7 @@ export class Quantity {
   }
 
   exact(value) {
+    if (this.kind === "text") return value;
     return CAPTIONS[this.name]?.[value] ?? capitalised(String(value).replaceAll("_", " "));
   }
 
@@ -180,10 +206,6 @@ export class Numeric extends Quantity {
 
   withUnit(text, units) {
     return this.inPercent ? `${text}%` : `${text} ${this.symbol(units)}`.trim();
-  }
-
-  heading(units) {
-    return this.symbol(units) ? `${this.label} (${this.symbol(units)})` : this.label;
   }
 
   /** A result to three figures, which is as much as any model here supports. */

@@ -1,23 +1,24 @@
 // How a table is read: the ways on from a refusal, those that were taken, and the service's account.
 
 import { button, html } from "./dom.js";
-import { captionOf } from "./wording.js";
+import { optionsInWords } from "./wording.js";
 
 const spelt = (way) =>
   Object.entries(way)
     .map(([name, value]) => `${name}=${value}`)
     .join(", ");
 
-export const wayButtons = (waysOn, take) =>
+export const wayButtons = (calculation, waysOn, take) =>
   waysOn.map((way) => {
     const inFull = `Use ${spelt(way)}`;
-    return button(captionOf(way, waysOn), () => take(way), { title: inFull, "aria-label": inFull });
+    const attributes = { class: "way-on", title: inFull, "aria-label": inFull };
+    return button(optionsInWords(calculation, way, waysOn), () => take(way), attributes);
   });
 
 /** A button for each `[name, value]` that goes with the request, which takes it back. */
-export const removeButtons = (pairs, take) =>
+export const removeButtons = (calculation, pairs, take) =>
   pairs.map(([name, value]) =>
-    button(`${name}=${value} ×`, () => take({ [name]: null }), {
+    button(`${optionsInWords(calculation, { [name]: value })} ×`, () => take({ [name]: null }), {
       class: "taken",
       "aria-label": `Remove ${name}=${value}`,
     }),

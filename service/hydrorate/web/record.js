@@ -32,7 +32,7 @@ export function showRecord(question, version) {
   const equations = equationsFor(question).map((each) =>
     html(
       "p",
-      { class: "equation" },
+      { class: "equation row" },
       html("span", {}, `${each.gives}. `, html("span", { class: "hint" }, `${each.source}.`)),
       html("span", {}, each[units].split("; ").map((step) => html("code", {}, step))),
     ),

@@ -6,6 +6,7 @@ const DECIMAL = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
 // "1,250" is 1.25 to some people and 1250 to others.
 const AMBIGUOUS = /^[-+]?[1-9]\d{0,2},\d{3}$/;
 const NUMBER_AND_UNIT = /^([-+\d.,]+(?:e[-+]?\d+)?)\s*(.*)$/i;
+const STATION = /^K?(-?\d+)\+(?=\d{2,3}(\.|$))/i;
 
 const SPELLINGS = { in: ['"', "″", "”", "inch", "inches"], ft: ["'", "′", "’", "foot", "feet"] };
 
@@ -15,6 +16,9 @@ export function parseNumber(text) {
   const value = DECIMAL.test(bare) && !AMBIGUOUS.test(bare) ? Number(bare.replace(",", ".")) : NaN;
   return Number.isFinite(value) ? value : NaN;
 }
+
+/** A number, or a station such as 19+50. */
+export const parsePlace = (text) => parseNumber(text.trim().replace(STATION, "$1"));
 
 /** The units that a quantity may be typed in, as a map of their sizes. */
 export function unitsOf({ si, us, si_per_us: usSize }, accepted) {

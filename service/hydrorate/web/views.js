@@ -11,6 +11,7 @@ const GATE = {
   sketch: gateSketch,
   caveat: "No gate model has been checked against measurements here.",
   without: ["site"],
+  optionFields: ["regime"],
   inView: ["gates", "canal_width"],
   plot: {
     path: "/radial-gate/discharge",

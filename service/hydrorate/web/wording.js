@@ -1,10 +1,10 @@
 // Refusals and remarks in the page's terms, composed from their code, field and bounds.
 // What cannot be composed is shown as the service wrote it, with labels for the API's names.
 
+import { placeIn } from "./file/places.js";
 import { capitalised, quantityOf, TERMS } from "./quantities.js";
 
 export const EXTRAPOLATE = "Answer outside the tested range";
-const LONGEST_CAPTION = 40;
 // A user's own text in quotes, or else a name with any value that is set to it.
 const QUOTED_OR_NAME = /(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|`?\b([a-z]\w*)(?:=(\w+(?:[-.]\w+)*))?`?/g;
 
@@ -14,45 +14,54 @@ const EQUIVALENT_GRADE = quantityOf({
   dimension: "ratio",
 });
 
+/** The page's term for a name, which may be one gate's, as opening_2 is. Undefined if it has none. */
+function termIn({ quantities, declared }, name) {
+  const [, stem, number] = name.match(/^(.+)_(\d+)$/) ?? [];
+  const list = stem && declared.inputs.find(({ numbered }) => numbered === stem);
+  if (list) return placeIn(list, number).term;
+  if (Object.hasOwn(quantities, name)) return quantities[name].term;
+  if (Object.hasOwn(TERMS, name)) return TERMS[name];
+}
+
 /** The service's text, with the page's label for each name that `calculation` declares. */
-export function inLabels({ quantities }, text) {
+export function inLabels(calculation, text) {
   return text?.replace(QUOTED_OR_NAME, (written, name, value) => {
-    const quantity = Object.hasOwn(quantities, name) && quantities[name];
-    const term = quantity ? quantity.term : Object.hasOwn(TERMS, name) && TERMS[name];
     if (!name) return written;
+    const term = termIn(calculation, name);
     if (!value) return name.includes("_") && term ? term : written.replaceAll("`", "");
     if (name === "extrapolate") return `“${EXTRAPOLATE}”`;
     if (name === "model") return `model ${value}`;
     if (name === "units") return `${value.toUpperCase()} units`;
-    if (!quantity) return written;
-    return `${term} ${quantity.choices ? `“${quantity.exact(value)}”` : value}`;
+    if (!term) return written;
+    const field = calculation.fields.find((each) => each.name === name);
+    return `${term} ${field?.choices ? `“${field.exact(value)}”` : value}`;
   });
 }
 
-/** A few words for one of the `ways` on. Of a list, they say only what not every way has. */
-export function captionOf(way, ways) {
+/** Options by name, in words. Of a list, they say only what not each of their `rivals` has too. */
+export function optionsInWords(calculation, options, rivals = []) {
   const itemsOf = (value) => String(value).split(",");
-  const words = Object.entries(way).map(([name, value]) => {
-    const rivals = ways.filter((other) => other !== way && name in other);
-    const isShared = (item) => rivals.every((other) => itemsOf(other[name]).includes(item));
+  const termOf = (name) => termIn(calculation, name) ?? name.replaceAll("_", " ");
+  function mappingInWords(item) {
+    const [, name, unit, header] = /^(\w+)(\([^:]*\))?:(.*)$/s.exec(item.trim()) ?? [];
+    if (!name) return item;
+    if (header) return `${termOf(name)} from ${header}${unit ? ` ${unit}` : ""}`;
+    const isList = calculation.quantities[name]?.kind === "list";
+    return isList ? "no further gates" : `no ${termOf(name)} column`;
+  }
+  const words = Object.entries(options).map(([name, value]) => {
+    const others = rivals.filter((other) => other !== options && name in other);
+    const isShared = (item) => others.every((other) => itemsOf(other[name]).includes(item));
     const own = itemsOf(value).filter((item) => !isShared(item));
     const items = own.length ? own : itemsOf(value);
     if (name === "extrapolate") return name;
     if (name === "model") return `use ${value}`;
     if (name === "units") return `${value.toUpperCase()} units`;
-    if (name === "ignore") return `set aside ${items.join(", ")}`;
+    if (name.endsWith("ignore")) return `set aside ${items.join(", ")}`;
     if (name === "columns") return items.map(mappingInWords).join(", ");
     return `${termOf(name)}: ${items.join(", ")}`;
   });
-  const caption = capitalised(words.join("; "));
-  return caption.length > LONGEST_CAPTION ? `${caption.slice(0, LONGEST_CAPTION - 1)}…` : caption;
-}
-
-const termOf = (name) => quantityOf({ name }).term;
-
-function mappingInWords(item) {
-  const [name, ...header] = item.split(":");
-  return header.join("") ? `${termOf(name)} from ${header.join(":")}` : `no ${termOf(name)} column`;
+  return capitalised(words.join("; "));
 }
 
 export function refusalInWords({ calculation, model, inputs, units }, problem) {

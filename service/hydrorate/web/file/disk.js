@@ -1,7 +1,8 @@
 // Files from and to the user's disk.
 
 import { Problem } from "../api.js";
-import { html } from "../dom.js";
+import { button, fill, html } from "../dom.js";
+import { waitFor } from "../latest.js";
 
 export const SAVED_AGAIN = "saved_again";
 
@@ -30,8 +31,29 @@ export function onFileDropped(take) {
   });
 }
 
-export function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** A file input's `onchange`. It forgets the file, so that it can be chosen again once mended. */
+export function onFileChosen(take) {
+  return ({ target }) => {
+    if (target.files[0]) take(target.files[0]);
+    target.value = "";
+  };
+}
+
+/** A button that saves the blob that `make` gives, and beside it why that failed the last time. */
+export function saveButton(caption, name, make, attributes) {
+  const fault = html("span", { class: "state error", role: "alert" });
+  async function save() {
+    control.disabled = true;
+    fill(fault);
+    try {
+      const href = URL.createObjectURL(await waitFor(make));
+      html("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch ({ message }) {
+      fill(fault, `No ${name}: ${message}`);
+    }
+    control.disabled = false;
+  }
+  const control = button(caption, save, attributes);
+  return [control, fault];
 }

@@ -1,9 +1,9 @@
 // The mapping table, of any table of any job. It is brought up to date in place, so that an answer
 // never interrupts typing.
 
-import { button, fill, html, scrollingTable } from "../dom.js";
+import { button, fill, html, offer, scrollingTable } from "../dom.js";
 import { removeButtons } from "../reading.js";
-import { InputRow, firstCells, offer } from "./input-row.js";
+import { InputRow, firstCells } from "./input-row.js";
 import { LONG_EXPORT, placeIn } from "./places.js";
 
 const MOST_UNUSED = 60;
@@ -26,7 +26,7 @@ export class MappingEditor {
   #fields;
   #table;
   #taken = html("span", {});
-  #unused = html("div", { class: "unused" });
+  #unused = html("div", { class: "unused stack" });
 
   constructor(table, mapping, { changed, startAgain }) {
     Object.assign(this, { table, mapping, changed });
@@ -53,10 +53,10 @@ export class MappingEditor {
     );
     this.element = html(
       "div",
-      { class: "mapping" },
+      { class: "mapping stack" },
       html(
         "div",
-        { class: "file-options" },
+        { class: "file-options row" },
         [this.#sheet, this.#units, ...this.#fields].map(labelled),
         this.#taken,
         button("Forget my choices", startAgain, { class: "quiet" }),
@@ -72,12 +72,8 @@ export class MappingEditor {
     const { sheet, units, assumed, options } = this.mapping;
     const { sheets = [], columns = [], matches = [], results = [] } = preview ?? {};
     const read = preview?.sheet ?? sheet ?? "";
-    const names = [...new Set([read, ...sheets])];
-    offer(
-      this.#sheet,
-      names.map((name) => [name, name || "Choose one"]),
-      read,
-    );
+    const names = sheets.map((name) => [name, name]);
+    offer(this.#sheet, read ? names : [["", "Choose one"], ...names], read);
     this.#sheet.parentElement.hidden = !sheets.length && !read;
     offer(this.#units, [["", `Not stated: ${assumed.toUpperCase()}`], ...SYSTEMS], units ?? "");
     this.#table.hidden = this.#units.parentElement.hidden = !columns.length || !this.table.inputs[0];
@@ -87,7 +83,7 @@ export class MappingEditor {
       if (field !== document.activeElement) field.value = options[field.name] ?? "";
     const hasNoField = ([name]) => !this.#fields.some((field) => field.name === name);
     const taken = Object.entries(options).filter(hasNoField);
-    fill(this.#taken, removeButtons(taken, this.#take));
+    fill(this.#taken, removeButtons(this.table, taken, this.#take));
 
     this.#addPlaces(matches);
     for (const row of this.#rows) {
@@ -114,7 +110,7 @@ export class MappingEditor {
     const chip = ({ header, cells }) =>
       html(
         "li",
-        {},
+        { class: "tinted extrapolated" },
         html("strong", {}, header || "No header"),
         ` ${firstCells({ cells })} `,
         header &&
@@ -131,7 +127,7 @@ export class MappingEditor {
         html("p", {}, words),
         html(
           "ul",
-          { class: "chips" },
+          { class: "chips row" },
           columns.slice(0, MOST_UNUSED).map(chip),
           more > 0 && html("li", {}, `and ${more} more`),
         ),

@@ -1,6 +1,6 @@
 // One input's row of the mapping table: its column or its value for all rows, and its unit.
 
-import { fill, html } from "../dom.js";
+import { fill, html, offer, select } from "../dom.js";
 import { declarationOf } from "./places.js";
 
 const [FOUND, NONE, CONSTANT, COLUMN] = ["found", "none", "constant", "column:"];
@@ -110,8 +110,8 @@ export class InputRow {
     this.#value.hidden = !isConstant;
     if (this.#value.value !== (told?.text ?? "")) this.#value.value = told?.text ?? "";
 
-    const isUnitTyped = isConstant && this.quantity.hasOwnUnit?.(told.text);
-    this.#unit.hidden = !this.units.length || !(header || isConstant) || Boolean(isUnitTyped);
+    const isUnitTyped = isConstant && this.quantity.hasOwnUnit(told.text);
+    this.#unit.hidden = !this.units.length || !(header || isConstant) || isUnitTyped;
     if (!this.#unit.hidden) {
       const inHeader = match?.header === header && match?.unit;
       const unstated = told?.unit ? "As in the file" : inHeader || this.#systemUnit || "ratio";
@@ -129,26 +129,10 @@ export class InputRow {
 
 export const firstCells = ({ cells }) => cells.slice(0, CELLS_SHOWN).filter(Boolean).join(" · ");
 
-/** Give a select its `[value, caption]` options. If they are as before, an open list stays open. */
-export function offer(select, options, chosen) {
-  const present = [...select.options].map(({ value, textContent }) => [value, textContent]);
-  if (JSON.stringify(present) !== JSON.stringify(options))
-    fill(
-      select,
-      options.map(([value, caption]) => html("option", { value }, caption)),
-    );
-  if (select.value !== chosen) select.value = chosen;
-}
-
 function valueControl(quantity, attributes) {
-  if (!quantity.choices)
-    return html("input", {
-      inputmode: quantity.kind === "number" && "decimal",
-      autocomplete: "off",
-      ...attributes,
-    });
-  const options = quantity.choices.map((value) => html("option", { value }, quantity.exact(value)));
-  return html("select", attributes, html("option", { value: "" }, "Choose one"), options);
+  if (quantity.choices) return select(attributes, [["", "Choose one"], ...quantity.options], "");
+  const inputmode = quantity.kind === "number" && "decimal";
+  return html("input", { inputmode, autocomplete: "off", ...attributes });
 }
 
 /** Whether an input is required, or what may stand in for it. */

@@ -1,21 +1,23 @@
 // A file of cases: taking it, keeping its answer in step with its mapping and the form's options,
 // and saving that.
 
-import { postTable } from "../api.js";
-import { button, byId, fill, html } from "../dom.js";
-import { latestOnly, waitFor } from "../latest.js";
+import { postTable, previewOf } from "../api.js";
+import { button, byId, fill, hint, html } from "../dom.js";
+import { latestOnly } from "../latest.js";
 import { wayButtons } from "../reading.js";
 import { STRUCTURES } from "../views.js";
-import { SAVED_AGAIN, checkUnchanged, save } from "./disk.js";
+import { inLabels } from "../wording.js";
+import { SAVED_AGAIN, checkUnchanged, onFileChosen, saveButton } from "./disk.js";
 import { MappingEditor } from "./editor.js";
 import { Mapping } from "./mapping.js";
-import { previewOf } from "./preview.js";
-import { projectOf, savedWith } from "./project.js";
+import { blobOf, contentOf, projectOf, savedWith } from "./project.js";
 import { whyUnmapped } from "./refusal.js";
 import { countsInWords, loadRows, rowsOf } from "./rows.js";
 
 export class FilePanel {
   #file;
+  /** The name of the file that the mapping is for. */
+  #name;
   #mapping;
   #editor;
   #job;
@@ -40,26 +42,23 @@ export class FilePanel {
       return { preview, answer: await loadRows(job, preview, signal) };
     },
     show: (job, { preview, answer }) => {
-      const showCounts = () =>
-        showStatus(job, countsInWords(answer), answer.failing.length ? "error" : "");
-      showCounts();
       const { file, table, query } = job;
+      showStatus(file.name, countsInWords(answer), answer.failing.length ? "fault" : "");
       // The file is answered again, this time in its own format.
       const results = async (signal) =>
         (await postTable(table.table_path, query, file, signal)).blob();
       const project = () => projectFor(job, savedWith(this.catalog.version, answer.models));
-      const saver = (words, make, name, attributes) =>
-        button(words, (it) => this.#download(job, it.target, make, name, showCounts), attributes);
+      const checked = (make) => (signal) => this.#check(job).then(() => make(signal));
+      const named = (suffix) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}${suffix}`);
       const savers = [
-        saver("Download the results", results, answerName(job), { class: "primary" }),
-        saver("Save as a project", project, `${stemOf(job)}.project.json`),
+        saveButton("Download the results", named("$&"), checked(results), { class: "primary" }),
+        saveButton("Save as a project", named(".project.json"), checked(project)),
       ];
       fill(
         byId("file-result"),
         rowsOf(job, preview, answer),
-        html("div", { id: "file-downloads" }, savers),
-        Object.keys(job.values).length > 0 &&
-          html("p", { class: "hint" }, "Only the project holds the values for all rows."),
+        html("div", { class: "actions row" }, savers),
+        Object.keys(job.values).length > 0 && hint("Only the project holds the values for all rows."),
       );
     },
     fail: (job, problem) => this.#refuse(job, problem),
@@ -67,19 +66,34 @@ export class FilePanel {
 
   constructor(catalog, draft) {
     Object.assign(this, { catalog, draft });
-    const chooser = byId("file-input");
-    byId("choose-file").onclick = () => chooser.click();
+    byId("choose-file").onclick = () => byId("file-input").click();
+    byId("file-input").onchange = onFileChosen((file) => this.take(file));
     byId("route").onchange = () => this.follow();
-    chooser.onchange = () => {
-      this.take(chooser.files[0]);
-      // Otherwise choosing the same file again, once mended, would do nothing.
-      chooser.value = "";
-    };
     // On coming back from the program that saved it, the rows shown are no longer the file's.
-    addEventListener("focus", () => {
-      const job = this.#job;
-      if (job) checkUnchanged(job.file).catch(() => job === this.#job && this.#ask(job));
-    });
+    addEventListener("focus", () => this.#job && this.#check(this.#job).catch(() => {}));
+  }
+
+  /** Take a project's table of cases, with the `values` for all its rows. */
+  open(name, table, entry, { units, ...values }) {
+    const { text, awaited, told } = contentOf(entry);
+    this.#mapping = new Mapping(units ?? null);
+    const options = { ...told };
+    for (const [input, value] of Object.entries(values)) {
+      const quantity = table.inputs.find((each) => each.name === input);
+      const typed = quantity?.kind === "list" ? quantity.fromAddress(String(value)) : String(value);
+      if (quantity) this.#mapping.sources.set(input, { text: typed, unit: "" });
+      else options[input] = value;
+    }
+    this.#mapping.take(options, table);
+    this.#name = awaited ?? name.replace(/(\.project)?\.json$/, entry.rows ? ".json" : ".csv");
+    byId("route").checked = table === this.catalog.route;
+    if (!awaited) return this.take(new File([text], this.#name));
+    this.#file = this.#job = null;
+    this.#answer.hold();
+    byId("file").ariaBusy = null;
+    for (const id of ["file-mapping", "file-result"]) fill(byId(id));
+    showStatus(awaited, "it is not in the project. Choose it, and its mapping is kept.", "fault");
+    byId("file").scrollIntoView();
   }
 
   /** While another part of the page is shown, no answer is kept. */
@@ -109,8 +123,8 @@ export class FilePanel {
 
   /** A file of the same name is the same one, mended, and keeps its mapping. */
   take(file) {
-    const isAnother = file.name !== this.#file?.name;
-    this.#file = file;
+    const isAnother = file.name !== this.#name;
+    [this.#file, this.#name] = [file, file.name];
     this.#job = this.#previewed = null;
     if (isAnother) {
       fill(byId("file-mapping"));
@@ -133,15 +147,16 @@ export class FilePanel {
     const { values, problem } = mapping.constants(table);
     const fileUnits = mapping.system;
     const options = { model, extrapolate, units: mapping.units, result_units: units };
-    const { long_openings } = this.draft.question().inputs;
-    const query = { ...values, ...reading, ...options, long_openings, ...mapping.options };
+    const { inputs } = this.draft.question();
+    for (const name of this.draft.general.optionFields) options[name] = inputs[name];
+    const query = { ...values, ...reading, ...options, ...mapping.options };
     const key = JSON.stringify([table.path, query, problem?.message]);
     return { file, table, mapping, units, fileUnits, reading, values, query, problem, key };
   }
 
   #ask(job) {
     this.#job = job;
-    showStatus(job, "working…");
+    showStatus(job.file.name, "working…");
     fill(byId("file-result"));
     this.#answer.ask(job);
   }
@@ -156,48 +171,34 @@ export class FilePanel {
   #refuse(job, problem) {
     const preview = job.table === this.#previewed?.table ? this.#previewed.preview : null;
     this.#showMapping(preview, problem);
-    showStatus(job, whyUnmapped(job, preview, problem) ?? `${problem.message}.`, "error");
+    const why = whyUnmapped(job, preview, problem) ?? `${inLabels(job.table, problem.message)}.`;
+    showStatus(job.file.name, why, "fault");
     // Those of a missing column would only repeat the mapping table's list.
     const ways =
-      problem.code !== "missing_column" && wayButtons(problem.waysOn ?? [], this.#takeWay);
-    fill(
-      byId("file-result"),
-      ways,
+      problem.code !== "missing_column" && wayButtons(job.table, problem.waysOn ?? [], this.#takeWay);
+    const again =
       problem.code === SAVED_AGAIN
         ? button("Choose it again", () => byId("file-input").click())
-        : !problem.field && button("Try again", () => this.#ask(job)),
-    );
+        : !problem.field && button("Try again", () => this.#ask(job));
+    fill(byId("file-result"), html("div", { class: "row" }, ways, again));
   }
 
-  async #download(job, trigger, make, name, showCounts) {
-    const isWanted = () => trigger.isConnected;
-    trigger.disabled = true;
-    try {
-      await checkUnchanged(job.file);
-      const blob = await waitFor(make);
-      if (!isWanted()) return;
-      save(blob, name);
-      showCounts();
-    } catch (problem) {
-      if (!isWanted()) return;
-      if (problem.code === SAVED_AGAIN) this.#refuse(job, problem);
-      else showStatus(job, `no download, because ${problem.message}.`, "error");
-    } finally {
-      trigger.disabled = false;
-    }
+  /** If the file was saved again, asking again says so in place of its rows. */
+  #check(job) {
+    return checkUnchanged(job.file).catch((problem) => {
+      if (job === this.#job) this.#ask(job);
+      throw problem;
+    });
   }
 }
 
-function projectFor({ file, table, query }, origin) {
+async function projectFor({ file, table, query }, origin) {
   const part = (isTold) =>
     Object.fromEntries(Object.entries(query).filter(([it]) => table.told.includes(it) === isTold));
   const { name } = table.main_table;
-  return projectOf(table.path, part(false), [{ name, file, told: part(true) }], origin);
+  return blobOf(await projectOf(table.path, part(false), [{ name, file, told: part(true) }], origin));
 }
 
-const stemOf = ({ file, table }) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}`);
-const answerName = ({ file, table }) => file.name.replace(/(\.[^.]*)?$/, `-${table.name}$&`);
-
-function showStatus({ file }, text, kind = "") {
-  fill(byId("file-status"), html("strong", {}, file.name), ": ", text).className = kind;
+function showStatus(name, text, kind = "") {
+  fill(byId("file-status"), html("strong", {}, name), ": ", text).className = kind;
 }

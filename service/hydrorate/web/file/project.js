@@ -13,15 +13,17 @@ export async function projectOf(calculation, values, tables, rest) {
     const row = told.header_row && Number(told.header_row);
     return [name, { ...withoutNulls({ ...told, header_row: row }), ...content }];
   }
-  const project = {
+  return {
     format_version: 1,
     calculation,
     values: withoutNulls(values),
     tables: Object.fromEntries(await Promise.all(tables.map(entryOf))),
     ...rest,
   };
-  return new Blob([JSON.stringify(project, null, 2), "\n"], { type: "application/json" });
 }
+
+export const blobOf = (project) =>
+  new Blob([JSON.stringify(project, null, 2), "\n"], { type: "application/json" });
 
 export const savedWith = (version, models) => ({
   saved_with: { version, digests: Object.fromEntries(models.map((it) => [it.id, it.digest])) },
@@ -31,7 +33,14 @@ export async function projectIn(file) {
   const project = await file.text().then(JSON.parse).catch(() => null);
   if (project?.format_version > 1) throw new Problem("it is from a later release");
   if (project?.format_version !== 1) throw new Problem("it is not a project");
-  return { values: {}, tables: {}, ...project };
+  // The page decides the form of each answer.
+  const { format, result_table, layout, value, remarks, ...values } = project.values ?? {};
+  return { tables: {}, ...project, values };
+}
+
+/** A project's table as its `text`, or the name of the file that is `awaited`, and what is `told`. */
+export function contentOf({ rows, text = "", file, ...told } = {}) {
+  return { text: rows ? JSON.stringify(rows) : text, awaited: file?.split("/").at(-1), told };
 }
 
 /** Null unless it is UTF-8, since the service alone decides what any other bytes mean. */

@@ -1,5 +1,6 @@
 // Why a file has no answer, in terms of the mapping table wherever that is the way on.
 
+import { inLabels } from "../wording.js";
 import { needOf } from "./input-row.js";
 
 /** Null unless the mapping table is the way on. */
@@ -20,11 +21,13 @@ export function whyUnmapped({ table, mapping }, preview, { code, field, message,
     const need = needOf(table, field);
     const value = table.hasConstants ? ", or one value for all rows" : ", or type it in its field";
     const or = table.hasConstants || table.inFields.includes(field) ? value : "";
+    if (table.declared.inputs.some(({ numbered }) => numbered === field) && !chosen)
+      return `nothing gives the ${quantity.term}. Choose each gate's column above, or one for all gates alike.`;
     const lack = chosen ? `there is no column “${chosen}” for` : "nothing gives";
     return `${lack} ${quantity.term}${need && ` (${need})`}. ${choose}${quantity.kind === "text" ? "" : or}.`;
   }
-  if (quantity && code === "unclear_units") return `${message}. Or choose its unit above.`;
-  if (field === "units" && code) return `${message}. The file's units are chosen above.`;
+  if (quantity && code === "unclear_units") return `${inLabels(table, message)}. Or choose its unit above.`;
+  if (field === "units" && code) return `${inLabels(table, message)}. The file's units are chosen above.`;
   if (field === "sheet" && preview?.sheets.length && !mapping.sheet) return "choose its sheet above.";
   return null;
 }

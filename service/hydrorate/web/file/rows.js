@@ -1,9 +1,10 @@
 // A file's answered rows: their counts, and a sample of each kind.
 
 import { Problem, countsOf, postTable } from "../api.js";
-import { fill, html, radios, scrollingTable } from "../dom.js";
+import { dataTable, fill, hint, html, radios, state } from "../dom.js";
 import { capitalised, tidy } from "../quantities.js";
 import { accountOf } from "../reading.js";
+import { inLabels } from "../wording.js";
 import { inputOf } from "./places.js";
 
 const MOST_OWN_COLUMNS = 30;
@@ -55,11 +56,7 @@ export function rowsOf(job, preview, answer) {
       rows,
       tableOf(job, preview, answer, samples[at]),
       filters[at].count > samples[at].length &&
-        html(
-          "p",
-          { class: "hint" },
-          `The first ${samples[at].length} of ${counted(filters[at].count)}. The download has every row.`,
-        ),
+        hint(`The first ${samples[at].length} of ${counted(filters[at].count)}. The download has every row.`),
     );
   show(0);
   const captions = filters.map(({ caption }) => caption);
@@ -103,26 +100,17 @@ function tableOf(job, preview, answer, sample) {
   const id = idAmong(own, preview);
   const others = own.filter((each) => each !== id);
   const columns = [
-    id && { ...id, style: "id" },
-    { heading: "No.", style: "number", show: ({ number }) => String(number) },
-    { heading: "Status", style: "remarks", show: (row) => verdictsOf(row, answer) },
+    id && { ...id, kind: "id" },
+    { heading: "No.", kind: "number", cell: ({ number }) => String(number) },
+    { heading: "Status", kind: "remarks", cell: (row) => verdictsOf(job, row, answer) },
     ...resultColumns(job, answer),
     ...others.slice(0, MOST_OWN_COLUMNS),
   ].filter(Boolean);
-  const lineOf = (row) =>
-    html(
-      "tr",
-      { class: failuresOf(row, answer).length > 0 && "failing" },
-      columns.map(({ style, show }) => html("td", { class: style }, show(row))),
-    );
+  const marked = (row) => ({ class: failuresOf(row, answer).length > 0 && "failing" });
+  const hidden = others.length - MOST_OWN_COLUMNS;
   return [
-    scrollingTable(
-      "The file's rows",
-      columns.map(({ style, heading }) => html("th", { class: style }, heading)),
-      sample.map(lineOf),
-    ),
-    others.length > MOST_OWN_COLUMNS &&
-      html("p", { class: "hint" }, `${others.length - MOST_OWN_COLUMNS} more columns are hidden.`),
+    dataTable("The file's rows", columns, sample, marked),
+    hidden > 0 && hint(`${hidden} more columns are hidden.`),
   ];
 }
 
@@ -142,9 +130,9 @@ function ownColumns({ table, fileUnits }, { columns, matches }, { headerOf }, { 
     .map((header) => {
       const match = matches.find((each) => each.header === header);
       const quantity = inputOf(table, match?.input);
-      const unit = match?.unit ?? (!quantity?.inPercent && quantity?.symbol?.(fileUnits));
+      const unit = match?.unit ?? (!quantity?.inPercent && quantity?.symbol(fileUnits));
       const heading = headingOf(header, unit);
-      return { header, heading, show: (row) => String(row.cells.get(header) ?? "") };
+      return { header, heading, cell: (row) => String(row.cells.get(header) ?? "") };
     });
 }
 
@@ -165,8 +153,8 @@ function resultColumns({ table, units }, { headerOf, models, samples }) {
     const [header, unit] = [headerOf[quantity.name], quantity.symbol?.(units)];
     return {
       heading: unit ? `${header} (${unit})` : header,
-      style: "number result",
-      show(row) {
+      kind: "number result",
+      cell(row) {
         const value = valueOf(quantity.name, row);
         return String(typeof value === "number" ? tidy(quantity.toPage(value), 4) : (value ?? ""));
       },
@@ -177,13 +165,13 @@ function resultColumns({ table, units }, { headerOf, models, samples }) {
 const failuresOf = ({ cells }, { failing }) =>
   failing.filter(({ header, value }) => cells.get(header) === value);
 
-function verdictsOf(row, answer) {
+function verdictsOf({ table }, row, answer) {
   const [status, message] = ["status", "message"].map((it) => row.cells.get(answer.headerOf[it]));
   const failures = failuresOf(row, answer);
   return [
-    failures.map(({ failure }) => html("span", { class: "state error" }, failure)),
-    !(failures.length && status === "ok") && html("span", { class: `state ${status}` }, status),
-    html("span", { class: "why" }, message),
+    failures.map(({ failure }) => state("error", failure)),
+    !(failures.length && status === "ok") && state(status, status),
+    html("span", { class: "why" }, inLabels(table, message)),
   ];
 }
 

@@ -1,31 +1,11 @@
 // A job's declaration as the calculator's form takes it.
 
-import { Numeric, Quantity, quantityOf, tidy } from "../quantities.js";
-import { itemsOf, parseNumber } from "../typing.js";
+import { Numeric, quantityOf, tidy } from "../quantities.js";
+import { itemsOf, parsePlace } from "../typing.js";
 
 // The page sets these itself, or has controls of their own for them.
 const NOT_FIELDS = ["model", "units", "extrapolate", "layout"];
 const READING = ["clock_zone", "time_format", "date_order", "openings_logged"];
-
-const STATION = /^K?(-?\d+)\+(?=\d{2,3}(\.|$))/i;
-
-/** A number, or a station such as 19+50. */
-export const parsePlace = (text) => parseNumber(text.trim().replace(STATION, "$1"));
-
-/** Text that the service reads. */
-class Words extends Quantity {
-  symbol() {
-    return "";
-  }
-
-  hasOwnUnit() {
-    return false;
-  }
-
-  exact(text) {
-    return text;
-  }
-}
 
 /** Numbers, stations or START:STOP:STEP, as the text that the service takes. */
 class Steps extends Numeric {
@@ -35,8 +15,7 @@ class Steps extends Numeric {
   }
 
   valueFor({ text, units: typedIn }, units) {
-    const valueOf = (part) =>
-      this.convert(parsePlace(part), typedIn, units);
+    const valueOf = (part) => this.convert(parsePlace(part), typedIn, units);
     const items = itemsOf(text).map((item) => item.split(":").map(valueOf));
     if (!items.length || items.flat().some(Number.isNaN)) return NaN;
     return items.map((parts) => parts.map((value) => tidy(value)).join(":")).join(",");
@@ -77,8 +56,8 @@ const yesOrNo = (declared) =>
 export function calculationFor(catalog, { path, view, example, listHints }) {
   function inputOf(declared) {
     if (declared.kind === "switch") return yesOrNo(declared);
-    const Kind = { list: Steps, text: Words }[declared.kind];
-    return Kind ? new Kind(declared, listHints?.[declared.name]) : quantityOf(declared);
+    const isList = declared.kind === "list";
+    return isList ? new Steps(declared, listHints?.[declared.name]) : quantityOf(declared);
   }
   return catalog.describe(path, { ...view, inputOf }, (declared) => ({
     ...declared,

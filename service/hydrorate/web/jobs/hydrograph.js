@@ -1,8 +1,8 @@
 // One site's discharge through time, from the service's `hydrograph` table.
 
 import { html } from "../dom.js";
-import { byStatus, captionOf } from "../plot/plot.js";
-import { cut, extent, Strip } from "../plot/strip.js";
+import { captionOf, curveLayers, marksOf } from "../plot/layers.js";
+import { cut, extent, multiples, Strip } from "../plot/strip.js";
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 const STEPS = [MINUTE, 10 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY];
@@ -27,33 +27,19 @@ export function hydrograph({ discharge, units }, rows) {
     .filter(([from, to]) => to > from);
 
   const pointsOf = (some, name) => some.map((row) => [row.moment, row[name]]);
-  const band = (piece) =>
-    strip.area([...pointsOf(piece, "q_lo"), ...pointsOf(piece, "q_hi").reverse()], "band");
-  // A lone reading is a line of no length, whose round ends make a dot.
-  const steps = pieces.flatMap((piece) => byStatus(piece.length > 1 ? piece : [...piece, ...piece]));
-  const curves = (status) =>
-    steps
-      .filter((each) => each.status === status)
-      .map((each) => strip.line(pointsOf(each.rows, "discharge"), `curve ${status}`));
-  const banded = pieces.filter((piece) => piece.every((row) => row.q_hi !== null));
   const layers = [
     ["gap", "Gap", gaps.map((gap) => strip.span(gap, "gap"))],
-    ["band", "90% interval", banded.map(band)],
-    ["curve", "Computed", curves("ok")],
-    ["curve extrapolated", "Computed, extrapolated", curves("extrapolated")],
-  ].filter(([, , marks]) => marks.length);
+    ...curveLayers(strip, pieces, pointsOf, ["discharge", "q_lo", "q_hi"], "Computed"),
+  ];
   const peak = good.reduce((most, row) => (row.discharge > most.discharge ? row : most));
 
   return html(
     "figure",
-    { class: "hydrograph" },
+    {},
     html(
       "div",
       { class: "strips" },
-      strip.draw(
-        discharge.heading(units),
-        layers.map(([, , marks]) => marks),
-      ),
+      strip.draw(discharge.heading(units), marksOf(layers)),
       strip.axis(ticksOf(rows)),
     ),
     html(
@@ -80,13 +66,8 @@ function ticksOf(rows) {
     const parts = step ? ofDay : { month: "short", year: "numeric" };
     return new Date(1000 * clock).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
   };
-  const clocks = step ? multiples(start, end, step) : months(start, end);
+  const clocks = step ? multiples([start, end], step) : months(start, end);
   return clocks.map((clock) => [momentOf(clock), textOf(clock)]);
-}
-
-function multiples(start, end, step) {
-  const first = Math.ceil(start / step);
-  return Array.from({ length: Math.floor(end / step) - first + 1 }, (_, at) => (first + at) * step);
 }
 
 function months(start, end) {
@@ -94,7 +75,7 @@ function months(start, end) {
     .map((clock) => new Date(1000 * clock))
     .map((date) => 12 * date.getUTCFullYear() + date.getUTCMonth());
   const step = MONTH_STEPS.find((each) => to - from < MOST_TICKS * each);
-  return multiples(from, to, step)
+  return multiples([from, to], step)
     .map((month) => Date.UTC(Math.floor(month / 12), month % 12) / 1000)
     .filter((clock) => clock >= start);
 }

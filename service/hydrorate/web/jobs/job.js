@@ -1,24 +1,26 @@
 // One job's project: its values and its tables, which it shares with no other.
 
 import { Problem } from "../api.js";
+import { Draft } from "../draft.js";
 import { Mapping } from "../file/mapping.js";
+import { contentOf } from "../file/project.js";
 import { KIND } from "../kinds.js";
-import { JobDraft } from "./draft.js";
 import { calculationFor } from "./fields.js";
 import { Source } from "./source.js";
 
 const OPTIONS = { model: "chosenModel", extrapolate: "extrapolate", units: "units" };
-// The page decides the form of each answer.
-const OF_ANSWER = ["format", "result_table", "result_units", "layout"];
 
 export class Job {
   /** Values that have no field, by name, each with the `units` that it was given in. */
   extras = {};
+  title = {};
+  /** The ids of the inlets that stay where they are when a road is laid out again. */
+  kept = new Set();
 
   /** `page` is told when the project has `changed`, and when its fields must be `redrawn` too. */
   constructor(view, catalog, page) {
     Object.assign(this, { view, catalog, page, calculation: calculationFor(catalog, view) });
-    this.draft = new JobDraft(this.calculation);
+    this.draft = new Draft(this.calculation);
     const { main_table: main, further_tables: further, example, fields } = this.calculation;
     const [inForm, inFields] = [Object.keys(example), fields.map(({ name }) => name)];
     this.sources = [main, ...further].filter(Boolean).map((declared) => {
@@ -93,7 +95,7 @@ export class Job {
       else if (Object.hasOwn(OPTIONS, name)) draft[OPTIONS[name]] = value;
       else if (field) draft.enter(name, field.fromAddress(String(value ?? "")));
       else if (value === null) delete this.extras[name];
-      else if (!OF_ANSWER.includes(name)) this.extras[name] = { value, units };
+      else this.extras[name] = { value, units };
     }
   }
 
@@ -110,6 +112,7 @@ export class Job {
     return {
       ...question,
       job: this,
+      title: { ...this.title },
       sources: this.sources.filter(({ isGiven }) => isGiven).map((each) => each.snapshot()),
       examples: draft.examples,
       discharge: catalog.calculations.get("/radial-gate/discharge").quantities.discharge,
@@ -118,7 +121,7 @@ export class Job {
   }
 
   /** Become a saved project, keeping nothing of what was here. */
-  open({ values, tables, title }) {
+  open({ values: { result_units, ...values }, tables, title }) {
     const { units = "si", model } = values;
     const unknown = [
       ...Object.keys(tables).filter((name) => !this.source(name)),
@@ -126,17 +129,17 @@ export class Job {
       ...(!model || this.calculation.models.has(model) ? [] : [model]),
     ];
     if (unknown.length) throw new Problem(`this job has no “${unknown[0]}”`);
-    Object.assign(this, { title, extras: {}, draft: new JobDraft(this.calculation) });
+    Object.assign(this, { title: title ?? {}, extras: {}, kept: new Set() });
+    this.draft = new Draft(this.calculation);
     this.draft.units = units;
     for (const source of this.sources) {
-      const { rows, text = "", file, ...told } = tables[source.name] ?? {};
+      const { text, awaited, told } = contentOf(tables[source.name]);
+      const rows = tables[source.name]?.rows;
       const mapping = new Mapping(values.units ?? null, units);
       mapping.take(told, source.table);
       const isPlain = (row) => Object.keys(row).every((name) => name in source.table.quantities);
       const isEditable = rows?.length && !Object.keys(told).length && rows.every(isPlain);
-      const written = { text: rows ? JSON.stringify(rows) : text };
-      const awaited = file?.split("/").at(-1);
-      source.set(awaited ? { awaited } : isEditable ? { rows, units } : written, mapping);
+      source.set(awaited ? { awaited } : isEditable ? { rows, units } : { text }, mapping);
     }
     this.take(values);
     const unsaid = this.draft.calculation.fields.filter(({ name }) => !(name in values));
@@ -144,13 +147,13 @@ export class Job {
   }
 
   saved(limit) {
-    const { draft, extras, title, sources } = this;
+    const { draft, extras, title, kept, sources } = this;
     const tables = sources.map((source) => [source.name, source.saved(limit)]);
-    return { draft: draft.saved(), extras, title, tables };
+    return { draft: draft.saved(), extras, title, kept: [...kept], tables };
   }
 
-  restore({ draft, tables, ...rest }) {
-    Object.assign(this, rest).draft.restore(draft);
+  restore({ draft, tables, kept, ...rest }) {
+    Object.assign(this, rest, { kept: new Set(kept) }).draft.restore(draft);
     for (const [name, saved] of tables) this.source(name).restore(saved);
   }
 }

@@ -1,7 +1,7 @@
 // Keeps the jobs' inputs for as long as the browser's tab lives.
 
 // One item holds everything, so that a table never comes back without its units.
-const KEY = "hydrorate projects";
+const KEY = "hydrorate jobs";
 
 /** Restore the jobs, and save them whenever the page is left. */
 export function keep(jobs) {

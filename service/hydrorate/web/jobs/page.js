@@ -2,8 +2,8 @@
 
 import { Problem } from "../api.js";
 import { button, byId, fill, html } from "../dom.js";
-import { save } from "../file/disk.js";
-import { projectOf, savedWith } from "../file/project.js";
+import { saveButton } from "../file/disk.js";
+import { blobOf, projectOf, savedWith } from "../file/project.js";
 import { whyUnmapped } from "../file/refusal.js";
 import { Form } from "../form.js";
 import { latestOnly } from "../latest.js";
@@ -11,7 +11,7 @@ import { removeButtons, wayButtons } from "../reading.js";
 import { refusalInWords } from "../wording.js";
 import { Job } from "./job.js";
 import { keep } from "./keeping.js";
-import { actionButton } from "./parts.js";
+import { TITLE } from "./parts.js";
 import { RATING } from "./rating.js";
 import { RECORD } from "./record.js";
 import { tablesOf } from "./request.js";
@@ -62,8 +62,8 @@ export function jobsPage(catalog) {
 
   function showOutcome(...parts) {
     const extras = Object.entries(job.extras).map(([name, { value }]) => [name, value]);
-    const taken = extras.length && html("p", {}, "With ", removeButtons(extras, take));
-    fill(byId("outcome"), html("div", { class: "computed" }, taken, parts));
+    const taken = extras.length && html("p", {}, "With ", removeButtons(job.calculation, extras, take));
+    fill(byId("outcome"), html("div", { class: "stack computed" }, taken, parts));
   }
 
   function refusal(question, problem, unmapped, source) {
@@ -77,7 +77,7 @@ export function jobsPage(catalog) {
       html("p", {}, words),
       canClear && button(`Clear the ${term}`, () => take({ [field]: null })),
       // Those of a missing column would only repeat the mapping table's list.
-      !(unmapped && code === "missing_column") && wayButtons(waysOn, take),
+      !(unmapped && code === "missing_column") && wayButtons(job.calculation, waysOn, take),
       problem.mayPass && button("Try again", update),
     );
   }
@@ -91,12 +91,19 @@ export function jobsPage(catalog) {
 
   async function project(signal) {
     const question = job.question();
-    const { calculation, inputs, options, model, version, problem } = question;
+    const { calculation, inputs, options, model, version, title, problem } = question;
     if (problem) throw problem;
-    const rest = { title: job.title, ...savedWith(version, [model]) };
+    const rest = { title, ...savedWith(version, [model]) };
     const tables = await tablesOf(question, signal);
-    const blob = await projectOf(calculation.path, { ...inputs, ...options }, tables, rest);
-    save(blob, `${calculation.name}.project.json`);
+    return blobOf(await projectOf(calculation.path, { ...inputs, ...options }, tables, rest));
+  }
+
+  function titleField([name, label]) {
+    const oninput = ({ target }) => {
+      job.title[name] = target.value;
+      update();
+    };
+    return html("label", { class: "field" }, label, html("input", { value: job.title[name], maxlength: 200, oninput }));
   }
 
   return {
@@ -125,7 +132,9 @@ export function jobsPage(catalog) {
         job.sources.map(({ reading }) => reading),
         job.mounted?.element,
       );
-      fill(byId("saving"), actionButton("Save as a project", "No project", project));
+      const name = `${job.calculation.name}.project.json`;
+      fill(byId("saving"), saveButton("Save as a project", name, project));
+      fill(byId("title-fields"), Object.entries(TITLE).map(titleField));
       if (isAnother) fill(byId("outcome"));
       form.build();
       update();

@@ -1,12 +1,12 @@
 // A record, by site: its hydrograph, and its volumes with how much of each period they cover.
 
 import { countsOf } from "../api.js";
-import { button, fill, html, scrollingTable } from "../dom.js";
+import { button, dataTable, fill, hint, html } from "../dom.js";
 import { quantityOf } from "../quantities.js";
 import { accountOf } from "../reading.js";
 import { inLabels } from "../wording.js";
 import { hydrograph } from "./hydrograph.js";
-import { actions, gateBasis, heading, state, tally } from "./parts.js";
+import { actions, gateBasis, stateOf, tally, titleBlock } from "./parts.js";
 import { ask } from "./request.js";
 
 const BY_ROW = { period: null, max_gap: null, year_start: null };
@@ -55,7 +55,7 @@ export const RECORD = {
     {
       part: "table",
       label: "Record",
-      hint: "A logger's times, openings, and depths or levels",
+      advice: "A logger's times, openings, and depths or levels",
       example: LOG,
     },
   ],
@@ -89,7 +89,8 @@ export const RECORD = {
     ];
     const models = new Set(periods.flatMap(({ model }) => model?.split(" ") ?? []));
     return [
-      actions(question, ["Print", () => print()], downloads),
+      actions(question, "Print", downloads),
+      titleBlock(question),
       tally("Periods", counts),
       account,
       bySite(question, periods, readings),
@@ -99,86 +100,81 @@ export const RECORD = {
 };
 
 const periodOf = ({ inputs }) => inputs.period ?? "day";
-const number = (...content) => html("td", { class: "number" }, content);
+const siteOf = ({ site }) => site ?? "";
 const figures = (volume) => (volume === null ? "–" : VOLUME.figures(volume));
 
 // A district's site stays in view from one answer to the next.
 let chosenSite;
 
-/** Each site's total, and the hydrograph and the periods of the one that is chosen. */
+/** Each site's total, and the hydrograph and the periods of one, or on paper of them all. */
 function bySite(question, periods, readings) {
-  const siteOf = ({ site }) => site ?? "";
   const [sites, flows] = [periods, readings].map((rows) => Map.groupBy(rows, siteOf));
-  const [own, lines] = [html("div", { id: "one-site" }), new Map()];
-  function choose(site) {
-    chosenSite = site;
-    for (const [name, line] of lines) line.ariaCurrent = name === site ? "true" : null;
-    fill(
-      own,
+  const own = html("div", { id: "one-site", class: "stack" });
+  const totals = sites.size > 1 && totalsOf(question, [...sites.values()], choose);
+  const partsOf = (site) => [
+    html(
+      "div",
+      { class: "hydrograph" },
       html("h3", {}, site ? `Hydrograph of ${site}` : "Hydrograph"),
       hydrograph(question, flows.get(site) ?? []),
-      volumes(question, sites.get(site)),
-    );
-  }
-  for (const [site, rows] of sites.size > 1 ? sites : []) {
-    const name = button(site || "(no site)", () => choose(site), { class: "quiet" });
-    lines.set(site, html("tr", {}, html("th", { scope: "row" }, name), totalOf(rows)));
-  }
-  choose(sites.has(chosenSite) ? chosenSite : siteOf(periods[0]));
-  if (!lines.size) return own;
-  const headings = [
-    heading("Site"),
-    heading("From"),
-    [VOLUME.heading(question.units), "Periods fully covered"].map((it) => heading(it, "number")),
-    heading("Status"),
+    ),
+    volumes(question, sites.get(site)),
   ];
-  const table = scrollingTable("Volume by site", headings, [...lines.values()]);
-  return [html("div", { id: "all-sites" }, html("h3", {}, "Volume by site"), table), own];
+  function choose(site) {
+    chosenSite = site;
+    for (const line of totals ? totals.querySelectorAll("tbody tr") : [])
+      line.ariaCurrent = line.dataset.site === site ? "true" : null;
+    fill(own, partsOf(site));
+  }
+  window.onbeforeprint = () => own.isConnected && fill(own, [...sites.keys()].map(partsOf));
+  window.onafterprint = () => own.isConnected && choose(chosenSite);
+  choose(sites.has(chosenSite) ? chosenSite : siteOf(periods[0]));
+  return [totals, own];
 }
 
-function totalOf(periods) {
-  const known = periods.filter(({ volume }) => volume !== null);
-  const whole = periods.filter(({ coverage }) => coverage === 1);
-  const isOk = periods.every(({ status }) => status === "ok");
-  return [
-    html("td", {}, periods[0].start),
-    number(figures(known.length ? known.reduce((sum, { volume }) => sum + volume, 0) : null)),
-    number(`${whole.length} of ${periods.length}`),
-    html("td", {}, state(isOk ? "ok" : known.length ? "extrapolated" : "error")),
+function totalsOf({ units }, sites, choose) {
+  const known = (periods) => periods.filter(({ volume }) => volume !== null);
+  const totalOf = (periods) =>
+    known(periods).reduce((sum, { volume }) => (sum ?? 0) + volume, null);
+  const covered = (periods) =>
+    `${periods.filter(({ coverage }) => coverage === 1).length} of ${periods.length}`;
+  function statusOf(periods) {
+    if (periods.every(({ status }) => status === "ok")) return "ok";
+    return known(periods).length ? "extrapolated" : "error";
+  }
+  const nameOf = ([first]) =>
+    button(first.site || "(no site)", () => choose(siteOf(first)), { class: "quiet" });
+  const columns = [
+    { heading: "Site", heads: true, cell: nameOf },
+    { heading: "From", cell: ([{ start }]) => start },
+    { heading: VOLUME.heading(units), kind: "number", cell: (periods) => figures(totalOf(periods)) },
+    { heading: "Periods fully covered", kind: "number", cell: covered },
+    { heading: "Status", cell: (periods) => stateOf(statusOf(periods)) },
   ];
+  const table = dataTable("Volume by site", columns, sites, ([it]) => ({ "data-site": siteOf(it) }));
+  return html("div", { id: "all-sites" }, html("h3", {}, "Volume by site"), table);
 }
 
 function volumes(question, periods) {
-  const [{ units }, title] = [question, `Volume by ${periodOf(question)}`];
-  const rowOf = ({ start, volume, vol_lo: low, vol_hi: high, coverage, status, message }) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, start),
-      number(figures(volume)),
-      number(low === null ? "–" : `${figures(low)} to ${figures(high)}`),
-      // Rounded down, so that only a whole period reads 100%.
-      number(`${Math.floor(1000 * coverage) / 10}% `, html("meter", { value: coverage })),
-      html("td", {}, state(status)),
-      html("td", { class: "remarks hint" }, inLabels(question.calculation, message)),
-    );
-  const measures = [VOLUME.heading(units), `90% interval (${VOLUME.symbol(units)})`, "Coverage"];
+  const [{ calculation, units }, title] = [question, `Volume by ${periodOf(question)}`];
+  const intervalOf = ({ vol_lo: low, vol_hi: high }) =>
+    low === null ? "–" : `${figures(low)} to ${figures(high)}`;
+  // Rounded down, so that only a whole period reads 100%.
+  const coverageOf = ({ coverage }) => [
+    `${Math.floor(1000 * coverage) / 10}% `,
+    html("meter", { value: coverage }),
+  ];
+  const columns = [
+    { heading: "From", heads: true, cell: ({ start }) => start },
+    { heading: VOLUME.heading(units), kind: "number", cell: ({ volume }) => figures(volume) },
+    { heading: `90% interval (${VOLUME.symbol(units)})`, kind: "number", cell: intervalOf },
+    { heading: "Coverage", kind: "number", cell: coverageOf },
+    { heading: "Status", cell: ({ status }) => stateOf(status) },
+    { heading: "Remarks", kind: "remarks", cell: (row) => hint(inLabels(calculation, row.message)) },
+  ];
   return [
     html("h3", {}, title),
-    scrollingTable(
-      title,
-      [
-        heading("From"),
-        measures.map((text) => heading(text, "number")),
-        heading("Status"),
-        heading("Remarks"),
-      ],
-      periods.map(rowOf),
-    ),
-    html(
-      "p",
-      { class: "hint" },
-      "A volume is of the covered time only. Its interval allows nothing for sensors or gaps.",
-    ),
+    dataTable(title, columns, periods),
+    hint("A volume is of the covered time only. Its interval allows nothing for sensors or gaps."),
   ];
 }

@@ -1,29 +1,31 @@
 // A job's question as a request.
 
 import { postTable } from "../api.js";
-import { projectOf } from "../file/project.js";
+import { blobOf, projectOf } from "../file/project.js";
 
-export const fileOf = (rows) => new File([JSON.stringify(rows)], "typed rows");
+// Only a project can give these their title.
+const TITLED = ["html", "sheet"];
 
-/** The question's tables, each with what is `told` of it. `others` are rows that replace some. */
-export function tablesOf({ sources }, signal, others = {}) {
-  const kept = sources.filter(({ name }) => !(name in others));
-  const added = Object.entries(others).filter(([, rows]) => rows?.length);
-  return Promise.all([
-    ...kept.map(async (source) => ({ ...source, told: await source.read(signal) })),
-    ...added.map(([name, rows]) => ({ name, rows, file: fileOf(rows), told: {} })),
-  ]);
+/** The question's tables, each with what is `told` of it. */
+export const tablesOf = ({ sources }, signal) =>
+  Promise.all(sources.map(async (source) => ({ ...source, told: await source.read(signal) })));
+
+/** Whether a project can hold all of the question's tables, as it cannot a workbook. */
+export async function fitsProject({ calculation, sources }) {
+  const { tables } = await projectOf(calculation.path, {}, sources);
+  return Object.values(tables).every(({ file }) => !file);
 }
 
-/** The response to a question, with `changes` to its parameters. A null leaves one out. */
-export async function ask(question, { tables: others, ...changes }, signal) {
-  const { calculation, inputs, options } = question;
+/** The response to a question whose tables are told, with `changes`. A null leaves a value out. */
+export async function ask(question, changes, signal) {
+  const { calculation, inputs, options, sources, title } = question;
   const given = { ...inputs, ...options, ...changes };
-  const tables = await tablesOf(question, signal, others);
-  if (!calculation.main_table)
-    return postTable("/run", {}, await projectOf(calculation.path, given, tables), signal);
+  if (!calculation.main_table || (TITLED.includes(given.format) && (await fitsProject(question)))) {
+    const project = await projectOf(calculation.path, given, sources, { title });
+    return postTable("/run", {}, blobOf(project), signal);
+  }
   const body = new FormData();
-  for (const { name, file, told } of tables) {
+  for (const { name, file, told } of sources) {
     const prefix = name === calculation.main_table.name ? "" : `${name}_`;
     for (const [option, value] of Object.entries(told)) given[prefix + option] ??= value;
     body.append(name, file);

@@ -1,15 +1,13 @@
 // One table of a job: pasted, dropped, chosen or edited as rows, with all that is said of it.
 
-import { Problem } from "../api.js";
-import { button, fill, html } from "../dom.js";
+import { Problem, previewOf } from "../api.js";
+import { button, fill, hint, html } from "../dom.js";
+import { onFileChosen } from "../file/disk.js";
 import { MappingEditor } from "../file/editor.js";
 import { Mapping } from "../file/mapping.js";
-import { previewOf } from "../file/preview.js";
 import { capitalised, tidy } from "../quantities.js";
-import { parsePlace } from "./fields.js";
-import { fileOf } from "./request.js";
-
-const LABELS = { catalog: "Catalogue", check_idf: "Check storm's rainfall", idf: "Rainfall" };
+import { rowsIn } from "../road/cells.js";
+import { parsePlace } from "../typing.js";
 
 export class Source {
   /** One of `{ text }`, `{ name, bytes }`, `{ rows, units }` and `{ awaited }`, a file's name. */
@@ -19,10 +17,9 @@ export class Source {
   preview;
 
   /** The `owner` has the job's `units`, and is told when the table has `changed` or is `replaced`. */
-  constructor(table, { part, label, hint, example = "" }, owner) {
+  constructor(table, { part, label, advice, example = "" }, owner) {
     Object.assign(this, { table, example, owner, name: table.name, part: part ?? table.name });
-    this.label = label ?? LABELS[table.name] ?? capitalised(table.name);
-    this.hint = hint ?? table.description.replaceAll("`", "");
+    this.label = label ?? capitalised(table.name);
     let isWhole;
     this.box = html("textarea", {
       id: `${this.part}-text`,
@@ -37,22 +34,22 @@ export class Source {
       id: `${this.part}-file`,
       type: "file",
       hidden: true,
-      onchange: ({ target }) => this.take(target.files[0]),
+      onchange: onFileChosen((file) => this.take(file)),
     });
-    this.held = html("p", { class: "chosen" });
+    this.held = html("p", { class: "tinted" });
     this.element = html(
       "div",
-      { id: `${this.part}-source`, class: "source" },
+      { id: `${this.part}-source`, class: "source stack" },
       html(
         "header",
-        {},
+        { class: "row" },
         html("label", { for: this.box.id }, this.label),
         button("Choose a file", () => this.picker.click(), { class: "quiet" }),
         this.picker,
       ),
       this.box,
       this.held,
-      html("p", { class: "hint" }, `Paste it, or drop a file here. ${this.hint}.`),
+      hint(`Paste it, or drop a file here. ${advice ?? table.description.replaceAll("`", "")}.`),
     );
     this.reading = html("details", { id: `${this.part}-reading`, class: "card reading" });
     this.set({ text: example });
@@ -81,21 +78,21 @@ export class Source {
 
   /** A file of the same name is the same one, mended, and keeps its mapping. */
   async take(file) {
-    if (!file) return;
     const { name, awaited = name } = this.#content;
     // A copy, since a browser cannot read a file again once it has been saved again.
     const content = await file.arrayBuffer().then(
       (buffer) => ({ name: file.name, bytes: new Uint8Array(buffer) }),
       () => ({ awaited: file.name }),
     );
-    this.picker.value = "";
     this.#give(content, file.name !== awaited);
   }
 
-  /** In the job's units, or null if the table is not held as rows. */
+  /** In the job's units, or null if the page cannot tell them. */
   get rows() {
-    const { rows, units } = this.#content;
-    if (!rows) return this.isGiven ? null : [];
+    const { rows, units, text, bytes } = this.#content;
+    if (!this.isGiven) return [];
+    if (!rows)
+      return this.preview ? rowsIn(text ?? new TextDecoder().decode(bytes), this, this.owner.units) : null;
     const converted = ([name, cell]) => {
       const [quantity, value] = [this.table.quantities[name], parsePlace(String(cell))];
       const isBare = units !== this.owner.units && quantity?.convert && !Number.isNaN(value);
@@ -106,8 +103,9 @@ export class Source {
 
   /** What is there now. `read` gives the options that the service is to read it by. */
   snapshot() {
-    const { name, part, label, rows, table } = this;
-    const [file, mapping, { units }] = [rows ? fileOf(rows) : this.#file, this.mapping, this.owner];
+    const { name, label, table, mapping } = this;
+    const [rows, { units }] = [this.#content.rows && this.rows, this.owner];
+    const file = rows ? new File([JSON.stringify(rows)], "typed rows") : this.#file;
     const [said, isMapped] = [mapping.copy(), !this.reading.hidden];
     const read = async (signal) => {
       if (!file) throw new Problem(`${label} needs its file again.`, { field: name });
@@ -120,7 +118,7 @@ export class Source {
       if (mapping === this.mapping && file === this.#file) this.preview = preview;
       return said.readingIn(units, table, preview?.matches ?? [], label);
     };
-    return { name, part, label, file, rows, isExample: !this.isOwn, read };
+    return { name, label, file, rows, isExample: !this.isOwn, read };
   }
 
   /** Bring the mapping table up to date, and open it for a `problem` that it can settle. */

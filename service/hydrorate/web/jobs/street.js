@@ -3,8 +3,8 @@
 import { html } from "../dom.js";
 import { accountOf } from "../reading.js";
 import { MOST_DRAWN, roadEditor } from "../road/editor.js";
-import { actions } from "./parts.js";
-import { ask } from "./request.js";
+import { actions, titleBlock } from "./parts.js";
+import { ask, fitsProject } from "./request.js";
 
 const IN_PROFILE = ["station", "elevation", "curve_length"];
 const CURVES = ["curve_k", "curve_radius", "curve_in", "curve_out"];
@@ -50,15 +50,17 @@ export const STREET = {
     {
       part: "table",
       label: "Profile",
-      hint: "A table or LandXML. Leave blank below what a column gives",
+      advice: "A table or LandXML. Leave blank below what a column gives",
       example: PROFILE,
     },
     {
       part: "idf",
       label: "Rainfall",
-      hint: "Intensities by duration, such as NOAA's Atlas 14. Or empty it, and give one intensity",
+      advice: "Intensities by duration, such as NOAA's Atlas 14. Or empty it, and give one intensity",
       example: RAINFALL,
     },
+    { part: "check_idf", label: "Check storm's rainfall", advice: "Only if it has a table of its own" },
+    { part: "catalog", label: "Catalogue" },
   ],
 
   example(declared) {
@@ -78,23 +80,20 @@ export const STREET = {
       inlets.length > MOST_DRAWN ? [] : ask(question, along, signal).then((it) => it.json()),
       ask(question, { format: "html" }, signal).then((it) => it.text()),
     ]);
-    return { inlets, gutters, sheet, account: accountOf(response, question.calculation) };
+    const account = accountOf(response, question.calculation);
+    return { inlets, gutters, sheet, account, isTitled: await fitsProject(question) };
   },
 
-  show(question, { sheet, account }) {
-    const frame = frameOf(sheet);
+  show(question, { sheet, account, isTitled }) {
     return [
-      actions(
-        question,
-        ["Print the sheet", () => print()],
-        [
-          ["Table (CSV)", "street.csv", { format: "csv" }],
-          ["Sheet (xlsx)", "street.xlsx", { format: "sheet" }],
-          ["SWMM model", "street.inp", { format: "inp" }],
-        ],
-      ),
+      actions(question, "Print the sheet", [
+        ["Table (CSV)", "street.csv", { format: "csv" }],
+        ["Sheet (xlsx)", "street.xlsx", { format: "sheet" }],
+        ["SWMM model", "street.inp", { format: "inp" }],
+      ]),
+      !isTitled && titleBlock(question),
       account,
-      frame,
+      frameOf(sheet),
     ];
   },
 };

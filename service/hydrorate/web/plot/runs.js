@@ -9,8 +9,8 @@ const CROSS_SLOPE_FACTOR = 1.25;
 let allRuns;
 
 /** The nearby runs, in SI, and a note that says what they are. */
-export async function nearbyRuns(inputs) {
-  allRuns ??= await get("/curb-inlet/runs");
+export async function nearbyRuns(inputs, signal) {
+  allRuns ??= await get("/curb-inlet/runs", {}, signal);
   const laboratoryN = allRuns[0].manning_n;
   const grade = inputs.longitudinal_slope * (laboratoryN / (inputs.manning_n ?? laboratoryN)) ** 2;
   const runs = allRuns.filter(

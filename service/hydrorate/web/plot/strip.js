@@ -11,15 +11,17 @@ export const extent = (values) =>
     [Infinity, -Infinity],
   );
 
-/** At most `count` + 1 round numbers within a range. */
-export function roundNumbers([least, most], count) {
+/** At most `count` + 1 round numbers within a range, each with its text. */
+export function ticksIn([least, most], count) {
   const rough = (most - least || 1) / count;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= rough);
-  const first = Math.ceil(least / step);
-  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, at) =>
-    tidy((first + at) * step),
-  );
+  return multiples([least, most], step).map((tick) => [tick, String(tick)]);
+}
+
+export function multiples([least, most], step) {
+  const [first, last] = [Math.ceil(tidy(least / step)), Math.floor(tidy(most / step))];
+  return Array.from({ length: last - first + 1 }, (_, at) => tidy((first + at) * step));
 }
 
 const share = (value, [least, most]) => (most > least ? (value - least) / (most - least) : 0.5);
@@ -58,11 +60,16 @@ export class Strip {
     });
   }
 
+  /** A name for the stretch that starts at `x`. */
+  name(text, x) {
+    return this.put(html("span", { class: "strip-name" }, text), x);
+  }
+
   /** `marks` are lines and areas, and `over` are elements that were `put`. */
   draw(title, marks, ...over) {
-    const levels = roundNumbers(this.yRange, 4);
-    const grid = levels.map((y) => this.xRange.map((x) => [x, y]));
-    const label = (y) => this.put(html("span", {}, String(y)), this.xRange[0], y);
+    const levels = ticksIn(this.yRange, 5);
+    const grid = levels.map(([y]) => this.xRange.map((x) => [x, y]));
+    const label = ([y, text]) => this.put(html("span", {}, text), this.xRange[0], y);
     const frame = { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none" };
     return [
       html("p", { class: "strip-title" }, title),
@@ -82,9 +89,12 @@ export class Strip {
   }
 
   /** The x axis, from pairs of a place and its text. */
-  axis(ticks) {
+  axis(ticks, title) {
     const tick = ([x, text]) => this.put(html("span", {}, text), x);
-    return html("div", { class: "strip-axis" }, ticks.map(tick));
+    return [
+      html("div", { class: "strip-axis" }, ticks.map(tick)),
+      title && html("p", { class: "axis-title" }, title),
+    ];
   }
 
   #placed(points) {

@@ -27,7 +27,7 @@ export async function sweep(catalog, { calculation, model, inputs, options, resu
   const rows = (await response.json()).map((row, at) => ({ ...row, [x]: steps[at] }));
   // Every run was measured at an undepressed inlet.
   const hasRuns = plot.runs && !(inputs.gutter_depression > 0 || inputs.local_depression > 0);
-  const measured = hasRuns ? await nearbyRuns(inputs) : null;
+  const measured = hasRuns ? await nearbyRuns(inputs, signal) : null;
   return { swept, x, end, point, rows, measured, note: together?.note };
 }
 

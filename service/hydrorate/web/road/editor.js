@@ -1,6 +1,6 @@
 // A road to work on. Once an inlet is changed by hand, all stand where they are and are only judged.
 
-import { button, fill, html } from "../dom.js";
+import { badge, button, fill, hint, html } from "../dom.js";
 import { inLabels } from "../wording.js";
 import { numberOf } from "./cells.js";
 import { inletForm } from "./inlet-form.js";
@@ -22,7 +22,7 @@ export function roadEditor(job) {
   const lengthOf = (cell) => numberOf(station, String(cell ?? ""), job.units);
   // The last answer stays in view, without its verdicts, until the next `isCurrent`.
   let [answer, isCurrent, inputs] = [NO_ANSWER, false, {}];
-  let [inlets, chosen, kept] = [[], null, new Set()];
+  let [inlets, chosen] = [[], null];
   const isByHand = () => String(inputs.place) === "false";
 
   function stand(next) {
@@ -35,7 +35,7 @@ export function roadEditor(job) {
   }
 
   function layOut() {
-    const rows = job.rows("inlets")?.filter(({ id }) => kept.has(String(id))) ?? null;
+    const rows = job.rows("inlets")?.filter(({ id }) => job.kept.has(String(id))) ?? null;
     job.change({ values: { place: null }, tables: { inlets: rows } });
   }
 
@@ -44,7 +44,7 @@ export function roadEditor(job) {
   const actions = {
     change,
     move: (id, to) => change(id, { station: to }),
-    keep: (id, isKept) => (isKept ? kept.add(id) : kept.delete(id)),
+    keep: (id, isKept) => (isKept ? job.kept.add(id) : job.kept.delete(id)),
     choose(id) {
       chosen = id;
       drawing.select(id);
@@ -53,6 +53,7 @@ export function roadEditor(job) {
     remove(id) {
       const at = inlets.findIndex((inlet) => inlet.id === id);
       chosen = (inlets[at + 1] ?? inlets[at - 1])?.id;
+      job.kept.delete(id);
       stand(inlets.toSpliced(at, 1));
     },
     add({ station, side }) {
@@ -70,8 +71,8 @@ export function roadEditor(job) {
   };
   const [drawing, form] = [profile(actions), inletForm({ ...actions, choose: find })];
   const tables = TABLES.map((each) => smallTable(job, ...each));
-  const summary = html("p", { id: "road-verdict", class: "verdict", role: "status" });
-  const [reasons, note] = [html("ul", { id: "road-reasons" }), html("p", { class: "hint" })];
+  const summary = html("p", { id: "road-verdict", class: "verdict row", role: "status" });
+  const [reasons, note] = [html("ul", { id: "road-reasons", class: "stack" }), hint()];
   const byHand = html(
     "p",
     { class: "by-hand" },
@@ -80,7 +81,7 @@ export function roadEditor(job) {
   );
   const element = html(
     "div",
-    { id: "road", class: "card" },
+    { id: "road", class: "card stack" },
     [summary, drawing.element, note, byHand, reasons, form.element],
     tables.map((table) => table.element),
   );
@@ -93,7 +94,7 @@ export function roadEditor(job) {
   const road = () => ({
     inlets,
     chosen,
-    kept,
+    kept: job.kept,
     station,
     gutters: answer.gutters,
     zones: (job.rows("zones") ?? [])
@@ -122,6 +123,7 @@ export function roadEditor(job) {
   function draw(words, why) {
     const isDrawn = (inlets = standing()).length <= MOST_DRAWN;
     if (!inlets.some(({ id }) => id === chosen)) chosen = inlets[0]?.id;
+    for (const table of tables) table.update();
     element.classList.toggle("stale", !isCurrent);
     byHand.hidden = !isByHand();
     fill(summary, words);
@@ -129,7 +131,7 @@ export function roadEditor(job) {
     fill(
       note,
       !isDrawn && `The profile is drawn for up to ${MOST_DRAWN} inlets.`,
-      isDrawn && !job.rows("zones") && "Zones from a file or a text count, but are not drawn.",
+      isDrawn && isCurrent && !job.rows("zones") && "These zones count, but only a plain table's are drawn.",
     );
     const drawn = isDrawn ? road() : { ...road(), ...NO_ANSWER };
     drawing.draw(drawn);
@@ -141,8 +143,7 @@ export function roadEditor(job) {
     asked(question) {
       if (question.units !== answer.units) answer = NO_ANSWER;
       [inputs, isCurrent] = [{ ...question.options, ...question.inputs }, false];
-      for (const table of tables) table.update();
-      draw(html("strong", { class: "badge unchecked" }, "Checking…"));
+      draw(badge("unchecked", "Checking…"));
     },
     answered({ calculation, units }, loaded) {
       [answer, isCurrent] = [{ ...loaded, units }, true];
@@ -150,7 +151,7 @@ export function roadEditor(job) {
         const given = new Set(job.rows("inlets")?.map(({ id }) => String(id)));
         const isGiven = (inlet) =>
           inlet.role === "fixed" || given.has(inlet.id) || inputs.fixed?.includes(inlet.station);
-        kept = new Set(loaded.inlets.filter(isGiven).map(({ id }) => id));
+        job.kept = new Set(loaded.inlets.filter(isGiven).map(({ id }) => id));
       }
       const worded = loaded.inlets.map((inlet) => ({
         ...inlet,
@@ -163,8 +164,8 @@ export function roadEditor(job) {
       // Without this, a change by hand would start from a layout of some other road.
       if (!isByHand()) answer = { ...answer, inlets: [] };
       draw(
-        html("strong", { class: "badge error" }, "No verdict"),
-        isByHand() && html("li", { class: "error" }, inLabels(calculation, message)),
+        badge("error", "No verdict"),
+        isByHand() && html("li", { class: "tinted error" }, inLabels(calculation, message)),
       );
     },
   };

@@ -1,9 +1,10 @@
 // The chosen inlet's own fields, and those of a new one.
 
-import { button, fill, html } from "../dom.js";
+import { button, fill, html, offer } from "../dom.js";
 import { numberOf, textOf } from "./cells.js";
 
-const labelled = (text, control) => html("label", {}, html("span", {}, text), control);
+const labelled = (text, control) => html("label", {}, html("span", { class: "hint" }, text), control);
+const asOptions = (values) => values.map((value) => [value, value]);
 
 /** Calls `choose(id)`, `change(id, cells)`, `keep(id, isKept)`, `remove(id)` and `add(cells)`. */
 export function inletForm({ choose, change, keep, remove, add }) {
@@ -13,7 +14,7 @@ export function inletForm({ choose, change, keep, remove, add }) {
   function stationIn(field) {
     const station = numberOf(road.station, field.value, road.units);
     field.setCustomValidity(Number.isNaN(station) ? "Type a station, as 1250 or 12+50" : "");
-    field.toggleAttribute("data-unread", !field.reportValidity());
+    field.ariaInvalid = !field.reportValidity() || null;
     return station;
   }
 
@@ -40,7 +41,7 @@ export function inletForm({ choose, change, keep, remove, add }) {
   };
   const own = html(
     "div",
-    { class: "inlet-fields" },
+    { class: "row" },
     labelled("Inlet", which),
     labelled(unit, station),
     fields.name,
@@ -50,7 +51,7 @@ export function inletForm({ choose, change, keep, remove, add }) {
   const adding = html(
     "form",
     {
-      class: "inlet-fields",
+      class: "row",
       novalidate: true,
       onsubmit(event) {
         event.preventDefault();
@@ -65,32 +66,26 @@ export function inletForm({ choose, change, keep, remove, add }) {
     html("button", {}, "Add an inlet"),
   );
 
-  function offer(select, values, chosen) {
-    const option = (value) => html("option", { value, selected: value === chosen }, value);
-    fill(select, values.map(option));
-  }
-
   function draw(next) {
     const typing = document.activeElement === station && next.chosen === road.chosen;
     road = { ...next };
     const inlet = road.inlets.find(({ id }) => id === road.chosen);
-    offer(newSide, road.sides, newSide.value);
+    const side = road.sides.find((each) => each === newSide.value) ?? road.sides[0] ?? "";
+    offer(newSide, asOptions(road.sides), side);
     adding.hidden = !road.gutters.length;
     fields.side.hidden = !road.sides.length;
     own.hidden = !inlet;
     if (!inlet) return;
-    const [ids, entry] = [road.inlets.map(({ id }) => id), inlet.name ?? ""];
-    const names = [...new Set([...road.names, entry])];
-    offer(which, ids, inlet.id);
-    offer(name, entry && !road.names.length ? ["", entry] : names, entry);
-    fields.name.hidden = !names.some(Boolean);
+    offer(which, asOptions(road.inlets.map(({ id }) => id)), inlet.id);
+    offer(name, asOptions(road.names.length ? road.names : [""]), inlet.name ?? "");
+    fields.name.hidden = !road.names.length && !inlet.name;
     fields.kept.hidden = !road.isByHand;
     kept.checked = road.kept.has(inlet.id);
     fill(unit, road.station.heading(road.units));
     if (typing) return;
     station.value = textOf(road.station, inlet.station);
-    station.removeAttribute("data-unread");
+    station.ariaInvalid = null;
   }
 
-  return { element: html("div", { class: "inlet-form" }, own, adding), draw };
+  return { element: html("div", { class: "inlet-form row" }, own, adding), draw };
 }

@@ -1,8 +1,8 @@
 // The road along its stations: each gutter's level and water, the zones, and inlets that move.
 
 import { button, fill, html } from "../dom.js";
-import { captionOf } from "../plot/plot.js";
-import { cut, extent, roundNumbers, Strip, styled } from "../plot/strip.js";
+import { captionOf } from "../plot/layers.js";
+import { cut, extent, Strip, styled, ticksIn } from "../plot/strip.js";
 import { capitalised, tidy } from "../quantities.js";
 
 const [MOST_ZOOM, TICK_PIXELS, LEAST_DRAG_PIXELS] = [64, 80, 4];
@@ -23,7 +23,7 @@ export function profile({ choose, move, remove }) {
     reveal();
   };
   const zooms = [button("Zoom in", zoomBy(2)), button("Zoom out", zoomBy(0.5))];
-  const element = html("figure", {}, html("div", { class: "actions" }, zooms), scroller, caption);
+  const element = html("figure", {}, html("div", { class: "row" }, zooms), scroller, caption);
   const markers = () => [...canvas.querySelectorAll(".inlet")];
   const chosenMarker = () => markers().find(({ dataset }) => dataset.id === road.chosen);
   const reveal = () => chosenMarker()?.scrollIntoView({ block: "nearest", inline: "center" });
@@ -100,7 +100,7 @@ export function profile({ choose, move, remove }) {
   function water(stations, side, rows) {
     const [, widest] = extent(road.gutters.flatMap((row) => [row.spread ?? 0, row.max_spread]));
     const strip = new Strip(stations, [0, 1.25 * widest]);
-    const isHere = (each) => !side || ["both", side].includes(each.side ?? "both");
+    const isHere = (each) => !side || ["both", side].includes(each.side?.toLowerCase() || "both");
     const zones = road.zones.filter(isHere);
     const wet = cut(rows, (row, before) => row.spread === null || before.spread === null).filter(
       ([{ spread }]) => spread !== null,
@@ -110,8 +110,7 @@ export function profile({ choose, move, remove }) {
       ...pointsOf(some, "spread"),
       [some.at(-1).station, 0],
     ];
-    const name = ({ name, start }) =>
-      strip.put(html("span", { class: "zone-name" }, String(name ?? "")), within(start, stations));
+    const name = ({ name, start }) => strip.name(String(name ?? ""), within(start, stations));
     return strip.draw(
       `${side ? `${capitalised(side)} gutter's spread` : "Spread"} (${road.unit})`,
       [
@@ -133,19 +132,17 @@ export function profile({ choose, move, remove }) {
     const stations = extent(road.gutters.map(({ station }) => station));
     const sides = Map.groupBy(road.gutters, ({ side }) => side);
     const count = Math.max((zoom * scroller.clientWidth) / TICK_PIXELS, 4);
-    const ticks = roundNumbers(stations, count).map((station) => [station, String(station)]);
     fill(
       styled(canvas, { width: `${100 * zoom}%` }),
       levels(stations, sides),
       [...sides].map(([side, rows]) => water(stations, side, rows)),
-      new Strip(stations).axis(ticks),
-      html("p", { class: "strip-title" }, `Station (${road.unit})`),
+      new Strip(stations).axis(ticksIn(stations, count), `Station (${road.unit})`),
     );
     const legend = [
       ...[...sides.keys()].map((side) => [`gutter ${side}`, capitalised(side ?? "gutter")]),
       ["band", "Spread"],
       ["allowed", "Allowed"],
-      ...(road.zones.length ? [["zone", "Zone"]] : []),
+      ["zone", "Zone", road.zones],
     ];
     fill(caption, captionOf(legend, NOTE));
     select(road.chosen);

@@ -1,11 +1,11 @@
 // One of a job's further tables, edited cell by cell under its declared columns.
 
-import { button, fill, html, scrollingTable } from "../dom.js";
+import { button, dataTable, fill, hint, html, select } from "../dom.js";
 import { cellOf, textOf } from "./cells.js";
 
 const MOST_ROWS = 200;
 
-export function smallTable(job, part, title, hint) {
+export function smallTable(job, part, title, advice) {
   const [summary, body] = [html("summary", {}), html("div", {})];
   const element = html("details", { class: "small-table", id: `${part}-table` }, summary, body);
   const state = () => JSON.stringify([job.units, job.rows(part)]);
@@ -16,7 +16,7 @@ export function smallTable(job, part, title, hint) {
     const filled = rows.filter((row) => Object.keys(row).length);
     // The table already shows this change, and drawing it again would take the focus.
     drawn = JSON.stringify([job.units, filled]);
-    job.change({ tables: { [part]: structuredClone(filled) } });
+    job.change({ tables: { [part]: filled } });
   }
 
   function cell(row, at, column) {
@@ -32,30 +32,25 @@ export function smallTable(job, part, title, hint) {
     };
     if (!column.choices)
       return html("input", { ...attributes, value: text, class: column.kind, autocomplete: "off" });
-    const option = (value) =>
-      html("option", { value, selected: value === text }, value && column.exact(value));
-    return html("select", attributes, [...new Set(["", ...column.choices, text])].map(option));
+    return select(attributes, [["", ""], ...column.options], text);
   }
 
   function draw() {
     if (!rows || rows.length > MOST_ROWS)
-      return fill(body, html("p", { class: "hint" }, "This table is edited in its file or text."));
-    const columns = job.columns(part);
-    const heading = (column) =>
-      html("th", { scope: "col", title: column.hint }, column.heading?.(job.units) ?? column.label);
+      return fill(body, hint("This table is edited in its file or text."));
     const remove = (at) => () => {
       rows.splice(at, 1);
       draw();
       send();
       body.lastChild.focus();
     };
-    const line = (row, at) =>
-      html(
-        "tr",
-        {},
-        html("td", {}, button("×", remove(at), { "aria-label": `Remove row ${at + 1}` })),
-        columns.map((column) => html("td", {}, cell(row, at, column))),
-      );
+    const columns = [
+      { cell: (_, at) => button("×", remove(at), { "aria-label": `Remove row ${at + 1}` }) },
+      ...job.columns(part).map((column) => ({
+        heading: html("span", { title: column.hint }, column.heading(job.units)),
+        cell: (row, at) => cell(row, at, column),
+      })),
+    ];
     const add = () => {
       rows.push({});
       draw();
@@ -63,8 +58,8 @@ export function smallTable(job, part, title, hint) {
     };
     fill(
       body,
-      html("p", { class: "hint" }, hint),
-      rows.length && scrollingTable(title, [html("td", {}), columns.map(heading)], rows.map(line)),
+      hint(advice),
+      rows.length && dataTable(title, columns, rows),
       button("Add a row", add, { disabled: rows.length === MOST_ROWS }),
     );
   }

@@ -1,6 +1,6 @@
 // Whether a road's inlets pass, what they cost, and why any fails.
 
-import { button, html } from "../dom.js";
+import { badge, button, html } from "../dom.js";
 import { whyFailing } from "./reasons.js";
 
 const MOST_LISTED = 12;
@@ -13,11 +13,10 @@ const counted = (count) => `${count} ${count === 1 ? "inlet" : "inlets"}`;
 export function verdict(inlets, length, units, choose) {
   const { error: failing = [], extrapolated = [] } = Object.groupBy(inlets, stateOf);
   const cost = inlets.reduce((sum, inlet) => sum + inlet.cost, 0);
-  const badge = (state, text) => html("strong", { class: `badge ${state}` }, text);
   const reason = (inlet) =>
     html(
       "li",
-      { class: stateOf(inlet) },
+      { class: `tinted ${stateOf(inlet)}` },
       button(inlet.id, () => choose(inlet.id), { class: "quiet" }),
       inlet.role === "sag" ? ", in the sag at " : " at ",
       length.exact(inlet.station, units),
