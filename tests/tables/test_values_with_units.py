@@ -72,6 +72,13 @@ def test_python_too_needs_units_beside_feet(length):
     assert curb_inlet.capture(**case, units="si").captured == EXPECTED
 
 
+@pytest.mark.parametrize("spelling", ["us", "US", "U.S.", "us "])
+def test_a_query_converts_to_its_system_however_that_is_spelt(client, spelling):
+    case = CASE | {"flow": "50 L/s", "inlet_length": "2m", "gutter_width": "60cm"}
+    answer = client.get(CAPTURE, params=case | {"local_depression": "2in", "units": spelling})
+    assert answer.json()["captured"] * 0.3048**3 == EXPECTED
+
+
 def test_queries(client):
     with_units = CASE | {"local_depression": "2in", "cross_slope": "2%", "inlet_length": "200 cm"}
     assert client.get(CAPTURE, params=with_units).json()["captured"] == EXPECTED

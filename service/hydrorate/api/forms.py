@@ -17,6 +17,7 @@ from hydrorate.api.problems import BadQuery
 from hydrorate.engine import schemas
 from hydrorate.engine.declaration import Calculation, Declaration
 from hydrorate.engine.drawn_lengths import advice_on
+from hydrorate.engine.options import UNITS
 from hydrorate.engine.quantities import Quantity, Series
 from hydrorate.engine.range_screen import RangeScreen
 from hydrorate.engine.single import answer_one
@@ -128,8 +129,10 @@ def with_units(declaration: Declaration, base: type[Form] = Form) -> type[Form]:
         def _in_one_system(cls, given: dict[str, str]) -> dict[str, Any]:
             if not (read := _read_as_flags(declaration, given)):
                 return given
-            # A mistaken `units` is reported with the fields.
-            stated: Any = given.get("units") and ("us" if given["units"].lower() == "us" else "si")
+            try:
+                stated: Any = UNITS.read(given["units"]) if "units" in given else None
+            except ValueError:
+                stated = UNITS.default  # It is reported with the fields.
             return declaration.in_one_system(given | read, stated)
 
     return WithUnits
