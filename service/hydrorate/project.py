@@ -4,10 +4,12 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta, field
 
 from hydrorate.catalog import all_declared, declared_at
@@ -26,7 +28,6 @@ from hydrorate.tables.damage import parsing
 from hydrorate.tables.request import NO_LIMITS, Limits
 
 FORMAT_VERSION = 1
-
 _Line = Annotated[str, Meta(max_length=200)]
 
 
@@ -124,7 +125,10 @@ def _plain(content: bytes) -> Any:
     try:
         with parsing():
             text = content.decode(json.detect_encoding(content))
-            # This parser tells a fault's line, and shows a repeated name; msgspec is the stricter.
+            with suppress(msgspec.DecodeError):
+                if _is_all_kept(text, plain := msgspec.json.decode(text)):
+                    return plain
+            # This slower parser tells a fault's line, and shows a repeated name.
             json.loads(text, object_pairs_hook=_check_names_differ)
             return msgspec.json.decode(text)
     except (Refused, Unreadable):
@@ -133,6 +137,12 @@ def _plain(content: bytes) -> Any:
         raise Unreadable("the project is not Unicode text; save it as UTF-8") from None
     except ValueError as error:
         raise Unreadable(f"the project is not valid JSON: {error}") from None
+
+
+def _is_all_kept(text: str, plain: Any) -> bool:
+    """A repeated name is dropped with its colon, for which an escaped one could make up."""
+    escaped = r"\u003a" in text or r"\u003A" in text
+    return not escaped and text.count(":") == msgspec.json.encode(plain).count(b":")
 
 
 def _check_names_differ(pairs: list[tuple[str, Any]]) -> None:
@@ -256,12 +266,10 @@ def saved(project: Project, models: Iterable[Model], replaced: Project | None) -
 
 def _as_written(value: Any) -> Any:
     if isinstance(value, Measure):
-        return f"{_as_written(value.value)} {value.unit.name}"
-    return (
-        int(value)
-        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15
-        else value
-    )
+        # Before a unit, a number is not read with an exponent.
+        return f"{np.format_float_positional(value.value, trim='-')} {value.unit.name}"
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+    return int(value) if is_whole else value
 
 
 def _source(name: str, file: File, folder: Path | None, told: dict[str, Any]) -> dict[str, Any]:

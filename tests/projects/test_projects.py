@@ -131,9 +131,10 @@ def test_a_project_edited_by_hand(tmp_path):
     for encoding in ("utf-8-sig", "utf-16"):
         path.write_text(text, encoding)
         assert hydrorate.run(path) == hydrorate.run(project())
-    path.write_text(text.replace('"flow"', '"flow": 0.02, "flow"'))
-    with pytest.raises(Refused, match="'flow' is given twice"):
-        hydrorate.run(path)
+    for twice in ('"flow": 0.02, "flow"', r'"flow": 0.02, "\u003a": 0, "flow"'):
+        path.write_text(text.replace('"flow"', twice))
+        with pytest.raises(Refused, match="'flow' is given twice"):
+            hydrorate.run(path)
     path.write_text(text.replace('"4%",', '"4%"'))
     with pytest.raises(Unreadable, match="line 7"):
         hydrorate.run(path)
@@ -165,6 +166,12 @@ def test_python_remarks_on_a_column_that_is_not_applied():
     whole = project(tables={"cases": {"rows": [{"clogging": 0.5}]}})
     (row,) = json.loads(hydrorate.run(whole, format="json"))
     assert hydrorate.run(whole).codes[0] == row["codes"] != ""
+
+
+def test_a_small_number_with_its_unit_is_saved_so_that_it_opens(tmp_path):
+    flags = as_flags(CASE | {"flow": "0.00006m3/s"})
+    done = run_cli("curb-inlet", "length", *flags, "--save", tmp_path / "p.json")
+    assert hydrorate.run(tmp_path / "p.json") == json.loads(done.stdout)
 
 
 def test_saving_again_loses_nothing(tmp_path):
