@@ -1,7 +1,6 @@
 """Assembling the application."""
 
 import gc
-from collections.abc import Sequence
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -28,7 +27,7 @@ from hydrorate.api.tables import table_operations
 from hydrorate.api.watching import watch
 from hydrorate.catalog import all_declared
 from hydrorate.engine.declaration import Calculation
-from hydrorate.engine.jobs import Declared, Job
+from hydrorate.engine.jobs import Job
 from hydrorate.errors import HydrorateError
 from hydrorate.models.registry import Registry, default_shelf, try_out
 from hydrorate.settings import read_settings
@@ -96,7 +95,15 @@ def create_api(registry: Registry, queue: JobQueue) -> FastAPI:
         },
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    cases, others = _operations(declarations, registry, queue)
+    cases, others = list[Operation](), list[Operation]()
+    for declared in declarations:
+        if isinstance(declared, Calculation):
+            cases += case_operations(declared, registry, queue)
+        if isinstance(declared, Job) and not declared.rows:
+            others += job_operations(declared, registry, queue)
+        else:
+            others += table_operations(declared, registry, queue)
+    others += [preview_operation(declarations, queue), *project_operations(queue)]
     operations = cases + others
     add_operations(app, operations)
     add_about(app, declarations, registry)
@@ -105,18 +112,3 @@ def create_api(registry: Registry, queue: JobQueue) -> FastAPI:
     app.state.cases = cases
     app.state.headers = dict.fromkeys(name for each in operations for name in each.headers)
     return app
-
-
-def _operations(
-    declarations: Sequence[Declared], registry: Registry, queue: JobQueue
-) -> tuple[list[Operation], list[Operation]]:
-    """Those of single cases, and the others."""
-    cases, others = [], []
-    for declared in declarations:
-        if isinstance(declared, Job) and not declared.rows:
-            others += job_operations(declared, registry, queue)
-            continue
-        if isinstance(declared, Calculation):
-            cases += case_operations(declared, registry, queue)
-        others += table_operations(declared, registry, queue)
-    return cases, [*others, preview_operation(declarations, queue), *project_operations(queue)]

@@ -51,12 +51,11 @@ def evaluate(
     options: Options,
     registry: Registry,
     faults: Iterable[Fault] = (),
-    notices: Sequence[Remark] = (),
 ) -> Answer:
     """Answer equally long columns, given in `options.units`, as their inputs' `column` makes them.
 
     A bad row is reported in the answer. Raises `Refused` only for what no row could get past.
-    `faults` were found in reading the rows, and `notices` are said of every answered one.
+    `faults` were found in reading the rows.
     """
     cases = checked_cases(calculation, columns, options, registry, faults)
     verdicts, count = cases.verdicts, len(cases)
@@ -71,7 +70,7 @@ def evaluate(
             status = "ok" if model.manifest.is_for_design else "extrapolated"
             remark = Remark("model_notice", model.manifest.notice, status, "model")
             verdicts.remark(np.flatnonzero(models.codes == number), remark)
-    for notice in (*notices, *options.notices):
+    for notice in options.notices:
         verdicts.remark(cases.rows, notice)
     results["model"] = Coded(models.codes, [each.id if each else "" for each in models.values])
     results["units"] = Coded(np.zeros(count, dtype=np.intp), (options.units,))
@@ -86,14 +85,13 @@ def evaluate_in_blocks(
     options: Options,
     registry: Registry,
     faults: Sequence[Fault] = (),
-    notices: Sequence[Remark] = (),
 ) -> Iterator[tuple[slice, Answer]]:
     """The same for long columns, some rows at a time."""
     count = len(next(iter(columns.values()), ()))
     for rows in blocks_of(count, BLOCK_ROWS):
         some = {name: column[rows] for name, column in columns.items()}
         found = [fault.within(rows) for fault in faults]
-        yield rows, evaluate(calculation, some, options, registry, found, notices)
+        yield rows, evaluate(calculation, some, options, registry, found)
 
 
 def checked_cases(

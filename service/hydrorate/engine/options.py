@@ -70,6 +70,9 @@ class Options:
         """The named options of a validated request."""
         return cls.of(**{name: given[name] for name in (*names, NOTICES) if name in given})
 
+    def noting(self, notices: Iterable[Remark]) -> "Options":
+        return replace(self, notices=(*notices, *self.notices))
+
     def with_own(self, option: Option, value: Any) -> "Options":
         return replace(self, own=tuple({**dict(self.own), option.name: value}.items()))
 

@@ -94,14 +94,12 @@ def _answer_batch(
     told, accounts = with_further_tables(request)
     model = choose_model(calculation, told.options, registry)
     inputs = TableInputs(source, calculation, told)
-    notices = unapplied_notices(inputs.unused, calculation)
+    options = told.options.noting(unapplied_notices(inputs.unused, calculation))
     summary = Summary(inputs.account.with_tables(accounts), Failures(calculation.results))
 
     def results_of(block: "Block") -> "pl.DataFrame":
         (columns, faults), answers = inputs.read(block), []
-        for rows, found in evaluate_in_blocks(
-            calculation, columns, told.options, registry, faults, notices
-        ):
+        for rows, found in evaluate_in_blocks(calculation, columns, options, registry, faults):
             summary.count(found, block.row_numbers[rows])
             summary.failures.add(found)
             answers.append(found)

@@ -110,10 +110,8 @@ def _outcome(request: Request, task: Task, inputs: "TableInputs | None") -> Outc
         from hydrorate.tables.columns.checks import unapplied_notices
 
         assert table and inputs
-        notices = unapplied_notices(inputs.unused, declared)
-        return Outcome(
-            evaluate(declared, table.columns, task.options, task.registry, table.faults, notices)
-        )
+        options = task.options.noting(unapplied_notices(inputs.unused, declared))
+        return Outcome(evaluate(declared, table.columns, options, task.registry, table.faults))
     except Refused as refusal:
         # A row whose cells have shifted can break anything, and is the cause to name.
         for fault in table.faults if table else ():
