@@ -4,8 +4,9 @@ import numpy as np
 
 ON_SCREEN = """marks => marks.flatMap(mark => {
     const { x, y, width, height } = mark.getBoundingClientRect();
-    const points = mark.points && [...mark.points].map(it => it.matrixTransform(mark.getScreenCTM()));
-    return points?.map(it => [it.x, it.y]) ?? [[x + width / 2, y + height / 2]];
+    if (!mark.points) return [[x + width / 2, y + height / 2]];
+    const placed = [...mark.points].map(it => it.matrixTransform(mark.getScreenCTM()));
+    return placed.map(it => [it.x, it.y]);
 })"""
 
 
