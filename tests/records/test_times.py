@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from hydrorate import Refused
 from hydrorate.engine.options import Options
-from hydrorate.tables.times.timeline import timeline_of
+from hydrorate.tables.times.timeline import timelines_of
 
 DENVER = "America/Denver"
 
@@ -21,7 +21,7 @@ DENVER = "America/Denver"
 def read(time=None, *, date=None, tz_cd=None, am_pm=None, **options):
     given = {"time": time, "date": date, "tz_cd": tz_cd, "am_pm": am_pm}
     columns = {name: np.array(it, dtype=object) for name, it in given.items() if it is not None}
-    return timeline_of(columns, Options.of(**options))
+    return timelines_of(columns, Options.of(**options), [np.arange(len(time or date))])[0]
 
 
 def in_utc(timeline):

@@ -165,11 +165,11 @@ def _days(rows: Cases) -> Column:
         return days
     # Imported here so that a case without sites never waits for polars.
     from hydrorate.tables.times.names import TIME
-    from hydrorate.tables.times.timeline import timeline_of
+    from hydrorate.tables.times.timeline import timelines_of
 
     advice = "write it as 2021-03-25, or as 2021-03-25 14:30"
     try:
-        timeline = timeline_of({TIME.name: texts[dated]}, Options())
+        (timeline,) = timelines_of({TIME.name: texts}, Options(), [dated])
     except Refused as refusal:
         message = f"sites: the dates of valid_from can be read in more than one way; {advice}"
         raise Refused(message, SITES.name, refusal.code) from None

@@ -67,11 +67,11 @@ def read_cells(block: Block, source: Source, comma: Comma, units: Units) -> Cell
     """Numbers come in `units`, from the unit of their cell or header if there is one."""
     item, column = source.item, block.cells[source.position]
     if isinstance(item, Timestamp):
-        codes, texts = coded(as_text(column))
+        codes, texts = coded(column)
         return Cells(
             read_labels(with_zone_of(source.header, texts.extend_constant(None, 1)))[codes]
         )
-    if isinstance(item, Label) and item.shared and column.dtype == pl.String:
+    if isinstance(item, Label) and item.shared and column.dtype in (pl.String, pl.Enum):
         codes, texts = coded(column)
         return Cells(read_labels(texts.extend_constant(None, 1))[codes])
     if isinstance(item, Label):

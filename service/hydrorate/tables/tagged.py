@@ -17,7 +17,7 @@ from hydrorate.tables.columns.meaning import is_unit
 from hydrorate.tables.columns.sources import Source, Wanted, names_of
 from hydrorate.tables.request import MAX_COLUMNS, Limits
 from hydrorate.tables.table import Block, Table, slices_of
-from hydrorate.tables.texts import as_text, coded
+from hydrorate.tables.texts import as_text, coded, enumerated
 
 TAG = Label("tag", "Which sensor", symbols=("tag name",))
 VALUE = Label("value", "Its reading")
@@ -71,14 +71,18 @@ class TaggedTable(Table):
             if at not in keys:
                 _check_only_describes(names[at], as_text(block.cells[at]), first[of_rows], wanted)
 
-        firsts, wide = _wide_rows([block.cells[at] for at in keys], of_rows)
+        # Numbered here, times and sites need not be numbered again when they are read.
+        enums = {at: enumerated(it) for at in keys if (it := block.cells[at]).dtype == pl.String}
+        cells = {**block.cells, **enums}
+        firsts, wide = _wide_rows([cells[at] for at in keys], of_rows)
         keys = sorted([*keys, *aside])
         self.headers = [*(names[at] for at in keys), *distinct]
         self.labels = {new: long.labels[at] for new, at in enumerate(keys) if at in long.labels}
         if UNIT.name in own:
             units = _unit_of_each(distinct, of_rows, as_text(block.cells[own[UNIT.name].position]))
             self.stated_units = {len(keys) + tag: unit for tag, unit in units.items()}
-        self._keys = [block.cells[at].gather(firsts) for at in keys]
+        self._keys = [cells[at].gather(firsts) for at in keys]
+        self._enums = {new for new, at in enumerate(keys) if at in enums}
         self._numbers = block.row_numbers[firsts]
         self._faults = {int(wide[at]): it for at, it in block.faults.items()}
         values, shown = _readings(block, own, wanted), block.units.get(own[VALUE.name].position)
@@ -96,20 +100,31 @@ class TaggedTable(Table):
         raise AssertionError("a long export is answered as a wide table")
 
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
-        return self.inputs(positions, ())
-
-    def inputs(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Block]:
-        faults, tags = self._faults, {at: self._tags[at] for at in positions if at in self._tags}
-        for at in tags.keys() & numeric if self.comma != "decimal" else ():
-            tags[at] = tags[at].as_numbers()
         for rows in slices_of(len(self._numbers), len(positions)):
-            cells, units = {at: self._keys[at][rows] for at in positions if at not in tags}, {}
-            for at, reports in tags.items():
-                cells[at] = reports.values.gather(picked := reports.at(rows))
-                if reports.units is not None:
-                    units[at] = reports.units.gather(picked)
-            own = {at - rows.start: it for at, it in faults.items() if rows.start <= at < rows.stop}
-            yield Block({at: cells[at] for at in positions}, self._numbers[rows], own, units)
+            block = self._block(positions, rows, self._tags)
+            texts = {at: block.cells[at].cast(pl.String) for at in self._enums & {*positions}}
+            yield replace(block, cells={**block.cells, **texts})
+
+    def whole(
+        self, positions: Sequence[int], limits: Limits, numeric: Collection[int] = ()
+    ) -> Block:
+        limits.check_shape(len(self._numbers), len(self.headers))
+        plain = self._tags.keys() & numeric if self.comma != "decimal" else ()
+        tags = self._tags | {at: self._tags[at].as_numbers() for at in plain}
+        return self._block(positions, slice(0, len(self._numbers)), tags)
+
+    def _block(self, positions: Sequence[int], rows: slice, tags: Mapping[int, _Reports]) -> Block:
+        cells, units = {}, {}
+        for at in positions:
+            if (reports := tags.get(at)) is None:
+                cells[at] = self._keys[at][rows]
+                continue
+            cells[at] = reports.values.gather(picked := reports.at(rows))
+            if reports.units is not None:
+                units[at] = reports.units.gather(picked)
+        faults = self._faults.items()
+        own = {at - rows.start: it for at, it in faults if rows.start <= at < rows.stop}
+        return Block(cells, self._numbers[rows], own, units)
 
 
 def widened(table: Table, wanted: Wanted, limits: Limits) -> Table:
@@ -134,7 +149,7 @@ def _check_tagged(block: Block, untagged: Mask, own: Mapping[str, Source]) -> No
 def _wide_rows(keys: Sequence[pl.Series], tags: Rows) -> tuple[Rows, Rows]:
     """Each wide row's first long one, in the file's order, and each long row's wide one."""
     numbers = np.zeros(len(tags), np.intp)
-    for codes, distinct in map(coded, map(as_text, keys)):
+    for codes, distinct in map(coded, keys):
         numbers = _few(numbers * (len(distinct) + 1) + codes)
     pairs = numbers * MAX_COLUMNS + tags
     if not np.diff(np.sort(pairs)).all():

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import msgspec
 import polars as pl
@@ -14,7 +14,6 @@ from hydrorate.tables.table import by_position
 
 # A timestamp may lie beyond any calendar, as a database's "infinity" does.
 _DATE_ERRORS = (pl.exceptions.PanicException, OverflowError, ValueError)
-_LIKELY_TO_HOLD_ALL = 2000
 
 
 def each_once(column: pl.Series, form: Callable[[pl.Series], pl.Series]) -> pl.Series:
@@ -77,13 +76,15 @@ def labelled(column: pl.Series, labels: Mapping[str, str]) -> pl.Series:
     return as_text(column).str.strip_suffix(".0").replace(dict(labels)) if labels else column
 
 
-def coded(texts: pl.Series) -> tuple[Rows, pl.Series]:
-    """Each text's place among the distinct ones, in order of appearance. A null's is past them."""
-    distinct = texts.head(_LIKELY_TO_HOLD_ALL).drop_nulls().unique(maintain_order=True)
-    known = texts.cast(pl.Enum(distinct), strict=False)
-    if known.null_count() > texts.null_count():
-        distinct = texts.drop_nulls().unique(maintain_order=True)
-        known = texts.cast(pl.Enum(distinct))
+def enumerated(texts: pl.Series) -> pl.Series:
+    """As an enum of the distinct texts, in order of appearance."""
+    return texts.cast(pl.Enum(texts.drop_nulls().unique(maintain_order=True)))
+
+
+def coded(column: pl.Series) -> tuple[Rows, pl.Series]:
+    """Each cell's place among the distinct texts, or an enum's own. A null's is past them."""
+    known = column if column.dtype == pl.Enum else enumerated(as_text(column))
+    distinct = cast(pl.Enum, known.dtype).categories
     return known.to_physical().cast(pl.Int64).fill_null(len(distinct)).to_numpy(), distinct
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Rows, blocks_of, merged
+from hydrorate.arrays import Column, blocks_of, merged
 from hydrorate.engine.answer import Answer
 from hydrorate.engine.cases import Amount, Cases
 from hydrorate.engine.declaration import Either
@@ -16,13 +16,14 @@ from hydrorate.engine.evaluation import BLOCK_ROWS, evaluate
 from hydrorate.engine.input_checks import check_blanks
 from hydrorate.engine.jobs import InputTable
 from hydrorate.engine.options import Options
+from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import DAY, FLOW
 from hydrorate.engine.verdicts import Coded, Fault
 from hydrorate.gates import glossary as g
 from hydrorate.gates import site, sites
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.record import readings, sensors
-from hydrorate.gates.record.loggers import Logger, by_site, check_moves_are_placed
+from hydrorate.gates.record.loggers import Logger, check_moves_are_placed, loggers_of
 from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
 from hydrorate.models.registry import Registry
 from hydrorate.tables.times import names as times
@@ -41,58 +42,39 @@ class Record:
     """
 
     def __init__(self, table: InputTable, options: Options) -> None:
-        # Imported here so that the other calculations never wait for polars.
-        from hydrorate.tables.times.timeline import timeline_of
-
         RECORD.require(table.columns, options)
         self.table, self.options = table, options
         self._on_change = options[OPENINGS_LOGGED] == "on_change"
         self._apart = self._on_change or table.sparse
-        rows = by_site(table)
-        self.timeline = timeline_of(table.columns, options, list(rows.values()))
-        self.loggers = [self._logger(*it) for it in rows.items()]
+        self.loggers = loggers_of(table, options, apart=self._apart)
         self.readings: list[Cases] = []
 
-    def _logger(self, name: str | None, rows: Rows) -> Logger:
-        moments, columns = self.timeline.moments, self.table.columns
-        timed = rows[~np.isnan(moments[rows])]
-        in_time = gauged = timed[np.argsort(moments[timed], kind="stable")]
-        if self._apart:
-            gauges = columns.keys() & {g.UPSTREAM_DEPTH.name, g.UPSTREAM_LEVEL.name}
-            gauged = in_time[np.any([~np.isnan(columns[it][in_time]) for it in gauges], axis=0)]
-        steps = np.diff(moments[gauged])
-        return Logger(name, rows, in_time, steps[steps > 0])
-
     def answer(self, registry: Registry) -> Answer:
-        # A sensor's blank is judged once the silences are filled.
-        lenient = replace(
-            RECORD,
-            either=(times.WHEN,),
-            optional=tuple(RECORD.inputs.values()),
-            compute=self.compute,
-        )
+        # Times and sites have their own checks, and a sensor's blank may be filled.
+        numeric = tuple(it for it in RECORD.inputs.values() if isinstance(it, Quantity))
+        lenient = replace(RECORD, either=(), optional=numeric, compute=self.compute)
         return evaluate(lenient, self.table.columns, self.options, registry, self.table.faults)
 
     def compute(self, cases: Cases) -> dict[str, NDArray[Any]]:
-        timeline = self.timeline
-        for fault in timeline.faults:
-            cases.verdicts.refuse(fault)
-        why = "an hour is skipped or repeated here, as at a clock change; give timezone"
-        cases.extrapolated(timeline.clock_changes, "clock_change", why, times.TIMEZONE.name)
         numbers = {name: it for name, it in cases.columns.items() if it.dtype != object}
-        cases = replace(cases, columns=numbers | {g.DAY.name: timeline.shown / DAY})
-        cases = _with_lost(cases, self.table.faults)
+        cases = _with_lost(replace(cases, columns=numbers), self.table.faults)
         if self._on_change and len(self.loggers) > 1:
             check_moves_are_placed(cases, self.loggers, self.table.row_numbers)
         return merged(len(cases), ((it.in_time, self._of_logger(cases, it)) for it in self.loggers))
 
     def _of_logger(self, whole: Cases, logger: Logger) -> dict[str, NDArray[Any]]:
-        moments, count = self.timeline.moments[logger.in_time], len(logger.in_time)
-        untimed = logger.rows[np.isnan(self.timeline.moments[logger.rows])]
+        timeline, moments, count = logger.timeline, logger.moments, len(logger.moments)
+        for fault in timeline.faults:
+            whole.verdicts.refuse(fault)
+        order = timeline.order
         # A copy of the site's readings, which the steps below mend in place.
-        cases = whole.subset(np.append(logger.in_time, untimed))
+        cases = whole.subset(timeline.rows[order]).with_column(g.DAY, timeline.shown[order] / DAY)
+        why = "an hour is skipped or repeated here, as at a clock change; give timezone"
+        cases.extrapolated(timeline.clock_changes[order], "clock_change", why, times.TIMEZONE.name)
         cases = sites.completed(cases, Coded(np.zeros(len(cases), np.intp), [logger.name]))
         cases = readings.from_shares(cases)
+        if cases.has(g.OPENINGS):
+            cases = cases.with_column(g.OPENINGS, np.asfortranarray(cases[g.OPENINGS]))
         cases, strays = cases.subset(slice(count)), cases.subset(slice(count, None))
         unplaced = np.full(count, logger.name is None and len(self.loggers) > 1)
         cases.refuse(unplaced, "missing", sites.SITE.name, "site is blank, but others have one")

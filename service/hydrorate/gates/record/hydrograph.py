@@ -15,32 +15,32 @@ _MOST_SPANS, _SPANS_OF_ALL_SITES = 400, 25_000
 
 
 def hydrograph(record: Record, answer: Answer, max_gap: float) -> pl.DataFrame:
-    timeline, results = record.timeline, answer.frame()
+    results = answer.frame()
     flows, refused = np.asarray(answer.columns[FLOWS[0].name]), answer.verdicts.refused
     doubtful = (results["status"] != "ok").to_numpy()
     spans = min(_MOST_SPANS, _SPANS_OF_ALL_SITES // len(record.loggers))
-    kept, gaps = [], []
+    frames = []
     for logger in record.loggers:
+        line = logger.timeline
         # Of rows that share a time, a good one stands for all.
-        rows = logger.in_time[np.argsort(refused[logger.in_time], kind="stable")]
-        moments, first = np.unique(timeline.moments[rows], return_index=True)
-        rows = rows[first]
+        places = line.timed[np.argsort(refused[logger.in_time], kind="stable")]
+        moments, first = np.unique(line.moments[places], return_index=True)
+        rows, shown = line.rows[places[first]], line.shown[places[first]]
         own = _telling(moments, flows[rows], refused[rows], doubtful[rows], spans)
         broken = (np.diff(moments) > max_gap) | refused[rows[1:]] | refused[rows[:-1]]
-        kept.append(rows[own])
-        gaps.append(np.diff(np.append(0, np.cumsum(broken))[own], prepend=0) > 0)
-
-    rows, sites = np.concatenate(kept), np.arange(len(kept)).repeat([len(it) for it in kept])
-    zone = timeline.zone
-    clocks = zone.clocks(timeline.moments[rows]) if zone else timeline.shown[rows]
-    return results[rows].select(
-        pl.Series(SITE.name, [it.name for it in record.loggers], pl.String).gather(sites),
-        pl.Series(CLOCK.name, np.datetime_as_string(clocks.astype("datetime64[s]")), pl.String),
-        pl.Series(MOMENT.name, timeline.moments[rows]),
-        *(it.name for it in FLOWS),
-        pl.Series(AFTER_GAP.name, np.concatenate(gaps)),
-        "status",
-    )
+        gaps = np.diff(np.append(0, np.cumsum(broken))[own], prepend=0) > 0
+        clocks = line.zone.clocks(moments[own]) if line.zone else shown[own]
+        frames.append(
+            results[rows[own]].select(
+                pl.Series(SITE.name, [logger.name] * len(own), pl.String),
+                pl.Series(CLOCK.name, np.datetime_as_string(clocks.astype("M8[s]")), pl.String),
+                pl.Series(MOMENT.name, moments[own]),
+                *(it.name for it in FLOWS),
+                pl.Series(AFTER_GAP.name, gaps),
+                "status",
+            )
+        )
+    return pl.concat(frames)
 
 
 def _telling(moments: Column, flows: Column, refused: Mask, doubtful: Mask, spans: int) -> Rows:

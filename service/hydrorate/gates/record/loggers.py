@@ -2,35 +2,58 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hydrorate.arrays import Column, Rows, grouped
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.jobs import InputTable
+from hydrorate.engine.options import Options
 from hydrorate.errors import Refused
+from hydrorate.gates import glossary as g
 from hydrorate.gates.record.names import max_gap_of
 from hydrorate.gates.record.readings import POSITIONS, each_sensor
 from hydrorate.gates.record.sensors import silence_after
 from hydrorate.gates.site_table import SITE, SITES, factorised, key_of_site, site_table
+
+if TYPE_CHECKING:
+    from hydrorate.tables.times.timeline import Timeline
 
 MOST_SITES = 2000
 
 
 @dataclass(frozen=True)
 class Logger:
-    """One site's `rows` in the file's order, and those that have a time, oldest first.
+    """One site's rows. `name` is as first written.
 
-    `name` is as first written. `steps` are the seconds between the upstream gauge's reports.
+    `in_time` are the rows that have a time, oldest first, and `moments` are those times.
+    `steps` are the seconds between the upstream gauge's reports.
     """
 
     name: str | None
-    rows: Rows
+    timeline: "Timeline"
     in_time: Rows
+    moments: Column
     steps: Column
 
 
-def by_site(table: InputTable) -> dict[str | None, Rows]:
+def loggers_of(table: InputTable, options: Options, *, apart: bool) -> list[Logger]:
+    """Sensors that report `apart` leave each other's cells blank."""
+    # Imported here so that the other calculations never wait for polars.
+    from hydrorate.tables.times.timeline import timelines_of
+
+    sites, loggers = _by_site(table), []
+    gauges = table.columns.keys() & {g.UPSTREAM_DEPTH.name, g.UPSTREAM_LEVEL.name}
+    gauged = np.any([~np.isnan(table.columns[it]) for it in gauges], axis=0) | (not apart)
+    for name, line in zip(sites, timelines_of(table.columns, options, sites.values()), strict=True):
+        rows, moments = line.rows[line.timed], line.moments[line.timed]
+        steps = np.diff(moments[gauged[rows]])
+        loggers.append(Logger(name, line, rows, moments, steps[steps > 0]))
+    return loggers
+
+
+def _by_site(table: InputTable) -> dict[str | None, Rows]:
     if SITE.name not in table.columns or not len(table.row_numbers):
         return {None: np.arange(len(table.row_numbers))}
     written = factorised(table.columns[SITE.name])
@@ -56,16 +79,15 @@ def check_moves_are_placed(cases: Cases, loggers: Sequence[Logger], numbers: Row
     for logger, run in zip(loggers, runs, strict=True):
         if logger.name and (run >= enough or key_of_site(logger.name) in listed):
             continue
-        for _, positions in each_sensor(cases.subset(logger.rows), POSITIONS):
-            for number in numbers[logger.rows[np.isfinite(positions)]][:1]:
-                doubt = f"row {number} moves a gate, but its site"
-                if logger.name is None:
-                    raise Refused(
-                        f"{doubt} is blank; fill it in, or delete it", SITE.name, "missing"
-                    )
-                raise Refused(
-                    f"{doubt} {logger.name[:60]!r} has no run of levels, so may be another site "
-                    "misspelt; correct the name, or list it in sites",
-                    SITE.name,
-                    "unknown_site",
-                )
+        rows = logger.timeline.rows
+        moves = [np.isfinite(it) for _, it in each_sensor(cases.subset(rows), POSITIONS)]
+        for number in numbers[rows[np.any(moves, axis=0)]][:1]:
+            doubt = f"row {number} moves a gate, but its site"
+            if logger.name is None:
+                raise Refused(f"{doubt} is blank; fill it in, or delete it", SITE.name, "missing")
+            raise Refused(
+                f"{doubt} {logger.name[:60]!r} has no run of levels, so may be another site "
+                "misspelt; correct the name, or list it in sites",
+                SITE.name,
+                "unknown_site",
+            )

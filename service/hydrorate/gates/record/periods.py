@@ -33,6 +33,7 @@ from hydrorate.gates.record.names import (
 from hydrorate.gates.record.volumes import FLOWS, Parts
 from hydrorate.gates.sites import SITE
 from hydrorate.models.registry import Registry
+from hydrorate.tables.times.timeline import Timeline
 
 _MOST_PERIODS = 500_000
 _IN_WORDS = {"si": "cubic metres", "us": "acre-feet"}
@@ -50,13 +51,17 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
     first_month, record = _first_month(options), Record(table, options)
     answer = record.answer(registry)
     answer = replace(answer, columns={it: answer.columns[it] for it in _USED})
-    _check_has_times(record.timeline.moments, answer, table)
+    longest = max((it.timeline for it in record.loggers), key=lambda it: len(it.timed))
+    if not len(table.row_numbers):
+        raise Refused("the record has no rows", "time", "missing")
+    if not len(longest.timed):
+        raise answer.verdicts.refusal(0).within(f"no time can be read; row {table.row_numbers[0]}")
     periods = _Periods(record, answer)
     frames, count = [], 0
     for logger, readings in zip(record.loggers, record.readings, strict=True):
         periods.check_steps(logger)
-        spanned = logger.in_time if len(logger.in_time) else np.arange(len(table.row_numbers))
-        days, edges = record.timeline.periods(options[PERIOD], spanned, first_month)
+        spanned = logger.timeline if len(logger.in_time) else longest
+        days, edges = spanned.periods(options[PERIOD], first_month)
         if (count := count + len(days)) > _MOST_PERIODS:
             message = f"the answer would have over {_MOST_PERIODS:,} rows; choose a longer period"
             raise Refused(message, PERIOD.name, "too_large")
@@ -74,7 +79,7 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
 class _Periods:
     def __init__(self, record: Record, answer: Answer) -> None:
         self._record, self._answer, self._options = record, answer, record.options
-        self._numbers, self._moments = record.table.row_numbers, record.timeline.moments
+        self._numbers = record.table.row_numbers
         self._max_gap = max_gap_of(record.options)
         self._remarked = {
             remark: np.bincount(rows, minlength=len(self._numbers)) > 0
@@ -89,9 +94,9 @@ class _Periods:
         answer, units, lengths = self._answer, self._options.units, np.diff(edges)
         good = np.flatnonzero(readings.answerable())
         rows = logger.in_time[good]
-        first = np.flatnonzero(np.diff(self._moments[rows], prepend=-np.inf))
+        first = np.flatnonzero(np.diff(logger.moments[good], prepend=-np.inf))
         used, readings = rows[first], readings.subset(good[first])
-        moments = self._moments[used]
+        moments = logger.moments[good[first]]
         flows = np.array([np.asarray(answer.columns[it.name])[used] for it in FLOWS])
         flows *= FLOW.unit(units).in_si
         parts = Parts.between(readings, moments, flows, self._max_gap, edges)
@@ -109,7 +114,7 @@ class _Periods:
         covered = total(1.0).round(3)
         said = [
             *_on_coverage(covered, lengths, bridged, self._max_gap),
-            *self._on_refused(logger.rows, edges),
+            *self._on_refused(logger.timeline, edges),
         ]
         for remark, marked in self._remarked.items():
             if (own := marked[rows]).any():
@@ -124,7 +129,7 @@ class _Periods:
         for code in np.flatnonzero(np.bincount(of_readings := answer.models.codes[used])):
             for period in using(of_readings == code):
                 models[period].append(self._models[code] or "")
-        otherwise = self._models[answer.models.codes[logger.rows].max()]
+        otherwise = self._models[answer.models.codes[logger.timeline.rows].max()]
 
         # The rating's error is the same in every row, so the ends of its interval add up.
         volumes = np.array([total(it) for it in parts.mean_flows]) / VOLUME.unit(units).in_si
@@ -144,7 +149,7 @@ class _Periods:
 
     def check_steps(self, logger: Logger) -> None:
         """That one site's times make one record."""
-        steps = np.diff(self._moments[logger.in_time])
+        steps = np.diff(logger.moments)
         if (years := steps.max(initial=0) / (365.25 * DAY)) > _LONGEST_SILENCE_YEARS:
             earlier, later = self._numbers[logger.in_time[steps.argmax() + np.arange(2)]]
             raise Refused(
@@ -165,12 +170,13 @@ class _Periods:
                 ways_on=[{MAX_GAP.name: f"{enough:g}"}],
             )
 
-    def _on_refused(self, rows: Rows, edges: Column) -> Said:
+    def _on_refused(self, timeline: Timeline, edges: Column) -> Said:
         """Each cause once in a period. A row with no time is told of with the row before it."""
+        rows = timeline.rows
         failed = self._answer.verdicts.refused[rows]
         if not failed.any():
             return
-        near = pl.Series(self._moments[rows], nan_to_null=True).forward_fill().backward_fill()
+        near = pl.Series(timeline.moments, nan_to_null=True).forward_fill().backward_fill()
         periods = np.searchsorted(edges, near.fill_null(edges[0]).to_numpy()[failed], "right")
         refused = pl.DataFrame(
             {
@@ -197,13 +203,6 @@ def _first_month(options: Options) -> int:
             "year_start must be a month from 1 to 12", YEAR_START.name, "impossible", (1, 12)
         )
     return int(month)
-
-
-def _check_has_times(moments: Column, answer: Answer, table: InputTable) -> None:
-    if not len(moments):
-        raise Refused("the record has no rows", "time", "missing")
-    if np.isnan(moments).all():
-        raise answer.verdicts.refusal(0).within(f"no time can be read; row {table.row_numbers[0]}")
 
 
 def _on_coverage(covered: Column, lengths: Column, bridged: Column, max_gap: float) -> Said:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.cases import Amount, Cases, above, below, outside
-from hydrorate.engine.input_checks import check_limits, impossible
+from hydrorate.engine.input_checks import check_limits, impossible, is_plainly_plausible
 from hydrorate.engine.quantities import Input, Limits, Quantity
 from hydrorate.engine.units import FOOT, INCH, LENGTH
 from hydrorate.engine.wording import most_text
@@ -94,11 +94,18 @@ def clean(cases: Cases) -> None:
         _drop_codes(cases, item, each)
         if item in _HEIGHTS:
             _zero_noise(cases, item, each)
-        check_limits(cases, item, each)
-        each[read & (np.isnan(each) | impossible(item, each))] = np.inf
+        if not is_plainly_plausible(item, _ends(each)):
+            check_limits(cases, item, each)
+            each[impossible(item, each)] = np.nan
+        each[read & np.isnan(each)] = np.inf
     if any(map(cases.has, _LEVELS)):
         _drop_outages(cases)
     _doubt_dropouts(cases)
+
+
+def _ends(values: Column) -> Column:
+    """The least and the greatest, of those that are not blank."""
+    return np.array([end.reduce(values, initial=np.nan) for end in (np.fmin, np.fmax)])
 
 
 def depths_of(cases: Cases) -> tuple[Column, Column]:
@@ -130,7 +137,8 @@ def _drop_outages(cases: Cases) -> None:
 
 
 def _drop_codes(cases: Cases, item: Quantity, values: Column) -> None:
-    suspect = np.isin(np.abs(values).round(6), _CODES)
+    least, most = _ends(sizes := np.abs(values).round(6))
+    suspect = np.isin(sizes, _CODES[(least <= _CODES) & (most >= _CODES)])
     if not suspect.any():
         return
     if (~suspect & ~np.isnan(values)).any():

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from hydrorate.arrays import Column
+from hydrorate.arrays import Column, Mask
 from hydrorate.engine.units import HOUR
 from hydrorate.errors import Refused
 from hydrorate.tables.times.names import TIME_FORMAT
@@ -24,13 +24,15 @@ def in_half(clock: pl.Expr, half: pl.Expr) -> pl.Expr:
     )
 
 
-def clocks_of(days: Column, parts: pl.DataFrame, time_format: str | None) -> Column:
-    """The seconds of each row's day. With 12h they are NaN where the order does not show them."""
-    clocks: Column = parts["clock"].to_numpy(writable=True)
-    # A date alone is midnight on any clock.
-    rows = np.flatnonzero(~np.isnan(days + clocks) & parts["timed"].to_numpy())
-    halved = parts["halved"].to_numpy()[rows]
-    bare = (clocks[rows] >= HOUR) & (clocks[rows] < _NOON + HOUR) & ~halved
+def clocks_of(
+    days: Column, clocks: Column, timed: Mask, halved: Mask, time_format: str | None
+) -> Column:
+    """The seconds of each row's day. With 12h they are NaN where the order does not show them.
+
+    A date alone is not `timed`, and is midnight on any clock. A `halved` time has AM or PM.
+    """
+    rows = np.flatnonzero(~np.isnan(days + clocks) & timed)
+    bare = ((clocks >= HOUR) & (clocks < _NOON + HOUR) & ~halved)[rows]
     if time_format == "24h" or not (time_format or bare.all()):
         return clocks
     rows = rows[bare]
@@ -41,8 +43,9 @@ def clocks_of(days: Column, parts: pl.DataFrame, time_format: str | None) -> Col
     if time_format:
         clocks[rows] = _by_order(days[rows], clocks[rows] % _NOON)
     elif (back := (np.diff(days[rows]) == 0) & (np.diff(clocks[rows]) < 0)).any():
+        day = np.datetime64(int(days[rows[back.argmax()]]), "D")
         raise Refused(
-            f"the times run backwards within {parts['date'][int(rows[back.argmax()])]}, and none "
+            f"the times run backwards within {day}, and none "
             "has AM, PM or an hour over 12; state time_format=12h to take afternoons from the "
             "order of the rows, or time_format=24h if they are as written",
             TIME_FORMAT.name,

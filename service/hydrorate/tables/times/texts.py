@@ -4,14 +4,15 @@ import numpy as np
 import polars as pl
 
 from hydrorate.engine.units import DAY, HOUR, MINUTE
+from hydrorate.tables.texts import each_once, enumerated
 from hydrorate.tables.times.zone_names import ZONE_AT_END, offset_in
 
 _CLOCK = r"[0-9]{1,2}(?::[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AP]M)?| ?[AP]M)"
-_WITH_CLOCK = rf"^(?:(?<date>.*?)[T ,_]+)??(?<clock>{_CLOCK}) ?(?<zone>[A-Z+-].*)?$"
+_FROM_CLOCK = rf"(?:^|[T ,_]+)(?<clock>{_CLOCK}) ?(?<zone>[A-Z+-].*)?$"
 _WHOLE_DATE = r"[0-9]+[-/. ]?[A-Z]+[-/. ]?[0-9]+|[0-9]+[-/.][0-9]+[-/.][0-9]+"
 # Spellings that become a usual one first.
 _RESPELT = {
-    r"\s+": " ",
+    r"\s\s+|[^\S ]": " ",
     r"([AP])\. ?M\.?": "${1}M",
     r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})([0-9]{2})": "${1}T${2}:${3}:${4}",
     r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})": "${1}T${2}:${3}",
@@ -74,12 +75,17 @@ def parts_of(texts: pl.Series) -> pl.DataFrame:
 def _split(texts: pl.Series) -> pl.DataFrame:
     texts = texts.str.to_uppercase()
     for pattern, usual in _RESPELT.items():
-        texts = texts.str.replace_all(pattern, usual)
-    parts = texts.str.extract_groups(_WITH_CLOCK).struct.unnest().with_columns(text=texts)
+        if texts.str.contains(pattern).any():
+            texts = texts.str.replace_all(pattern, usual)
+    # Groups are slow to extract, and a long record has few distinct times of day.
+    dates = texts.str.replace(_FROM_CLOCK, "")
+    ends = enumerated(texts.str.strip_prefix(dates))
+    parts = each_once(ends, lambda it: it.str.extract_groups(_FROM_CLOCK)).struct.unnest()
+    parts = parts.with_columns(text=dates)
     bare = pl.when(pl.col("clock").is_null()).then("text")
     return parts.select(
         "clock",
-        date=pl.coalesce("date", bare.str.replace(ZONE_AT_END, "")),
+        date=pl.coalesce(bare.str.replace(ZONE_AT_END, ""), pl.col("text").replace("", None)),
         zone=pl.coalesce("zone", bare.str.extract(ZONE_AT_END)),
     )
 

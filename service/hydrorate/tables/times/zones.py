@@ -92,6 +92,9 @@ def _oldest_first(shown: Column) -> slice:
 
 def passes(shown: Column, twice: Mask) -> Column:
     """For the rows of an hour that came `twice`: 0 in its first pass, 1 in its second, or NaN."""
+    which = np.full(len(shown), np.nan)
+    if not twice.any():
+        return which
     order = _oldest_first(shown)
     rows = np.arange(len(shown))[order][twice[order]]
     time = pl.col("time")
@@ -108,7 +111,6 @@ def passes(shown: Column, twice: Mask) -> Column:
         .when(pl.col("back").sum().over("run", "day") == 1)
         .then(pl.col("back").cum_sum().over("run", "day"))
     )
-    which = np.full(len(shown), np.nan)
     which[rows] = frame.select(found.cast(pl.Float64)).to_series().to_numpy()
     return which
 
