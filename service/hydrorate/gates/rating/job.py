@@ -2,8 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hydrorate.engine.declaration import Tally
 from hydrorate.engine.jobs import Job, Outcome, Task
@@ -14,19 +13,8 @@ from hydrorate.gates import GATES, site, sites
 from hydrorate.gates import glossary as g
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.opening import OPENING
-from hydrorate.gates.rating.cells import (
-    LAYOUT,
-    OPENING_STEPS,
-    WANTED_FLOWS,
-    WATER_SERIES,
-    Rating,
-    rate,
-)
+from hydrorate.gates.rating.cells import LAYOUT, OPENING_STEPS, WANTED_FLOWS, WATER_SERIES, rate
 from hydrorate.gates.regime import DEFAULT_MODEL
-from hydrorate.models.model import Model
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _MOST_CARD_CELLS = 10_000
 _LONGEST_NAME = 100
@@ -52,8 +40,13 @@ def _run(task: Task) -> Outcome:
             "cells; change the table, or drop gate_name"
         )
         raise Refused(message, _GATE_NAME.name, "conflict")
-    default = task.registry.get(GATES.name, DEFAULT_MODEL)
-    files = {"xlsx": partial(_with_card, rating, table, name, default)} if has_card else {}
+
+    def workbook() -> bytes:
+        from hydrorate.gates.rating import card
+
+        return card.write(rating, table, name, task.registry.get(GATES.name, DEFAULT_MODEL))
+
+    files = {"xlsx": workbook} if has_card else {}
     return Outcome(table, answer.models_used(), answer.verdicts.counts(), files)
 
 
@@ -61,12 +54,6 @@ def _check_is_a_title(label: Label, text: str) -> None:
     if len(text) > _LONGEST_NAME or any(unicodedata.category(it) in ("Cc", "Cs") for it in text):
         message = f"{label.name} must be one line of at most {_LONGEST_NAME} characters"
         raise Refused(message, label.name)
-
-
-def _with_card(rating: Rating, table: "pl.DataFrame", name: str, default: Model) -> bytes:
-    from hydrorate.gates.rating import card
-
-    return card.write(rating, table, name, default)
 
 
 def _json_type() -> Any:
