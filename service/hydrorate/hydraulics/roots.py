@@ -7,7 +7,7 @@ Numerical methods only, in the caller's units. By hand, x^3 is 8 at 2 and 27 at 
 [2. 3.]
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,29 +19,19 @@ RowFunction = Callable[[Column, Rows], Column]
 _TOLERANCE = 1e-11
 _SECANT_STEPS = 8
 _MOST_STEPS = 120
-# A secant is flat if its slope is this many times under the expected.
-_FLAT = 1.5
+_SHARED_STEPS = 10
 # All the samples of many rows at once would take hundreds of megabytes.
 _SAMPLED_AT_ONCE = 16_384
 
 
 def solve_rising(
-    function: RowFunction,
-    target: Column,
-    low: Column,
-    high: Column,
-    guess: Column,
-    power: float,
-    leap: float = 0.0,
+    function: RowFunction, target: Column, low: Column, high: Column, guess: Column, power: float
 ) -> Column:
     """The x in [low, high] where a rising function meets `target`; NaN where it never does.
 
     Hydraulic laws are nearly powers of their unknown, so secant steps between logarithms, starting
     from the exponent `power`, settle in a few rounds. Bisection guards them. Each row stops on its
     own, so its answer does not depend on the rest of the column.
-
-    A costly function that is smooth may have a `leap`: a step in the logarithm that is shorter
-    than this, along a secant that is not flat, is taken without trying where it lands.
     """
     roots = np.full_like(target, np.nan)
     rows = np.flatnonzero((target > 0) & (low > 0) & (low <= high) & (guess > 0))
@@ -61,10 +51,6 @@ def solve_rising(
         last_x, last_miss, x = x, miss, np.where(trusted, ahead, (left + right) / 2)
         size = np.abs(miss)
         going = (size > _TOLERANCE) & (right - left > 1e-14)
-        if leap and step:
-            leaping = going & trusted & (np.abs(x - last_x) < leap) & (run * power < _FLAT)
-            roots[rows[leaping]] = np.exp(x[leaping])
-            going, size = going & ~leaping, np.where(leaping, np.inf, size)
         if not going.all():
             # A bracket that has closed on a large miss holds a jump or an end, not a root.
             found = ~going & (size < 1e-7)
@@ -73,6 +59,43 @@ def solve_rising(
             rows, goal, left, right = rows[keep], goal[keep], left[keep], right[keep]
             x, last_x, last_miss = x[keep], last_x[keep], last_miss[keep]
     return roots
+
+
+def solve_together(
+    functions: RowFunction, target: Column, guess: Column, power: float, within: Sequence[float]
+) -> Column:
+    """Where each of a few smooth, rising functions meets `target`; NaN where that is not settled.
+
+    `functions` is costly, and gives them all at once, a row each. So every trial serves all: each
+    function's next x is read from the polynomial, in logarithms, through all its points (Neville's
+    scheme). They take their turns in order. One is settled when a trial misses by under its
+    `within`, and the next x is as near as that.
+    """
+    rows, bounds = np.flatnonzero(target > 0), np.array(within)[:, None]
+    roots = np.stack([np.full_like(target, np.nan)] * len(within))
+    x, misses, landings = np.log(guess[rows]), list[Column](), list[Column]()
+    for step in range(_SHARED_STEPS):
+        if not rows.size:
+            break
+        miss = np.log(functions(np.exp(x), rows) / target[rows])
+        landings.append(x)
+        for at in reversed(range(step)):
+            share = miss / (miss - misses[at])
+            landings[at] = landings[at + 1] + share * (landings[at] - landings[at + 1])
+        misses.append(miss)
+        if not step:
+            x = x - miss[0] / power
+            continue
+        found = roots[:, rows]
+        settled = np.maximum(np.abs(miss), np.abs(landings[0] - x)) < bounds
+        roots[:, rows] = found = np.where(settled & np.isnan(found), landings[0], found)
+        x = np.full_like(x, np.nan)
+        for root, landing in zip(found[::-1], landings[0][::-1], strict=True):
+            x = np.where(np.isnan(root), landing, x)
+        if len(keep := np.flatnonzero(~np.isnan(x))) < len(rows):
+            rows, x = rows[keep], x[keep]
+            misses, landings = ([it[..., keep] for it in each] for each in (misses, landings))
+    return np.exp(roots)
 
 
 def sampled(function: RowFunction, knots: Column) -> Column:
