@@ -31,6 +31,9 @@ _FIRST_STEP, _GROWTH = 0.2, 1.6
 # a place that may need several in a row, and elsewhere.
 _EXTRA_NEAR, _EXTRA_FAR = 8.0, 1.0
 _NEAR = 10.0
+# A partial layout further than this below its run's highest waits, since a better one may yet come
+# to its cell. Otherwise those of a long grade fan out, and each round has more to follow.
+_LONGEST_LEAD = 250.0
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Partial:
     def __len__(self) -> int:
         return len(self.places)
 
-    def __getitem__(self, rows: Rows | Mask) -> Self:
+    def __getitem__(self, rows: Rows | Mask | slice) -> Self:
         return type(self)(*(it[..., rows] for it in vars(self).values()))
 
     @classmethod
@@ -139,7 +142,7 @@ class Search:
         tops = gutters.first[runs].astype(float)
         kept = latest = Partial(tops, np.full(len(runs), NO_ENTRY), dry[0], runs * 0, dry, dry)
         history, whole, flows, count = [], [], [], 0
-        goes_on = np.ones(len(runs), bool)
+        goes_on, waiting = np.ones(len(runs), bool), latest[:0]
         while len(latest):
             history.append(latest)
             if len(history) > MOST_INLETS:
@@ -147,16 +150,16 @@ class Search:
             ends, leaving, arrivals = self._follow(latest, goes_on)
             whole.append(count + ends)
             flows.append(leaving)
-            latest, flanking = self._with_inlets(*arrivals, latest, count)
+            latest = Partial.joined([waiting, self._with_inlets(*arrivals, latest, count)])
             count += len(history[-1])
-            kept, goes_on = self._sift(
-                kept,
-                latest,
-                ~flanking
-                | self._catalog.on_grade[latest.entries]
-                | self._is_fixed[cells_of(latest.places)],
-            )
-            latest, goes_on = latest[goes_on | flanking], goes_on[goes_on | flanking]
+            flanks = self._street.flanks(latest.places, latest.entries)
+            is_fixed = self._is_fixed[cells_of(latest.places)]
+            may_go_on = ~flanks | self._catalog.on_grade[latest.entries] | is_fixed
+            kept, goes_on = self._sift(kept, latest, may_go_on)
+            latest, goes_on = latest[goes_on | flanks], goes_on[goes_on | flanks]
+            now = ~goes_on | (self._lead(latest.places, latest.places) <= _LONGEST_LEAD)
+            waiting, latest, goes_on = latest[~now], latest[now], goes_on[now]
+            kept = Partial.joined([kept, latest[goes_on]])
         return Found(Partial.joined(history), np.concatenate(whole), np.concatenate(flows, -1))
 
     def _follow(
@@ -258,8 +261,8 @@ class Search:
 
     def _with_inlets(
         self, rows: Rows, places: Column, flows: Column, layouts: Partial, count: int
-    ) -> tuple[Partial, Mask]:
-        """Each inlet that fits at each arrival, and whether it could be a flanking one."""
+    ) -> Partial:
+        """Each inlet that fits at each arrival."""
         street, gutters, catalog = self._street, self._gutters, self._catalog
         cells, is_top = cells_of(places), layouts.entries == NO_ENTRY
         fixed = self._is_fixed[cells] & (places == cells)
@@ -283,19 +286,16 @@ class Search:
 
         entries = np.arange(len(catalog))[:, None]
         room = np.where(fixed, room, np.minimum(room, self.room_at(places)))
-        in_pond = street.to_foot(places) < street.sags.ponds[gutters.runs[cells]]
-        flanking = catalog.in_sag[entries] & in_pond
         named = np.where(fixed, self._fixed_entries[cells], NO_ENTRY)
-        suits = np.where(named == NO_ENTRY, catalog.on_grade[entries] | flanking, entries == named)
+        usable = catalog.on_grade[entries] | street.flanks(places, entries)
+        suits = np.where(named == NO_ENTRY, usable, entries == named)
         costs = (layouts.costs[rows] + catalog.costs[entries]).round(6)
         if self._budgets is not None:
             suits &= costs <= self._budgets[gutters.runs[cells]]
         entry, at_ = np.nonzero(suits & (street.lengths(places, entries) <= room))
         places, arriving = places[at_], flows[:, at_]
         bypass = street.bypass(places, entry, arriving)
-        return Partial(
-            places, entry, costs[entry, at_], count + rows[at_], arriving, bypass
-        ), flanking[entry, at_]
+        return Partial(places, entry, costs[entry, at_], count + rows[at_], arriving, bypass)
 
     def room_at(self, places: NDArray[Any]) -> Column:
         """The longest inlet that the place itself has room for."""
@@ -306,14 +306,18 @@ class Search:
         zoned = street.room_between_zones(places, at(gutters.stations, places))
         return np.where(street.holds_water(places), np.minimum(room, zoned), 0.0)
 
-    def _sift(self, kept: Partial, latest: Partial, may_go_on: Mask) -> tuple[Partial, Mask]:
-        """What is now the best in each cell, and which of the `latest` are among it."""
+    def _lead(self, places: Column, others: Column) -> Column:
+        """How far each place is below the highest of the `others` on its run."""
         gutters = self._gutters
+        highest = np.full(len(gutters.first), np.inf)
+        np.minimum.at(highest, gutters.runs[cells_of(others)], at(gutters.along, others))
+        return at(gutters.along, places) - highest[gutters.runs[cells_of(places)]]
+
+    def _sift(self, kept: Partial, latest: Partial, may_go_on: Mask) -> tuple[Partial, Mask]:
+        """Those of `kept` that are still the best in their cells, and which of the `latest` are."""
         rows = np.flatnonzero(may_go_on)
         # No later layout can end above the highest of its run's latest.
-        highest = np.full(len(gutters.first), np.inf)
-        np.minimum.at(highest, gutters.runs[cells_of(latest.places)], latest.places)
-        kept = kept[kept.places > highest[gutters.runs[cells_of(kept.places)]] - 1]
+        kept = kept[self._lead(np.ceil(kept.places), latest.places) >= 0]
         both = Partial.joined([kept, latest[rows]])
         cells, flows = cells_of(both.places), both.bypass.copy()
         between = np.flatnonzero(cells != both.places)
@@ -326,7 +330,7 @@ class Search:
         best = self._best(groups, cells, both.costs, flows)
         goes_on = np.zeros(len(latest), bool)
         goes_on[rows[best[best >= len(kept)] - len(kept)]] = True
-        return both[best], goes_on
+        return kept[best[best < len(kept)]], goes_on
 
     def _best(self, groups: Rows, cells: Rows, costs: Column, flows: Column) -> Rows:
         best = unbeaten(groups, costs, flows)

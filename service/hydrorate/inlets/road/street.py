@@ -84,6 +84,11 @@ class Street:
             gutters.along, places
         )
 
+    def flanks(self, places: Places, entries: Rows) -> Mask:
+        """Whether those inlets would be for a sag, and within its allowed pond."""
+        ponds = self.sags.ponds[self.gutters.runs[cells_of(places)]]
+        return self.catalog.in_sag[entries] & (self.to_foot(places) < ponds)
+
     def rises(self, places: Places) -> Column:
         """How far places lie above the feet of their runs."""
         runs, on = self.runs, self.gutters.runs[cells_of(places)]
