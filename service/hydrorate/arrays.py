@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,15 @@ Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Cell = TypeVar("Cell")
+
+
+class ByRow:
+    """For a dataclass whose fields each have a value for every row."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return type(self)(*[getattr(self, name)[rows] for name in self.__dataclass_fields__])
 
 
 def blocks_of(count: int, size: int) -> Iterator[slice]:

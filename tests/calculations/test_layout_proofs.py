@@ -14,7 +14,7 @@ from polars.testing import assert_frame_equal
 from arterials import arterial, short_road
 from exhaustive import could_hold, least_cost
 from hydrorate.curb_inlet import layout, route
-from hydrorate.inlets.road import gutters, placement
+from hydrorate.inlets.road import gutters, placement, search
 from march import ACRE, Road, march
 
 ALL = bool(os.environ.get("ALL_ROADS"))
@@ -107,6 +107,27 @@ def test_the_thinned_search_costs_under_two_percent_more_than_the_exact_one(monk
     assert [it["passes"].all() for it in thinned] == [it["passes"].all() for it in exact]
     ours, least = (sum(it["cost"].sum() for it in each) for each in (thinned, exact))
     assert least < ours <= 1.02 * least
+
+
+def test_the_search_keeps_no_more_layouts_a_kilometre_on_a_longer_grade(monkeypatch):
+    """If none waited, 16 km would have three times as many a kilometre as 4 km."""
+    run, kept = search.Search.run, []
+
+    def counted(*arguments):
+        kept.append(len((found := run(*arguments)).all))
+        return found
+
+    monkeypatch.setattr(search.Search, "run", counted)
+    road = {"cross_slope": 0.02, "manning_n": 0.016, "drained_width": 12, "max_spread": 2.5}
+    road |= {"runoff_coefficient": 0.9, "rainfall_intensity": 150}
+    lengths = pl.Series([2.5, 2.75, 3.0, 3.25, 3.5])
+    catalog = {"name": list("ABCDE"), "cost": 2000 + 1000 * lengths, "inlet_length": lengths}
+    for metres in (4000, 16_000):
+        profile = pl.DataFrame({"station": [0, metres], "elevation": [metres * 15 // 1000, 0]})
+        layout(table=profile, catalog=pl.DataFrame(catalog), **road)
+    short, long = kept
+    print(short, long)
+    assert long / 16 < 1.5 * short / 4
 
 
 @every_road

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import ByRow, Column, Rows
 from hydrorate.hydraulics import ROOT_2G
 
 # L_T = FACTOR Q^FLOW S_L^GRADE (n S_e)^SLOPE
@@ -55,15 +55,12 @@ def efficiency(inlet_length: Column, full_length: Column) -> Column:
 
 
 @dataclass(frozen=True)
-class Opening:
+class Opening(ByRow):
     """An opening in a sag. `centre` is its throat's, in opening heights, from `THROATS`."""
 
     length: Column
     height: Column
     centre: Column
-
-    def __getitem__(self, rows: Rows) -> "Opening":
-        return Opening(self.length[rows], self.height[rows], self.centre[rows])
 
     @property
     def _just_full(self) -> Column:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows, clipped
+from hydrorate.arrays import ByRow, Column, clipped
 from hydrorate.hydraulics.roots import solve_rising
 
 # The cross slope that HEC-22 gives a flat bottom beside a grate.
@@ -22,15 +22,12 @@ _SPARE_BOTTOM = 0.1
 
 
 @dataclass(frozen=True)
-class Ditch:
+class Ditch(ByRow):
     """`factor` is sqrt(S_L) / n, `bottom` is B, and `side_slope` is z, horizontal over vertical."""
 
     factor: Column
     bottom: Column
     side_slope: Column
-
-    def __getitem__(self, rows: Rows) -> "Ditch":
-        return Ditch(self.factor[rows], self.bottom[rows], self.side_slope[rows])
 
     def spread_at(self, depth: Column) -> Column:
         """T = B + 2 z d, by geometry, and 0 when dry."""

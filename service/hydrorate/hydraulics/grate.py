@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hydrorate.arrays import Column, Mask, Rows, clipped
+from hydrorate.arrays import ByRow, Column, Mask, clipped
 from hydrorate.hydraulics import ROOT_2G
 from hydrorate.hydraulics.gutter import Gutter
 
@@ -91,7 +91,7 @@ def orifice_depth(flow: Column, open_area: Column) -> Column:
 
 
 @dataclass(frozen=True)
-class Sump:
+class Sump(ByRow):
     """A grate against the curb in a sag. Debris leaves the share `clear` of its width open.
 
     The manual's depth at the curb is the mean depth plus half the grate's rise. In shallow water
@@ -103,11 +103,6 @@ class Sump:
     open_ratio: Column
     clear: Column
     gutter: Gutter
-
-    def __getitem__(self, rows: Rows) -> "Sump":
-        columns = (self.length, self.width, self.open_ratio, self.clear)
-        length, width, open_ratio, clear = (column[rows] for column in columns)
-        return Sump(length, width, open_ratio, clear, self.gutter[rows])
 
     def _rise(self, width: Column) -> Column:
         """Of the grate's middle above the curb's foot."""

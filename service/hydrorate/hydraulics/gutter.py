@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import ByRow, Column
 from hydrorate.hydraulics.roots import solve_rising
 
 DEPTH_EXPONENT = 8 / 3
@@ -40,7 +40,7 @@ def triangle_depth(flow: Column, factor: Column, cross_slope: Column) -> Column:
 
 
 @dataclass(frozen=True)
-class Gutter:
+class Gutter(ByRow):
     """A triangle of slope `cross_slope`, with a `conveyance_factor`.
 
     A composite one is steeper next to the curb: it lies `depression` deeper there, and rejoins the
@@ -51,10 +51,6 @@ class Gutter:
     cross_slope: Column
     depression: Column
     width: Column
-
-    def __getitem__(self, rows: Rows) -> "Gutter":
-        columns = (self.factor, self.cross_slope, self.depression, self.width)
-        return Gutter(*(column[rows] for column in columns))
 
     @cached_property
     def is_uniform(self) -> bool:

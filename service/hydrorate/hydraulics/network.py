@@ -15,7 +15,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows, clipped
+from hydrorate.arrays import Column, Mask, Rows, clipped
 from hydrorate.hydraulics.roots import RowFunction
 
 # Fewer rows than this cost more in NumPy's overhead than in arithmetic.
@@ -68,6 +68,13 @@ def first_marked_above(marked: Rows, target: Rows, hops: Rows) -> Rows:
         while step >= 0 and origin[step] < 0:
             origin[step], step = row, below[step]
     return np.array(origin, dtype=np.intp)
+
+
+def with_those_below(marked: Mask, target: Rows, hops: Rows) -> Mask:
+    """The marked inlets, and every one that their bypass goes on to."""
+    if not marked.any():
+        return marked
+    return marked | (first_marked_above(np.flatnonzero(marked), target, hops) >= 0)
 
 
 def _blocks(hops: Rows) -> Iterator[Rows]:

@@ -12,7 +12,7 @@ INLETS = Domain(
         "capture": "hydrorate.inlets.capture:CAPTURE",
         "sag": "hydrorate.inlets.sag:SAG",
         "spacing": "hydrorate.inlets.spacing:SPACING",
-        "route": "hydrorate.inlets.street_job:ROUTE_JOB",
+        "route": "hydrorate.inlets.route_job:ROUTE_JOB",
         "compare": "hydrorate.inlets.compare:COMPARE",
         "swmm": "hydrorate.inlets.swmm.job:SWMM",
         "layout": "hydrorate.inlets.layout_job:LAYOUT",

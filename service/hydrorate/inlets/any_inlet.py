@@ -72,24 +72,14 @@ def capture(cases: Cases, flow: Column, field: Quantity) -> Results:
             checks.check_model_takes_depression(cases)
         else:
             _note_hec22(cases, f"{kind.name} inlet")
-        channel = kind.setting.channel(cases)
-        depth = channel.depth_of(flow)
-        spread, found = channel.spread_at(depth), kind.capture(cases, flow, depth)
-        kind.setting.check_water(cases, depth, spread, field, checks.THE_WATER)
-        kind.check_capture(cases, Water(flow, depth, field), found)
+        water = _checked_water(cases, kind, flow, field, checks.THE_WATER)
+        found = kind.capture(cases, flow, water["curb_depth"])
+        kind.check_capture(cases, Water(flow, water["curb_depth"], field), found)
         efficiency = dispatch.efficiency(cases, found)
+        needed = np.full_like(flow, np.nan) if found.full_length is None else found.full_length
         captured = efficiency * flow
-        return {
-            "efficiency": efficiency,
-            "captured": captured,
-            "bypass": flow - captured,
-            "spread": spread,
-            "curb_depth": depth,
-            "full_length": np.full_like(flow, np.nan)
-            if found.full_length is None
-            else found.full_length,
-            "velocity": street.velocity(channel, flow, depth),
-        }
+        taken = {"efficiency": efficiency, "captured": captured, "bypass": flow - captured}
+        return {**taken, **water, "full_length": needed}
 
     return by_kind(answer, cases, flow)
 
@@ -114,14 +104,6 @@ def pond(cases: Cases, flow: Column, field: Quantity) -> Results:
     return by_kind(answer, cases, flow)
 
 
-def flow_at_max_spread(cases: Cases) -> Column:
-    def answer(kind: Kind, cases: Cases, spread: Column) -> Results:
-        kind.setting.check_fills_to_max_spread(cases)
-        return {"flow": dispatch.flow_at_spread(cases, spread)}
-
-    return by_kind(answer, cases, cases[g.MAX_SPREAD])["flow"]
-
-
 def approach(cases: Cases, flow: Column) -> Results:
     """The water of a flow beside a sag, where `cases` have the approach's grade.
 
@@ -138,17 +120,18 @@ def approach(cases: Cases, flow: Column) -> Results:
             g.MANNING_N.name,
         )
         manning_n = cases.filled(g.MANNING_N, np.fmax(cases[ARRIVING_N], setting.rough_n))
-        channel = setting.channel(cases.with_column(g.MANNING_N, manning_n))
-        depth = channel.depth_of(flow)
-        spread = channel.spread_at(depth)
-        setting.check_water(cases, depth, spread, g.TOTAL_FLOW, "the water approaching this sag")
-        return {
-            "spread": spread,
-            "curb_depth": depth,
-            "velocity": street.velocity(channel, flow, depth),
-        }
+        cases = cases.with_column(g.MANNING_N, manning_n)
+        return _checked_water(cases, kind, flow, g.TOTAL_FLOW, "the water approaching this sag")
 
     return by_kind(answer, cases, flow)
+
+
+def _checked_water(cases: Cases, kind: Kind, flow: Column, field: Quantity, called: str) -> Results:
+    channel = kind.setting.channel(cases)
+    depth = channel.depth_of(flow)
+    spread, velocity = channel.spread_at(depth), street.velocity(channel, flow, depth)
+    kind.setting.check_water(cases, depth, spread, field, called)
+    return {"spread": spread, "curb_depth": depth, "velocity": velocity}
 
 
 def _inputs_of(kind: Kind, placement: Placement) -> tuple[Quantity | Choice, ...]:

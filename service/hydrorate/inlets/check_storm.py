@@ -5,11 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.engine.cases import Cases
 from hydrorate.engine.quantities import Category, Quantity, Result
 from hydrorate.engine.units import FLOW, INTENSITY, LENGTH, UNIT_FLOW
 from hydrorate.engine.verdicts import Verdicts
-from hydrorate.errors import Refused
 from hydrorate.hydraulics import network
 from hydrorate.inlets import flows, inflows, limits
 from hydrorate.inlets import glossary as g
@@ -17,7 +15,7 @@ from hydrorate.inlets.runoff import Sources
 from hydrorate.inlets.storms import Storm
 
 INPUTS = (g.CHECK_INTENSITY, inflows.CHECK_FACTOR, *limits.OF_THE_CHECK)
-_NUMBERS = tuple(
+NUMBERS = tuple(
     Quantity(name, dimension, f"{words} in the check storm; null without one", nullable=True)
     for name, dimension, words in (
         ("chk_flow", FLOW, "`total_flow`"),
@@ -28,7 +26,7 @@ _NUMBERS = tuple(
     )
 )
 RESULTS: tuple[Result, ...] = (
-    *_NUMBERS,
+    *NUMBERS,
     Category(
         "check_ok",
         "Whether the check storm keeps within its limits; null without any",
@@ -39,12 +37,6 @@ RESULTS: tuple[Result, ...] = (
 )
 
 
-def check_is_given(cases: Cases, storm: Storm) -> None:
-    for limit in () if storm.is_given(cases) else filter(cases.has, limits.OF_THE_CHECK):
-        message = f"{limit.name} needs check_intensity, check_idf or check_return_period"
-        raise Refused(message, g.CHECK_INTENSITY.name, "missing")
-
-
 def check(
     sources: Sources, storm: Storm, target: Rows, hops: Rows
 ) -> tuple[dict[str, Column], limits.Ratios, Mask]:
@@ -52,20 +44,11 @@ def check(
 
     What is in doubt in this storm alone makes a row extrapolated, and never refuses it.
     """
-    cases = sources.cases
-    check_is_given(cases, storm)
-    if not storm.is_given(cases):
-        return (
-            {it.name: np.full(len(cases), np.nan) for it in _NUMBERS},
-            {},
-            np.ones(len(cases), bool),
-        )
-
-    own, trial = sources.check(storm), replace(cases, verdicts=Verdicts(len(cases)))
-    found = flows.carry(trial, own.flow, target, hops)
+    cases, own = sources.cases, sources.peak(storm)
+    trial = replace(cases, verdicts=Verdicts(len(cases)))
+    found = flows.carry(trial, np.nan_to_num(own.flow), target, hops)
     cases.verdicts.adopt_doubts(trial.verdicts, "in the check storm, ")
-    lost = trial.verdicts.refused
-    lost |= network.first_marked_above(np.flatnonzero(lost), target, hops) >= 0
+    lost = network.with_those_below(trial.verdicts.refused, target, hops)
     cases.extrapolated(lost, "too_deep", "the check storm floods this inlet or one above it")
 
     measures = found.greatest("spread"), found.greatest("curb_depth"), found.depth_times_velocity()
@@ -78,5 +61,5 @@ def check(
     why = "in the check storm, the water here is above the high point beside it, and spills"
     cases.extrapolated(filled > 1, "overflow", why)
     numbers = [np.where(lost, np.nan, it) for it in (found.at_inlets["total_flow"], *measures)]
-    results = dict(zip((it.name for it in _NUMBERS), (*numbers, own.intensity), strict=True))
+    results = dict(zip((it.name for it in NUMBERS), (*numbers, own.intensity), strict=True))
     return results, ratios, found.at_inlets["bypass"] == 0

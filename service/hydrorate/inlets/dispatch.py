@@ -12,7 +12,6 @@ from hydrorate.hydraulics.roots import solve_rising
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.kind import Intercepted, Kind
 from hydrorate.inlets.kinds import INLET_TYPE, KINDS
-from hydrorate.inlets.street import Channel
 
 Site = TypeVar("Site", bound=Columns)
 Results = Mapping[str, NDArray[Any]]
@@ -50,34 +49,22 @@ def bypass(site: Columns, flow: Column) -> Column:
     return _column_by_kind(passing, site, flow)
 
 
-def flow_at_spread(site: Columns, spread: Column) -> Column:
-    def carried(kind: Kind, site: Columns, spread: Column) -> Column:
-        channel = kind.setting.channel(site)
-        return channel.flow_at(channel.depth_at(spread))
-
-    return _column_by_kind(carried, site, spread)
-
-
 def water_at_depth(site: Columns, depth: Column) -> Results:
     def water(kind: Kind, site: Columns, depth: Column) -> Results:
         channel = kind.setting.channel(site)
-        return {**_water(channel, depth), "flow": channel.flow_at(depth)}
+        spread, area = channel.spread_at(depth), channel.area_at(depth)
+        return {"depth": depth, "spread": spread, "area": area, "flow": channel.flow_at(depth)}
 
     return by_kind(water, site, depth)
 
 
 def water_of_flow(site: Columns, flow: Column) -> Results:
-    def water(kind: Kind, site: Columns, flow: Column) -> Results:
-        channel = kind.setting.channel(site)
-        return _water(channel, channel.depth_of(flow))
-
-    return by_kind(water, site, flow)
+    depth = _column_by_kind(lambda kind, at, it: kind.setting.channel(at).depth_of(it), site, flow)
+    return water_at_depth(site, depth)
 
 
 def depth_at_spread(site: Columns, spread: Column) -> Column:
-    return _column_by_kind(
-        lambda kind, site, it: kind.setting.channel(site).depth_at(it), site, spread
-    )
+    return _column_by_kind(lambda kind, at, it: kind.setting.channel(at).depth_at(it), site, spread)
 
 
 def curb_height(site: Columns) -> Column:
@@ -106,10 +93,6 @@ def sag_capacity(site: Columns, depth: Column) -> Column:
         return np.nan_to_num(flow) * (1 - 1e-9)
 
     return _column_by_kind(most, site, depth)
-
-
-def _water(channel: Channel, depth: Column) -> Results:
-    return {"depth": depth, "spread": channel.spread_at(depth), "area": channel.area_at(depth)}
 
 
 def _column_by_kind(

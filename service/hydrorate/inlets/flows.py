@@ -85,9 +85,7 @@ def captured_ca(
         return np.full(len(cases), np.nan)
     own, passing = np.where(unknown, 0.0, (own, 1 - efficiency))
     total = network.total_flows(own, target, hops, lambda ca, rows: ca * passing[rows])
-    if unknown.any():
-        unknown |= network.first_marked_above(np.flatnonzero(unknown), target, hops) >= 0
-    return np.where(unknown, np.nan, total * efficiency)
+    return np.where(network.with_those_below(unknown, target, hops), np.nan, total * efficiency)
 
 
 def _ponds(cases: Cases, flow: Column, unhelped: Column, most: Column) -> dispatch.Results:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hydrorate.arrays import Column, Mask
+from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.engine.cases import above
 from hydrorate.engine.columns import Columns
 from hydrorate.engine.quantities import Category, Limits, Quantity
@@ -66,22 +66,23 @@ def has_check_limit(site: Columns) -> Mask:
     return ~np.isnan(reduce(np.fmax, (site[it] for it in OF_THE_CHECK)))
 
 
-def deepest(site: Columns, storm: int, brims: Column | None = None) -> dict[str, Column]:
-    """The depth that each limit allows in the design storm (0) or the check storm, or infinity."""
+def deepest(site: Columns, storm: int, brims: Column | None = None) -> tuple[Column, Rows]:
+    """The depth allowed in the design storm (0) or the check storm, or infinity.
+
+    With it comes the index of the limit that sets it.
+    """
     if storm:
-        depths = {it.name: site[it] for it in [CHECK_MAX_DEPTH]}
+        depths = {CHECK_MAX_DEPTH.name: site[CHECK_MAX_DEPTH]}
         depths[g.CHECK_MAX_SPREAD.name] = dispatch.depth_at_spread(site, site[g.CHECK_MAX_SPREAD])
     else:
-        depths = {
-            it.name: dispatch.depth_at_spread(site, site[it])
-            for it in (g.MAX_SPREAD, g.CROWN_WIDTH)
-        }
+        widths = (g.MAX_SPREAD, g.CROWN_WIDTH)
+        depths = {it.name: dispatch.depth_at_spread(site, site[it]) for it in widths}
         depths[g.CURB_HEIGHT.name] = dispatch.curb_height(site)
     if brims is not None:
-        depths[CHECK_SPILL if storm else SPILL] = np.where(
-            has_check_limit(site) | (not storm), brims, np.inf
-        )
-    return {name: np.where(np.isnan(it), np.inf, it) for name, it in depths.items()}
+        judged = has_check_limit(site) | (not storm)
+        depths[CHECK_SPILL if storm else SPILL] = np.where(judged, brims, np.inf)
+    each = np.nan_to_num(list(depths.values()), nan=np.inf, posinf=np.inf)
+    return each.min(axis=0), np.array([*map(NAMES.index, depths)])[each.argmin(axis=0)]
 
 
 def verdicts(ratios: Ratios, count: int) -> dict[str, NDArray[Any]]:

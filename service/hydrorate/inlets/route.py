@@ -45,21 +45,23 @@ def compute(cases: Cases, along_the_road: limits.Ratios | None = None) -> dict[s
     in_sag = cases[_GRADE] == 0
     moved.check_not_moved(cases)
     _check_rows(cases, target, in_sag)
-    design_storm, second_storm = both = storms.storms_of(cases.options)
-    sources = runoff.Sources.of(cases, both)
-    own = sources.design(design_storm)
+    given = storms.given_storms(cases)
+    sources = runoff.Sources.of(cases, given)
+    own = sources.peak(given[0])
     found = flows.carry(cases, own.flow, target, hops)
-    checked, check_ratios, dry = check_storm.check(sources, second_storm, target, hops)
-    dry &= found.at_inlets["bypass"] == 0
+    blocked = flanking.blocked_depths(cases, target, found.at_inlets["pond_flow"])
+    ratios, dry = _ratios(cases, found, blocked), found.at_inlets["bypass"] == 0
+    checked = {it.name: np.full(len(cases), np.nan) for it in check_storm.NUMBERS}
+    for storm in given[1:]:
+        checked, check_ratios, stays_dry = check_storm.check(sources, storm, target, hops)
+        ratios, dry = {**ratios, **check_ratios}, dry & stays_dry
     links.pass_verdicts_down(cases.verdicts, ids, target, hops, dry)
 
-    blocked = flanking.blocked_depths(cases, target, found.at_inlets["pond_flow"])
-    ratios = {**_ratios(cases, found, blocked), **check_ratios}
     for name, shares in (along_the_road or {}).items():
         ratios[name] = np.fmax(shares, ratios.get(name, np.nan))
     # Without an IDF or an area, the default inlet_time has no part in the answer.
     has_area = ~np.isnan(cases[g.DRAINED_AREA]) | (sources.paved > 0)
-    timed = bool(design_storm.idf or second_storm.idf) & has_area
+    timed = any(it.idf for it in given) & has_area
     efficiency = found.at_inlets["efficiency"]
     return {
         **found.at_inlets,
@@ -74,7 +76,7 @@ def compute(cases: Cases, along_the_road: limits.Ratios | None = None) -> dict[s
     }
 
 
-def _ratios(cases: Cases, found: flows.Flows, blocked: Column) -> limits.Ratios:
+def _ratios(cases: Cases, found: flows.Flows, blocked: Column) -> dict[str, Column]:
     """A row without `max_spread` is not being judged, by its curb or its crown either."""
     judged, brims = cases[g.MAX_SPREAD] / cases[g.MAX_SPREAD], cases[limits.SPILL_DEPTH]
     widest = found.greatest("spread")
@@ -85,8 +87,7 @@ def _ratios(cases: Cases, found: flows.Flows, blocked: Column) -> limits.Ratios:
         limits.SPILL: found.pond_depths / brims,
     }
     if not np.isnan(blocked).all():
-        allowed = np.min(list(limits.deepest(cases, 0, brims).values()), axis=0)
-        ratios[limits.BLOCKED] = judged * blocked / allowed
+        ratios[limits.BLOCKED] = judged * blocked / limits.deepest(cases, 0, brims)[0]
     return ratios
 
 
@@ -139,7 +140,8 @@ ROUTE = any_inlet.declare(
         g.APPROACH_SHARE,
         g.INLET_TIME,
         *check_storm.INPUTS,
-        *runoff.INPUTS,
+        *runoff.KNOWN_FLOWS,
+        *runoff.SHARES,
         flanking.RISE,
         limits.SPILL_DEPTH,
         moved.LAID_OUT_AT,

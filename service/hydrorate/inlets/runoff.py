@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hydrorate.arrays import Column, Mask, Rows
+from hydrorate.arrays import Column, Rows
 from hydrorate.engine.cases import Amount, Cases
 from hydrorate.engine.further import check_none_refused
 from hydrorate.engine.quantities import Limits, Quantity
@@ -28,7 +28,8 @@ AREA_SHARE = Quantity(
     default=1.0,
 )
 CHECK_SHARE = replace(AREA_SHARE, name="check_share", description="The same in the check storm")
-INPUTS = (KNOWN_FLOW, CHECK_FLOW, AREA_SHARE, CHECK_SHARE)
+# For the design storm and the check storm.
+SHARES, KNOWN_FLOWS = (AREA_SHARE, CHECK_SHARE), (KNOWN_FLOW, CHECK_FLOW)
 INFLOWS = inflows.table_of(
     replace(g.INLET_ID, description="The inlet that it reaches"), {"id": ["A1"]}
 )
@@ -54,17 +55,15 @@ class Sources:
     inlets: Rows
 
     @classmethod
-    def of(cls, cases: Cases, storms: tuple[Storm, Storm]) -> "Sources":
-        table = inflows.read(INFLOWS, cases, [it for it in storms if it.is_given(cases)])
+    def of(cls, cases: Cases, storms: tuple[Storm, ...]) -> "Sources":
+        table = inflows.read(INFLOWS, cases, storms)
         if not len(table):
             return cls(cases, table, table.rows)
         inlets = links.rows_named(table.labels(g.INLET_ID), cases.labels(g.INLET_ID))
         table.refuse(inlets < 0, "broken_link", g.INLET_ID.name, "its id is that of no inlet")
         check_none_refused(INFLOWS, table)
-        for remark, rows in table.verdicts.remarked().items():
-            cases.verdicts.remark(
-                inlets[rows], replace(remark, message=f"an inflow's {remark.message}")
-            )
+        for remark, rows in inflows.remarks_on(table).items():
+            cases.verdicts.remark(inlets[rows], remark)
         return cls(cases, table, inlets)
 
     def summed(self, values: Column) -> Column:
@@ -75,52 +74,44 @@ class Sources:
         """C times area, of the inflows alone."""
         return self.summed(self.table[g.RUNOFF_COEFFICIENT] * self.table[g.DRAINED_AREA])
 
-    def design(self, storm: Storm) -> Peak:
-        cases, intensity = self.cases, storm.intensities(self.cases)
-        runoff = rational_runoff(cases[g.RUNOFF_COEFFICIENT], intensity, cases[g.DRAINED_AREA])
-        runoff = runoff * cases[AREA_SHARE]
-        _check_one_runoff(cases, runoff, intensity)
-        own = np.where(np.isnan(cases[OWN_FLOW]), runoff, cases[OWN_FLOW])
-        known = cases.filled(KNOWN_FLOW, 0.0) + self.summed(self.table[inflows.FLOW])
-        peak = self._peak(
-            storm, own, intensity, ~np.isnan(runoff), self.table[g.RUNOFF_COEFFICIENT]
-        )
-        return peak._replace(flow=peak.flow + known)
-
-    def check(self, storm: Storm) -> Peak:
-        cases, intensity = self.cases, storm.intensities(self.cases)
-        factor = cases[inflows.CHECK_FACTOR]
-        c = np.minimum(cases[g.RUNOFF_COEFFICIENT] * factor, 1.0)
-        own = rational_runoff(c, intensity, cases[g.DRAINED_AREA]) * cases[CHECK_SHARE]
-        message = "the check storm needs area, runoff_coefficient and an intensity in every row"
-        cases.refuse(np.isnan(own), "missing", g.CHECK_INTENSITY.name, message)
-        lacking = (cases[KNOWN_FLOW] > 0) & np.isnan(cases[CHECK_FLOW])
-        cases.refuse(lacking, "missing", CHECK_FLOW.name, "known_flow needs its check_flow")
-        known = cases.filled(CHECK_FLOW, 0.0) + self.summed(self.table[inflows.CHECK_FLOW])
-        c = np.minimum(self.table[g.RUNOFF_COEFFICIENT] * factor[self.inlets], 1.0)
-        peak = self._peak(storm, own, intensity, ~np.isnan(own), c)
-        return peak._replace(flow=np.nan_to_num(peak.flow + known))
-
-    def _peak(self, storm: Storm, own: Column, intensity: Column, rained: Mask, c: Column) -> Peak:
-        """`own` is the flow of each row's own area, where it is `rained`, and `c` the inflows'."""
-        cases, least = self.cases, self.cases[g.INLET_TIME]
-        paved = c * self.table[g.DRAINED_AREA]
+    def peak(self, storm: Storm) -> Peak:
+        cases, table, which = self.cases, self.table, storm.is_check
+        intensity, seconds = storm.intensities(cases), cases[g.INLET_TIME]
+        c = storm.coefficient(cases[g.RUNOFF_COEFFICIENT], factor := cases[inflows.CHECK_FACTOR])
+        flow = runoff = rational_runoff(c, intensity, cases[g.DRAINED_AREA]) * cases[SHARES[which]]
+        if storm.is_check:
+            _check_whole_storm(cases, runoff)
+        else:
+            _check_one_runoff(cases, runoff, intensity)
+            flow = cases.filled(OWN_FLOW, runoff)
+        known = cases.filled(KNOWN_FLOWS[which], 0.0) + self.summed(table[inflows.FLOWS[which]])
+        c = storm.coefficient(table[g.RUNOFF_COEFFICIENT], factor[self.inlets])
+        paved = c * table[g.DRAINED_AREA]
         if not (areas := np.flatnonzero(paved > 0)).size:
-            return Peak(own, least, intensity)
+            return Peak(flow + known, seconds, intensity)
+
         added = self.summed(paved)
         message = f"an inflow's area drains here, so {storm.intensity.name} is required"
         cases.refuse((added > 0) & np.isnan(intensity), "missing", storm.intensity.name, message)
         if storm.idf is None:
-            return Peak(own + np.where(added > 0, added * intensity, 0.0), least, intensity)
-        inlets = self.inlets[areas]
-        times = np.fmax(self.table[inflows.OWN_TIME][areas], least[inlets])
-        parts = (
+            rained = np.where(added > 0, added * intensity, 0.0)
+            return Peak(flow + rained + known, seconds, intensity)
+        inlets, has_area = self.inlets[areas], ~np.isnan(runoff)
+        times = np.fmax(table[inflows.OWN_TIME][areas], seconds[inlets])
+        rained, seconds = peak_of_parts(
+            storm.idf,
             np.append(np.arange(len(cases)), inlets),
-            np.nan_to_num(np.append(least, times), nan=1.0),
-            np.append(np.where(rained & cases.answerable(), own / intensity, 0.0), paved[areas]),
+            np.nan_to_num(np.append(seconds, times), nan=1.0),
+            np.append(np.where(has_area & cases.answerable(), flow / intensity, 0.0), paved[areas]),
         )
-        flow, seconds = peak_of_parts(storm.idf, *parts)
-        return Peak(flow + np.where(rained, 0.0, own), seconds, storm.idf(seconds))
+        return Peak(rained + np.where(has_area, 0.0, flow) + known, seconds, storm.idf(seconds))
+
+
+def _check_whole_storm(cases: Cases, runoff: Column) -> None:
+    message = "the check storm needs area, runoff_coefficient and an intensity in every row"
+    cases.refuse(np.isnan(runoff), "missing", g.CHECK_INTENSITY.name, message)
+    lacking = (cases[KNOWN_FLOW] > 0) & np.isnan(cases[CHECK_FLOW])
+    cases.refuse(lacking, "missing", CHECK_FLOW.name, "known_flow needs its check_flow")
 
 
 def _check_one_runoff(cases: Cases, runoff: Column, intensity: Column) -> None:

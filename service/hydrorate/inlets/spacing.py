@@ -4,10 +4,11 @@ from hydrorate.arrays import Column
 from hydrorate.engine.cases import Cases
 from hydrorate.engine.declaration import Calculation
 from hydrorate.hydraulics.rainfall import rational_runoff
-from hydrorate.inlets import any_inlet
+from hydrorate.inlets import any_inlet, dispatch
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.capture import EXAMPLE_INLET
 from hydrorate.inlets.equations import GUTTER, hec22, in_both
+from hydrorate.inlets.kind import Kind
 
 _RUNOFF = (g.RUNOFF_COEFFICIENT, g.RAINFALL_INTENSITY, g.DRAINED_WIDTH)
 _SPACINGS = in_both(
@@ -23,10 +24,16 @@ def _compute(cases: Cases) -> dict[str, Column]:
     for factor in (g.RUNOFF_COEFFICIENT, g.RAINFALL_INTENSITY):
         message = f"{factor.name} is 0, so nothing runs off and no inlet is needed"
         cases.refuse(cases[factor] == 0, "no_solution", factor.name, message)
-    fullest = any_inlet.flow_at_max_spread(cases)
+    fullest = dispatch.by_kind(_fullest, cases, cases[g.MAX_SPREAD])["flow"]
     captured = any_inlet.capture(cases, fullest, g.MAX_SPREAD)["captured"]
     runoff_per_metre = rational_runoff(*(cases[item] for item in _RUNOFF))
     return {"first_spacing": fullest / runoff_per_metre, "spacing": captured / runoff_per_metre}
+
+
+def _fullest(kind: Kind, cases: Cases, spread: Column) -> dispatch.Results:
+    kind.setting.check_fills_to_max_spread(cases)
+    channel = kind.setting.channel(cases)
+    return {"flow": channel.flow_at(channel.depth_at(spread))}
 
 
 SPACING = any_inlet.declare(

@@ -15,6 +15,7 @@ from hydrorate.engine.wording import range_text
 from hydrorate.errors import Refused
 from hydrorate.hydraulics.rainfall import Idf
 from hydrorate.inlets import glossary as g
+from hydrorate.inlets import limits
 from hydrorate.inlets.rainfall.idf import idf_of
 
 IDF = NamedTable(
@@ -49,8 +50,12 @@ class Storm:
     idf: Idf | None
     source: str
 
-    def is_given(self, cases: Cases) -> bool:
-        return self.idf is not None or cases.has(self.intensity)
+    @property
+    def is_check(self) -> bool:
+        return self.intensity is g.CHECK_INTENSITY
+
+    def coefficient(self, usual: Column, check_factor: Column) -> Column:
+        return np.minimum(usual * check_factor, 1.0) if self.is_check else usual
 
     def intensities(self, cases: Cases) -> Column:
         """Each row's, as given or from the IDF at its `inlet_time`."""
@@ -92,6 +97,17 @@ class Storm:
                 span=span,
                 ways_on=[{"extrapolate": True}],
             )
+
+
+def given_storms(cases: Cases) -> tuple[Storm, ...]:
+    """The design storm, and any check storm."""
+    design, check = storms_of(cases.options)
+    if check.idf or cases.has(check.intensity):
+        return design, check
+    for limit in filter(cases.has, limits.OF_THE_CHECK):
+        message = f"{limit.name} needs check_intensity, check_idf or check_return_period"
+        raise Refused(message, g.CHECK_INTENSITY.name, "missing")
+    return (design,)
 
 
 @lru_cache(maxsize=8)

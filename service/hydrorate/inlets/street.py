@@ -5,7 +5,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import ByRow, Column
 from hydrorate.engine.columns import Columns
 from hydrorate.hydraulics import curb_opening, gutter
 from hydrorate.hydraulics.gutter import Gutter
@@ -29,15 +29,12 @@ class Channel(Protocol):
 
 
 @dataclass(frozen=True)
-class Road:
+class Road(ByRow):
     """An undepressed gutter on grade, which is all that a model of full capture knows."""
 
     grade: Column
     cross_slope: Column
     manning_n: Column
-
-    def __getitem__(self, rows: Rows) -> Self:
-        return type(self)(self.grade[rows], self.cross_slope[rows], self.manning_n[rows])
 
     @property
     def factor(self) -> Column:
@@ -98,3 +95,7 @@ def equivalent_road(site: Columns, flow: Column, depth: Column) -> Road:
     depression = total_depression(site)
     slope = curb_opening.equivalent_slope(road.cross_slope, depression, upstream.width, frontal)
     return Road(road.grade, slope, road.manning_n)
+
+
+def hec22_length(site: Columns, flow: Column, depth: Column) -> Column:
+    return equivalent_road(site, flow, depth).hec22_length(flow)

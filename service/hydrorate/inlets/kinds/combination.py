@@ -36,7 +36,7 @@ def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
     length, sweeper = _grate_length(site), _sweeper(site)
     if not np.count_nonzero(sweeper):
         return grates.capture(site, flow, depth, length)
-    needed = street.equivalent_road(site, flow, depth).hec22_length(flow)
+    needed = street.hec22_length(site, flow, depth)
     swept = curb_opening.efficiency(long_openings.credited(site, sweeper), needed)
     left = flow * (1 - swept)
     on_grate = grates.capture(site, left, street.gutter_of(site).depth_of(left), length)
@@ -88,8 +88,7 @@ def _check_pond(cases: Cases) -> None:
 def _check_capture(cases: Cases, water: Water, found: Intercepted) -> None:
     _check_grate_length(cases)
     grates.check_on_grade(cases, _grate_length(cases), water, found)
-    needed = street.equivalent_road(cases, water.flow, water.depth).hec22_length(water.flow)
-    long_openings.check(cases, _sweeper(cases), needed)
+    long_openings.check(cases, _sweeper(cases), street.hec22_length(cases, water.flow, water.depth))
 
 
 _AS_LONG = Equation("The grate's length", "L_g = L", "Left blank", with_none=(GRATE_LENGTH.name,))
@@ -136,11 +135,7 @@ KIND = Kind(
     pond=pond,
     check_capture=_check_capture,
     check_pond=_check_pond,
-    on_grade=Placement(
-        _GRATE.on_grade.needs,
-        (*_GRATE.on_grade.takes, GRATE_LENGTH),
-        _ON_GRADE,
-    ),
+    on_grade=Placement(_GRATE.on_grade.needs, (*_GRATE.on_grade.takes, GRATE_LENGTH), _ON_GRADE),
     in_sag=Placement(
         (*_CURB.in_sag.needs, *_GRATE.in_sag.needs),
         (*_CURB.in_sag.takes, *_GRATE.in_sag.takes, GRATE_LENGTH),

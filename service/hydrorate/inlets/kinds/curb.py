@@ -29,7 +29,10 @@ _CENTRES = np.array(list(curb_opening.THROATS.values()))
 
 
 def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
-    needed = full_length(site, flow, depth)
+    return opening_on_grade(site, full_length(site, flow, depth))
+
+
+def opening_on_grade(site: Columns, needed: Column) -> Intercepted:
     length = long_openings.credited(site, site[g.INLET_LENGTH])
     return Intercepted(curb_opening.efficiency(length, needed), needed)
 

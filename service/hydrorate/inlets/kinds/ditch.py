@@ -15,7 +15,7 @@ from hydrorate.hydraulics.ditch import FLAT_SLOPE, Ditch
 from hydrorate.inlets import checks, grate_equations, grates, street
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.equations import hec22, in_both
-from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Setting
+from hydrorate.inlets.kind import Intercepted, Kind, Pond, Setting
 from hydrorate.inlets.kinds import grate as at_the_curb
 
 DITCH_WIDTH = Quantity(
@@ -173,10 +173,6 @@ KIND = Kind(
     check_capture=at_the_curb.KIND.check_capture,
     check_pond=_check_pond,
     is_lone_grate=True,
-    on_grade=Placement(
-        at_the_curb.KIND.on_grade.needs,
-        at_the_curb.KIND.on_grade.takes,
-        _ON_GRADE,
-    ),
+    on_grade=replace(at_the_curb.KIND.on_grade, equations=_ON_GRADE),
     in_sag=replace(at_the_curb.KIND.in_sag, equations=_IN_SAG),
 )

@@ -6,11 +6,12 @@ from hydrorate.engine.columns import Columns
 from hydrorate.engine.declaration import Equation
 from hydrorate.engine.quantities import Limits, Quantity
 from hydrorate.engine.units import INCH, LENGTH
-from hydrorate.hydraulics import curb_opening, slot
+from hydrorate.hydraulics import slot
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import long_openings, street
 from hydrorate.inlets.equations import OPENING_ON_GRADE, POND_SPREAD, hec22
 from hydrorate.inlets.kind import Intercepted, Kind, Placement, Pond, Water
+from hydrorate.inlets.kinds import curb
 
 SLOT_WIDTH = Quantity(
     "slot_width",
@@ -23,16 +24,13 @@ _NARROWEST_TESTED = 1.75 * INCH
 
 
 def capture(site: Columns, flow: Column, depth: Column) -> Intercepted:
-    needed = street.equivalent_road(site, flow, depth).hec22_length(flow)
-    length = long_openings.credited(site, site[g.INLET_LENGTH])
-    return Intercepted(curb_opening.efficiency(length, needed), needed)
+    return curb.opening_on_grade(site, street.hec22_length(site, flow, depth))
 
 
 def pond(site: Columns, flow: Column) -> Pond:
     clean = flow / (1 - site[g.CLOGGING])
-    depth, drowned = slot.sag_depth(
-        clean, site[g.INLET_LENGTH], site[SLOT_WIDTH], site[g.GUTTER_DEPRESSION]
-    )
+    length, width = site[g.INLET_LENGTH], site[SLOT_WIDTH]
+    depth, drowned = slot.sag_depth(clean, length, width, site[g.GUTTER_DEPRESSION])
     return Pond(depth, g.ORIFICE * drowned)
 
 

@@ -54,10 +54,8 @@ def _typed(text: str, name: str, size: float) -> Idf:
         letters = (it or usual for it, usual in zip(found.groups()[::2], "abc", strict=True))
         constants = dict(zip(map(str.lower, letters), found.groups()[1::2], strict=True))
         if "".join(sorted(constants)) in ("abc", "bde"):
-            (a, b, c), (x, y, z) = (
-                (float(constants[it]) for it in sorted(constants)),
-                sorted(constants),
-            )
+            x, y, z = sorted(constants)
+            a, b, c = (float(constants[it]) for it in (x, y, z))
             if a <= 0 or b < 0 or not 0 < c <= 2:
                 message = f"{name} needs {x} above 0, {y} from 0 up, and {z} above 0 and at most 2"
                 raise Refused(message, name, "impossible")
@@ -81,8 +79,7 @@ def checked_curve(durations: Column, intensities: Column, name: str) -> IdfTable
         (depths[1:] < fall * np.maximum.accumulate(depths)[:-1], "depth falls"),
     ):
         for after in durations[:-1][wrong]:
-            message = (
-                f"in {name} the {what} after {after / MINUTE:g} minutes, as no rainfall's does"
-            )
+            when = f"after {after / MINUTE:g} minutes"
+            message = f"in {name} the {what} {when}, as no rainfall's does"
             raise Refused(message, name, "impossible")
     return IdfTable(durations, intensities)

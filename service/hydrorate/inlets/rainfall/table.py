@@ -208,14 +208,12 @@ def _periods(
     if len(last) < len(fields):
         first = {years[it]: it for it in reversed(fields)}
         one, other = next((it, last[at]) for at, it in first.items() if it is not last[at])
-        raise Doubt(
-            f"{one.name!r} and {other.name!r} are for one return period",
-            "ambiguous_column",
-            (
-                {it.name: (IGNORED, "") for it in fields if it not in kept.values()}
-                for kept in (first, last)
-            ),
+        either = (
+            {it.name: (IGNORED, "") for it in fields if it not in kept.values()}
+            for kept in (first, last)
         )
+        message = f"{one.name!r} and {other.name!r} are for one return period"
+        raise Doubt(message, "ambiguous_column", either)
     return {it: last[it] for it in sorted(last)}
 
 
@@ -229,19 +227,15 @@ def _curve(field: Field, seconds: Column, notes: Sequence[str], told: Told) -> C
     try:
         curve = checked_curve(seconds, field.numbers / [it.per_si for it in units] / spans, "it")
         # The world's records lie near 422 mm in an hour, and grow with the root of the duration.
-        of_record = (
-            curve.intensities * curve.durations / (0.422 * (curve.durations / HOUR) ** 0.475)
-        )
-        if of_record.max() > 1 or of_record.max() < 0.003:
-            raise Refused(
-                f"it is {'heavier' if of_record.max() > 1 else 'lighter'} than any design storm",
-                code="impossible",
-            )
+        records = 0.422 * (curve.durations / HOUR) ** 0.475
+        share = (curve.intensities * curve.durations / records).max()
+        if not 0.003 <= share <= 1:
+            how = "heavier" if share > 1 else "lighter"
+            raise Refused(f"it is {how} than any design storm", code="impossible")
     except Refused as refusal:
         # People write mm for mm/h.
-        hourly = (
-            [{ALL: (VALUES, f"{unit.symbol}/h")}] if unit in h.DEPTHS.values() and not said else []
-        )
+        is_depth = unit in h.DEPTHS.values() and not said
+        hourly = [{ALL: (VALUES, f"{unit.symbol}/h")}] if is_depth else []
         message = f"{field.name!r} is read in {unit.symbol}, but {refusal}"
         raise Doubt(message, refusal.code, hourly) from None
     return curve.intensities

@@ -15,7 +15,7 @@ from hydrorate.inlets.road.catalog import Catalog
 from hydrorate.inlets.road.given import run_at
 from hydrorate.inlets.road.gutters import JUMP, Gutters
 from hydrorate.inlets.road.road import Road
-from hydrorate.inlets.road.runs import LEAST_CROSS_SLOPE, Foot, Runs
+from hydrorate.inlets.road.runs import LEAST_CROSS_SLOPE, Foot, Runs, is_level
 
 # No limit, in m3/s. It has a logarithm, as infinity has not.
 ANY_FLOW = 1e6
@@ -37,24 +37,18 @@ class Capacity:
 
 def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> Capacity:
     site = catalog.site(gutters.sections, gutters.slopes, gutters.grades, None)
-    depths = [limits.deepest(site, storm) for storm in range(len(road.storms))]
-    if site.has(limits.CHECK_MAX_DV) and len(depths) > 1:
-        depths[1][limits.CHECK_MAX_DV.name] = _depth_at_dv(site)
-    deepest = np.array([np.min(list(it.values()), axis=0) for it in depths])
-    names = np.array(
-        [
-            np.array([*map(limits.NAMES.index, it)])[np.argmin(list(it.values()), axis=0)]
-            for it in depths
-        ]
-    )
+    allowed = [limits.deepest(site, storm) for storm in range(len(road.storms))]
+    deepest, names = map(np.array, zip(*allowed, strict=True))
+    if site.has(limits.CHECK_MAX_DV):
+        by_dv = _depth_at_dv(site)
+        names[1, by_dv < deepest[1]] = limits.NAMES.index(limits.CHECK_MAX_DV.name)
+        deepest[1] = np.fmin(deepest[1], by_dv)
     full = [dispatch.water_at_depth(site, np.minimum(it, 10 * g.DEEPEST_GUTTER)) for it in deepest]
     flows = np.where(np.isinf(deepest), ANY_FLOW, [it["flow"] for it in full])
     lengths = np.diff(gutters.along, prepend=0.0)
     # Water on a pavement that is nearly level across is no slower than in a gutter.
     steep = site.with_column(g.CROSS_SLOPE, np.maximum(gutters.slopes, LEAST_CROSS_SLOPE))
-    fastest = dispatch.water_at_depth(
-        steep, np.min(list(limits.deepest(steep, 0).values()), axis=0)
-    )
+    fastest = dispatch.water_at_depth(steep, limits.deepest(steep, 0)[0])
     seconds = travel_times(lengths, fastest["flow"], fastest["area"])
 
     def limit(nodes: Rows, most: Column | float, name: str) -> None:
@@ -62,7 +56,7 @@ def capacity_of(road: Road, runs: Runs, catalog: Catalog, gutters: Gutters) -> C
         names[0, nodes[flows[0, nodes] == most]] = limits.NAMES.index(name)
 
     crossing = road.parameter(t.MAX_CROSSING, t.USUAL_CROSSING)
-    level = gutters.slopes < LEAST_CROSS_SLOPE * (1 - 1e-6)
+    level = is_level(gutters.slopes)
     names[0, level & (flows[0] < crossing)] = limits.NAMES.index(t.MAX_CROSSING.name)
     flows[0, level], flows[1:, level] = np.maximum(flows[0, level], crossing), ANY_FLOW
     limit(gutters.last[runs.endings == Foot.CROSSING], crossing, t.MAX_CROSSING.name)
@@ -95,5 +89,4 @@ def _depth_at_dv(site: Columns) -> Column:
         return found
 
     low, high, guess = (np.full(len(site), it) for it in (1e-6, 100.0, 0.1))
-    depth = solve_rising(product, site[limits.CHECK_MAX_DV], low, high, guess, 5 / 3)
-    return np.where(np.isnan(depth), np.inf, depth)
+    return solve_rising(product, site[limits.CHECK_MAX_DV], low, high, guess, 5 / 3)

@@ -20,6 +20,7 @@ from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.road import Road
 
 MOST_ENTRIES = 50
+NO_ENTRY = -1
 # A level section would hold no water at all.
 _FLATTEST = 1e-4
 _SHORTEST_INLET = 0.3
@@ -66,10 +67,9 @@ class Catalog:
         """The road at some places, with an inlet at each if there are `entries`."""
         road = self.road.sections.subset(sections)
         own = {g.CROSS_SLOPE.name: np.maximum(slopes, _FLATTEST), g.LONGITUDINAL_SLOPE.name: grades}
-        for item in filter(self.rows.has, t.OF_AN_INLET) if len(self.rows) else ():
-            if entries is not None:
-                stated = self.rows[item][entries]
-                usual = road[cast(Any, t.ROAD.inputs[item.name])]
+        for item in filter(self.rows.has, t.OF_AN_INLET):
+            if entries is not None and len(self.rows):
+                stated, usual = self.rows[item][entries], road[cast(Any, t.ROAD.inputs[item.name])]
                 own[item.name] = np.where(np.isnan(stated), usual, stated)
         return replace(road, columns=ChainMap(own, cast(Any, road.columns)))
 
@@ -88,13 +88,13 @@ class Catalog:
             raise self.road.refusal(station, str(refusal), refusal.field, refusal.code)
 
     def named(self, names: NDArray[np.object_]) -> Rows:
-        """Each name's entry, and -1 for a blank."""
+        """Each name's entry, and `NO_ENTRY` for a blank."""
         known = {it.casefold(): at for at, it in enumerate(self.rows.labels(t.ENTRY))}
         for name in (it for it in names if it and it.casefold() not in known):
             offered = ", ".join(map(repr, self.rows.labels(t.ENTRY)))
             lack = f"the catalogue has {offered}" if known else _NO_CATALOG
             raise Refused(f"inlets names {name[:60]!r}, but {lack}", t.GIVEN.name, "unknown_name")
-        blank = -1 if len(self) > 1 else 0
+        blank = NO_ENTRY if len(self) > 1 else 0
         return np.array([known.get((it or "").casefold(), blank) for it in names], np.intp)
 
 
@@ -104,12 +104,8 @@ def catalog_of(road: Road) -> Catalog:
     if len(rows) > MOST_ENTRIES or (not len(rows) and sections.options[t.CATALOG] is not None):
         raise Refused(f"a catalog has 1 to {MOST_ENTRIES} rows", t.CATALOG.name, "invalid")
     names = [it.casefold() for it in rows.labels(t.ENTRY)]
-    rows.refuse(
-        np.array([names.count(it) > 1 for it in names], bool),
-        "conflict",
-        "name",
-        "its name is repeated",
-    )
+    repeated = np.array([names.count(it) > 1 for it in names], bool)
+    rows.refuse(repeated, "conflict", "name", "its name is repeated")
     in_ditch = sections.chose(INLET_TYPE, "ditch")
     elsewhere = ~np.isnan(rows[INLET_TYPE]) & np.where(
         rows.chose(INLET_TYPE, "ditch"), not in_ditch.all(), in_ditch.any()

@@ -39,9 +39,7 @@ def run_at(runs: Runs, sides: Rows, stations: Column) -> Rows:
         own, asked = np.flatnonzero(runs.sides == side), sides == side
         starts, ends = np.sort([runs.tops[own], runs.feet[own]], axis=0)
         at = np.minimum(np.searchsorted(ends + SAME_STATION, stations[asked]), len(own) - 1)
-        on = (stations[asked] > starts[at] - SAME_STATION) & (
-            stations[asked] < ends[at] + SAME_STATION
-        )
+        on = np.abs(stations[asked] - stations[asked].clip(starts[at], ends[at])) < SAME_STATION
         found[asked] = np.where(on, own[at], -1)
     return found
 
@@ -65,23 +63,20 @@ def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
     for row in np.flatnonzero((entries < 0) & (not road.sections.options[t.PLACE])):
         words = "an inlet has no name from the catalogue, which place=false needs"
         raise road.refusal(stations[row], words, _field(ids[row]), "missing")
-    if len(
-        repeated := [it for it, count in Counter(table.labels(g.INLET_ID)).items() if count > 1]
-    ):
-        raise Refused(f"inlets has the id {repeated[0][:60]!r} twice", t.GIVEN.name, "broken_link")
+    for name, count in Counter(table.labels(g.INLET_ID)).items():
+        if count > 1:
+            raise Refused(f"inlets has the id {name[:60]!r} twice", t.GIVEN.name, "broken_link")
 
     order = np.lexsort((stations, sides))
     order = order[on[order] >= 0]
     on, sides, entries = (it[order] for it in (on, sides, entries))
     stations, ids = stations[order], ids[order]
-    lengths = np.where(
-        entries < 0, catalog.all_lengths[0], catalog.lengths(entries, road.rows_at(stations))
-    )
+    lengths = catalog.lengths(entries, road.rows_at(stations))
+    lengths = np.where(entries < 0, catalog.all_lengths[0], lengths)
     reach = (lengths[:-1] + lengths[1:]) / 2 - SAME_STATION
     for row in np.flatnonzero((np.diff(sides) == 0) & (np.diff(stations) < reach)):
-        words = (
-            f"the inlet would overlap the one at {station_text(road.sections, stations[row + 1])}"
-        )
+        other = station_text(road.sections, stations[row + 1])
+        words = f"the inlet would overlap the one at {other}"
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")
     away = np.abs(stations - runs.feet[on])
     covering = np.flatnonzero((runs.endings[on] == Foot.SAG) & (away < lengths / 2 + SAME_STATION))

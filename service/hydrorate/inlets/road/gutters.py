@@ -57,6 +57,9 @@ class Gutters:
     def _indexes(self) -> Column:
         return np.arange(len(self), dtype=float)
 
+    def runs_at(self, places: Places) -> Rows:
+        return self.runs[cells_of(places)]
+
     def places_along(self, along: Column) -> Column:
         return np.interp(along, self.along, self._indexes)
 
@@ -91,10 +94,14 @@ def has_few_stations(road: Road) -> bool:
 
 
 def gutters_of(road: Road, runs: Runs, catalog: Catalog, sags: Sags, given: Given) -> Gutters:
-    parts = [
-        _side(road, runs, side, _stations(road, runs, side, catalog, sags, given))
-        for side in range(road.sides)
-    ]
+    lengths, parts = catalog.all_lengths[:_MOST_LENGTHS, None], []
+    for side in range(road.sides):
+        fixed = given.stations[runs.sides[given.runs] == side]
+        stations = _stations(road, runs, side, fixed)
+        if road.sections.options[t.PLACE]:
+            snug = _snug_stations(road, runs, side, fixed, lengths, sags.flanks)
+            stations = np.append(stations, snug)
+        parts.append(_side(road, runs, side, distinct(stations)))
     on, stations, sections, slopes, grades = map(np.concatenate, zip(*parts, strict=True))
     first = np.flatnonzero(np.diff(on, prepend=-1))
     last = np.flatnonzero(np.diff(on, append=-1))
@@ -128,60 +135,50 @@ def _side(
     return on, here, rows, road.slope_at(side, here, rows), grades
 
 
-def _stations(
-    road: Road, runs: Runs, side: int, catalog: Catalog, sags: Sags, given: Given
-) -> Column:
-    """Where anything jumps, a grid, and the stations that lie snugly against what is in the way."""
+def _stations(road: Road, runs: Runs, side: int, given: Column) -> Column:
+    """Where anything jumps or is given, and a grid that is finer where the cross slope turns."""
     step, own, changes = road.step, runs.sides == side, road.sections[g.STATION]
-    zones = road.zones.subset(np.flatnonzero(road.on_side(road.zones, side)))
-    edges = np.array([zones[it] for it in t.ZONE_ENDS])
-    fixed = given.stations[runs.sides[given.runs] == side]
-    entering = road.inflows[g.STATION].round(7)
-    jumps = np.concatenate([runs.breaks[side], runs.tops[own], runs.feet[own], *edges, entering])
+    zones, breaks = road.zones_on(side), runs.breaks[side]
+    edges, entering = (zones[it] for it in t.ZONE_ENDS), road.inflows[g.STATION].round(7)
+    jumps = np.concatenate([breaks, runs.tops[own], runs.feet[own], *edges, entering])
 
     def grid(start: float, end: float, cell: float) -> Column:
         stride = step if has_few_stations(road) else step * max(cell // step, 1)
         stride /= np.ceil(stride / cell)
         return np.arange(np.ceil(start / stride), end / stride, dtype=float) * float(stride)
 
-    turning = np.flatnonzero(road.rates[side])
-    parts = [jumps, jumps - JUMP, jumps + JUMP, fixed, grid(changes[0], changes[-1], _CELL)]
+    turning, middles = np.flatnonzero(road.rates[side]), (breaks[:-1] + breaks[1:]) / 2
+    slopes, turns = road.slope_at(side, middles), np.isin(road.rows_at(middles), turning)
+    level = np.flatnonzero((slopes > 0) & (slopes < LEAST_CROSS_SLOPE) & turns)
+    parts = [jumps, jumps - JUMP, jumps + JUMP, given, grid(changes[0], changes[-1], _CELL)]
     parts += [grid(changes[row], changes[row + 1], _CELL_OF_A_TRANSITION) for row in turning]
-    breaks = runs.breaks[side]
-    middles = (breaks[:-1] + breaks[1:]) / 2
-    rows = road.rows_at(middles)
-    slopes = road.slope_at(side, middles, rows)
-    level = np.flatnonzero((slopes > 0) & (slopes < LEAST_CROSS_SLOPE) & np.isin(rows, turning))
     parts += [grid(breaks[it], breaks[it + 1], _CELL_NEAR_LEVEL) for it in level]
-    if road.sections.options[t.PLACE]:
-        lengths = catalog.all_lengths[:_MOST_LENGTHS, None]
-        pitches = lengths + road.parameter(t.MIN_SPACING, lengths)
-        pitches = np.ceil(pitches / step - 1e-9) * step
+    return np.concatenate(parts)
 
-        def snug(stations: Column, way: int | Rows, clear: Column, row: int = 1) -> Column:
-            nearest = np.ceil((way * stations + clear) / step - 1e-9) * step
-            return np.ravel(way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)]))
 
-        limited, upstream = ~np.isnan(zones[t.MAX_BYPASS]), -runs.directions
-        narrow = breaks[
-            np.isclose(road.slope_at(side, breaks, road.rows_at(breaks)), LEAST_CROSS_SLOPE)
-        ]
-        pairs = (lengths + lengths.T).reshape(-1, 1) / 2
-        for way, edge in zip((-1, 1), edges, strict=True):
-            parts += [
-                snug(edge, way, lengths / 2),
-                snug(edge[limited], way, lengths / 2, _IN_A_ROW),
-            ]
-            parts += [snug(it, way, 0 * lengths, _IN_A_ROW) for it in (narrow, entering)]
-            parts.append(snug(fixed, way, pitches))
-        ends, lows = own & (runs.endings != Foot.SAG), own & (runs.endings == Foot.SAG)
-        parts.append(snug(runs.feet[ends], upstream[ends], lengths / 2, _IN_A_ROW))
-        signed = runs.feet[lows] * upstream[lows]
-        nearest = np.ceil((signed + np.unique(pairs)[:, None] + CLEAR) / step - 1e-9)
-        usual = np.round(
-            (signed + np.array([[0.7], [1.0], [1.25], [1.45]]) * sags.flanks[lows]) / step
-        )
-        parts.append((np.concatenate([nearest, usual]) * step * upstream[lows]).ravel())
-    stations = distinct(np.concatenate(parts))
-    on_the_road: Mask = (stations >= changes[0] - 1e-6) & (stations <= changes[-1] + 1e-6)
-    return stations[on_the_road]
+def _snug_stations(
+    road: Road, runs: Runs, side: int, given: Column, lengths: Column, flanks: Column
+) -> Column:
+    """Where inlets of those `lengths` would lie against what is in the way, or flank a sag."""
+    step, own, breaks = road.step, runs.sides == side, runs.breaks[side]
+    pitches = np.ceil((lengths + road.parameter(t.MIN_SPACING, lengths)) / step - 1e-9) * step
+
+    def snug(stations: Column, way: int | Rows, clear: Column, row: int = 1) -> Column:
+        nearest = np.ceil((way * stations + clear) / step - 1e-9) * step
+        return np.ravel(way * (nearest + np.arange(row)[:, None, None] * pitches[: len(clear)]))
+
+    zones, parts = road.zones_on(side), []
+    limited, entering = ~np.isnan(zones[t.MAX_BYPASS]), road.inflows[g.STATION].round(7)
+    narrow = breaks[np.isclose(road.slope_at(side, breaks), LEAST_CROSS_SLOPE)]
+    for way, edge in zip((-1, 1), (zones[it] for it in t.ZONE_ENDS), strict=True):
+        parts += [snug(edge, way, lengths / 2), snug(edge[limited], way, lengths / 2, _IN_A_ROW)]
+        parts += [snug(it, way, 0 * lengths, _IN_A_ROW) for it in (narrow, entering)]
+        parts.append(snug(given, way, pitches))
+    ends, lows = own & (runs.endings != Foot.SAG), own & (runs.endings == Foot.SAG)
+    parts.append(snug(runs.feet[ends], -runs.directions[ends], lengths / 2, _IN_A_ROW))
+    upstream, pairs = -runs.directions[lows], np.unique(lengths + lengths.T)[:, None] / 2
+    signed = runs.feet[lows] * upstream
+    nearest = np.ceil((signed + pairs + CLEAR) / step - 1e-9)
+    usual = np.round((signed + np.array([[0.7], [1.0], [1.25], [1.45]]) * flanks[lows]) / step)
+    parts.append((np.concatenate([nearest, usual]) * step * upstream).ravel())
+    return np.concatenate(parts)

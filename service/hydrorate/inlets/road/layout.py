@@ -7,7 +7,7 @@ import numpy as np
 
 from hydrorate.arrays import Column, Rows
 from hydrorate.hydraulics import network
-from hydrorate.inlets.road.gutters import Places, at, cells_of
+from hydrorate.inlets.road.gutters import Places
 from hydrorate.inlets.road.street import SLACK, Street
 
 _MOST_CROSSINGS = 50
@@ -29,7 +29,7 @@ class Layout:
 
     @cached_property
     def runs(self) -> Rows:
-        return self.street.gutters.runs[cells_of(self.places)]
+        return self.street.gutters.runs_at(self.places)
 
     @cached_property
     def last_of_runs(self) -> Rows:
@@ -43,33 +43,33 @@ class Layout:
 
     def at_or_below(self, runs: Rows, stations: Column) -> Rows:
         """The inlet on grade at each station, or else the next."""
-        gutters = self.street.gutters
-        along = gutters.along_at(runs, stations) - 10 * SLACK
-        return np.searchsorted(at(gutters.along, self.places), along)
+        along = self.street.gutters.along_at(runs, stations) - 10 * SLACK
+        return np.searchsorted(self.street.along(self.places), along)
 
     def sources(self, above: Rows, runs: Rows) -> Column:
         """The places of those inlets, or the runs' tops."""
-        return np.where(
-            above < 0, self.street.gutters.first[runs], np.append(self.places, 0)[above]
-        )
+        tops = self.street.gutters.first[runs]
+        return np.where(above < 0, tops, np.append(self.places, 0)[above])
 
-    def flows_at(self, places: Places, above: Rows, bypass: Column) -> Column:
-        runs = self.street.gutters.runs[cells_of(places)]
+    def flows_at(self, places: Places, bypass: Column) -> Column:
+        """By storm, where the inlets let `bypass` pass."""
+        return self._flows_below(self.above(places), places, bypass)
+
+    def _flows_below(self, above: Rows, places: Places, bypass: Column) -> Column:
+        uppers = self.sources(above, self.street.gutters.runs_at(places))
         passed = np.pad(bypass, ((0, 0), (0, 1)))[:, above]
-        return passed + np.maximum(self.street.runoff.flows(self.sources(above, runs), places), 0.0)
+        return passed + np.maximum(self.street.runoff.flows(uppers, places), 0.0)
 
-    def carried(self, *, crossing: bool = True) -> tuple[Column, Column, Column]:
-        """By storm: what reaches each inlet, what passes it, and what reaches each run's foot.
+    def carried(self, *, crossing: bool = True) -> tuple[Column, Column]:
+        """By storm: what passes each inlet, and what reaches each run's foot.
 
         Without `crossing`, what crosses the road stays as it was.
         """
         street, count = self.street, len(self.places)
         uppers = self.sources(self.above(self.places), self.runs)
         target = np.where(np.diff(self.runs, append=-1) == 0, np.arange(count) + 1, -1)
-        hops, feet = (
-            network.hops_to_end(target)[0],
-            np.zeros((len(street.road.storms), len(street.runs))),
-        )
+        hops, senders = network.hops_to_end(target)[0], street.crossings[0]
+        feet = np.zeros((len(street.road.storms), len(street.runs)))
 
         def passing(flow: Column, rows: Rows) -> Column:
             found: Column = street.bypass(self.places[rows], self.entries[rows], flow[None])[0]
@@ -81,10 +81,8 @@ class Layout:
             own = street.runoff.flows(uppers, self.places)
             arriving = np.array([network.total_flows(it, target, hops, passing) for it in own])
             bypass = street.bypass(self.places, self.entries, arriving)
-            before, feet = feet, self.flows_at(street.gutters.last, self.last_of_runs, bypass)
-            senders = street.crossings[0]
-            if not crossing or np.allclose(
-                before[:, senders], feet[:, senders], rtol=1e-10, atol=0
-            ):
+            before, feet = feet, self._flows_below(self.last_of_runs, street.gutters.last, bypass)
+            settled = np.allclose(before[:, senders], feet[:, senders], rtol=1e-10, atol=0)
+            if settled or not crossing:
                 break
-        return arriving, bypass, feet
+        return bypass, feet

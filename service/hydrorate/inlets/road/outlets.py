@@ -12,10 +12,9 @@ import numpy as np
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.inlets import dispatch
 from hydrorate.inlets.road import table as t
-from hydrorate.inlets.road.gutters import cells_of
+from hydrorate.inlets.road.catalog import NO_ENTRY
 from hydrorate.inlets.road.runs import Foot
-from hydrorate.inlets.road.sags import CLEAR
-from hydrorate.inlets.road.search import MARGIN, NO_ENTRY, Found, unbeaten
+from hydrorate.inlets.road.search import MARGIN, Found, unbeaten
 from hydrorate.inlets.road.street import SLACK, Street
 
 NEARLY_BEST = 1.1
@@ -45,27 +44,21 @@ class _Ends:
 
     def __init__(self, street: Street, found: Found) -> None:
         last, sags = found.all[found.whole], street.sags
-        on = street.gutters.runs[cells_of(last.places)]
+        on = street.gutters.runs_at(last.places)
         distances, lengths = street.to_foot(last.places), street.lengths(last.places, last.entries)
         is_inlet = last.entries != NO_ENTRY
-        flanks = is_inlet & street.catalog.in_sag[last.entries] & (distances < sags.ponds[on])
+        flanks = is_inlet & street.flanks(last.places, last.entries)
         loads = found.flows + flanks * (last.arriving - last.bypass)
-        centres = np.append(street.sag_centres, 0.0)
-        apart = (
-            distances
-            + (centres[sags.of_run[on]] - street.runs.feet[on]) * street.runs.directions[on]
-        )
-        room = np.where(flanks, 2 * (apart - CLEAR) - lengths + SLACK, street.room(apart, lengths))
+        centres = np.append(street.sag_centres, 0.0)[sags.of_run[on]]
+        apart = distances + (centres - street.runs.feet[on]) * street.runs.directions[on]
+        room = street.room(apart, lengths, flanks)
         room[~is_inlet | (sags.of_run[on] < 0)] = np.inf
         sizes = np.searchsorted(street.catalog.all_lengths, room, "right")
         usual = flanks & (np.abs(distances - sags.flanks[on]) <= street.road.step / 2 + SLACK)
         relief = np.zeros(len(on))
         if flanks.any():
-            _, first, same = np.unique(
-                last.places[flanks] + 1j * last.entries[flanks],
-                return_index=True,
-                return_inverse=True,
-            )
+            inlets = (last.places + 1j * last.entries)[flanks]
+            _, first, same = np.unique(inlets, return_index=True, return_inverse=True)
             one = np.flatnonzero(flanks)[first]
             depths = sags.depths[0, sags.of_run[on[one]]] - street.rises(last.places[one])
             site = street.site(last.places[one], last.entries[one])
@@ -73,13 +66,9 @@ class _Ends:
         groups = ((on * (len(street.catalog.all_lengths) + 1) + sizes) * 2 + flanks) * 2 + usual
         best = unbeaten(groups, last.costs, np.vstack([loads, loads[0] - relief]))
         best = best[np.argsort(on[best], kind="stable")]
-        self.numbers, self.costs, self.flows = (
-            found.whole[best],
-            last.costs[best],
-            found.flows[:, best],
-        )
-        self.loads, self.relief, self.room = loads[:, best], relief[best], room[best]
-        self.flanks, self.usual = flanks[best], usual[best]
+        self.numbers, self.costs, self.room = found.whole[best], last.costs[best], room[best]
+        self.flows, self.loads = found.flows[:, best], loads[:, best]
+        self.flanks, self.usual, self.relief = flanks[best], usual[best], relief[best]
         bounds = np.searchsorted(on[best], np.arange(len(street.runs) + 1))
         self.of_run = [np.arange(*it) for it in pairwise(bounds)]
 
@@ -98,14 +87,12 @@ def choose(street: Street, found: Found, runs: Rows) -> Choice:
             chosen[pair] = _at_an_end(street, ends, [ends.of_run[it] for it in pair])
             costs[pair] = ends.costs[chosen[pair]].sum()
     lows = street.gutters.last[sags.runs[:, 0]]
-    zoned, lengths = street.room_between_zones(lows, street.sag_centres), street.sag_lengths
+    zoned = street.room_between_zones(lows, street.sag_centres)
     for sag in np.unique(sags.of_run[runs[endings[runs] == Foot.SAG]]):
         entries = np.flatnonzero(street.sag_choices[sag])
-        entries = entries[_where_any(lengths[sag, entries] <= zoned[sag])]
+        entries = entries[_where_any(street.sag_lengths[sag, entries] <= zoned[sag])]
         pair = sags.runs[sag]
-        *chosen[pair], sag_entries[sag] = _in_a_sag(
-            street, ends, sag, entries, lengths[sag, entries]
-        )
+        *chosen[pair], sag_entries[sag] = _in_a_sag(street, ends, sag, entries)
         costs[pair] = ends.costs[chosen[pair]].sum() + street.catalog.costs[sag_entries[sag]]
     flows = np.where(chosen >= 0, ends.flows[:, chosen], 0.0)
     return Choice(ends.numbers[chosen[runs]], sag_entries, costs, flows)
@@ -139,10 +126,8 @@ def _shortlist(ends: _Ends, own: Rows, count: int) -> Rows:
     return np.union1d(own[: count // 2], best)
 
 
-def _in_a_sag(
-    street: Street, ends: _Ends, sag: int, entries: Rows, lengths: Column
-) -> tuple[int, int, int]:
-    sags, sides = street.sags, []
+def _in_a_sag(street: Street, ends: _Ends, sag: int, entries: Rows) -> tuple[int, int, int]:
+    sags, lengths, sides = street.sags, street.sag_lengths[sag, entries], []
     for run in sags.runs[sag]:
         own = ends.of_run[run]
         own = own[_where_any(ends.room[own] >= lengths.min())]

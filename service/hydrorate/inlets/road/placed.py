@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import zone_entries
-from hydrorate.inlets.road.gutters import at, cells_of
+from hydrorate.inlets.road.catalog import NO_ENTRY
+from hydrorate.inlets.road.gutters import at
 from hydrorate.inlets.road.layout import Layout
 from hydrorate.inlets.road.runoff import Catchment
 from hydrorate.inlets.road.runs import Foot
-from hydrorate.inlets.road.search import NO_ENTRY
 from hydrorate.inlets.road.street import Street
 
 
@@ -42,16 +42,14 @@ class Placed:
         drained = np.flatnonzero(layout.sag_entries != NO_ENTRY)
         places = np.append(layout.places, gutters.last[sags.runs[drained, 0]])
         entries = np.append(layout.entries, layout.sag_entries[drained])
-        order = np.lexsort(
-            (at(gutters.stations, places), street.runs.sides[gutters.runs[cells_of(places)]])
-        )
+        order = np.lexsort((at(gutters.stations, places), street.sides_at(places)))
         rows, of_sags = np.argsort(order), np.full(len(sags), -1)
         of_layout, of_sags[drained] = np.split(rows, [len(layout.places)])
         which, on_grade = np.full(len(rows), -1), ~given.in_sag
         inlets = layout.at_or_below(given.runs, given.stations)[on_grade]
         which[of_layout[inlets]] = np.flatnonzero(on_grade)
-        which[of_sags[sags.of_run[given.runs[given.in_sag]]]] = np.flatnonzero(given.in_sag)
-        _, bypass, feet = layout.carried()
+        which[of_sags[drained]] = street.given_in_sags[drained]
+        bypass, feet = layout.carried()
         return cls(layout, of_layout, of_sags, places[order], entries[order], which, bypass, feet)
 
     def __len__(self) -> int:
@@ -63,7 +61,7 @@ class Placed:
 
     @cached_property
     def runs(self) -> Rows:
-        return self.street.gutters.runs[cells_of(self.places)]
+        return self.street.gutters.runs_at(self.places)
 
     @cached_property
     def sides(self) -> Rows:
@@ -74,9 +72,8 @@ class Placed:
         stated = np.append(self.street.given.stations, np.nan)[self.given]
         found, step = at(self.street.gutters.stations, self.places), self.street.road.step
         rounded = (found / step).round() * step
-        return np.where(
-            self.given < 0, np.where(abs(found - rounded) < 1e-5, rounded, found), stated
-        )
+        found = np.where(abs(found - rounded) < 1e-5, rounded, found)
+        return np.where(self.given < 0, found, stated)
 
     @cached_property
     def in_sag(self) -> Mask:
@@ -91,10 +88,8 @@ class Placed:
 
     @cached_property
     def flanks(self) -> Mask:
-        street = self.street
-        in_pond: Mask = street.to_foot(self.places) < street.sags.ponds[self.runs]
         before_a_sag: Mask = np.append(self.in_sag, False)[self.targets]
-        return before_a_sag & in_pond & street.catalog.in_sag[self.entries]
+        return before_a_sag & self.street.flanks(self.places, self.entries)
 
     @cached_property
     def roles(self) -> list[str]:
@@ -124,7 +119,7 @@ class Placed:
 
     def below(self, places: Column, *, past: bool = False) -> Rows:
         """The row that the water reaches next, or -1. With `past`, not one at the place itself."""
-        layout, on = self.layout, self.street.gutters.runs[cells_of(places)]
+        layout, on = self.layout, self.street.gutters.runs_at(places)
         following = np.searchsorted(layout.places, places, "right" if past else "left")
         at_the_foot = np.append(self.of_sags, -1)[self.street.sags.of_run[on]]
         same_run = np.append(layout.runs, -1)[following] == on
@@ -146,8 +141,7 @@ class Placed:
     @cached_property
     def node_flows(self) -> Column:
         """By storm and node."""
-        nodes = np.arange(len(self.street.gutters))
-        return self.layout.flows_at(nodes, self.layout.above(nodes), self.bypass)
+        return self.layout.flows_at(np.arange(len(self.street.gutters)), self.bypass)
 
     @property
     def into_zones(self) -> Column:

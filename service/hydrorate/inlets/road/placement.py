@@ -9,13 +9,14 @@ from hydrorate.arrays import Column, Rows
 from hydrorate.errors import Refused
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import ANY_FLOW
+from hydrorate.inlets.road.catalog import NO_ENTRY
 from hydrorate.inlets.road.given import Given
-from hydrorate.inlets.road.gutters import at, cells_of, has_few_stations
+from hydrorate.inlets.road.gutters import at, has_few_stations
 from hydrorate.inlets.road.layout import Layout
 from hydrorate.inlets.road.outlets import NEARLY_BEST, Choice, choose
 from hydrorate.inlets.road.road import MOST_INLETS, too_many
 from hydrorate.inlets.road.runs import Foot
-from hydrorate.inlets.road.search import NO_ENTRY, Found, Partial, Search
+from hydrorate.inlets.road.search import Found, Partial, Search
 from hydrorate.inlets.road.street import SLACK, Street
 
 # The search leaves nothing out for outlets that cost no more than this many of the cheapest inlet.
@@ -24,10 +25,9 @@ _MOST_WAVES = 3
 
 
 def as_given(street: Street) -> Layout:
-    given, sag_entries = street.given, np.full(len(street.sags), NO_ENTRY)
-    sag_entries[street.sags.of_run[given.runs[given.in_sag]]] = given.entries[given.in_sag]
-    places = street.gutters.nodes_at(given.runs, given.stations)[~given.in_sag]
-    return Layout.of(street, places.astype(float), given.entries[~given.in_sag], sag_entries)
+    given, places = street.given, street.given_nodes.astype(float)
+    sag_entries = np.append(given.entries, NO_ENTRY)[street.given_in_sags]
+    return Layout.of(street, places, given.entries[~given.in_sag], sag_entries)
 
 
 def cheapest(street: Street) -> Layout:
@@ -54,10 +54,8 @@ def _searched(street: Street) -> Layout:
     if len(street.sags) and not street.catalog.in_sag.any():
         words = "there is a low point, but the catalogue has no inlet whose use is sag or any"
         raise street.road.refusal(street.sags.stations[0], words, t.CATALOG.name, "missing")
-    shortest = street.catalog.all_lengths[0]
-    if street.road.parameter(t.MAX_SPACING) < shortest + street.road.parameter(
-        t.MIN_SPACING, shortest
-    ):
+    road, shortest = street.road, street.catalog.all_lengths[0]
+    if road.parameter(t.MAX_SPACING) < shortest + road.parameter(t.MIN_SPACING, shortest):
         raise Refused("max_spacing leaves no room between inlets", t.MAX_SPACING.name, "conflict")
     crosses = street.runs.endings == Foot.CROSSING
     senders, receivers = street.crossings
@@ -101,7 +99,7 @@ def _solved(street: Street, runs: Rows) -> tuple[Found, Choice]:
 
 
 def _without_layout(street: Street, found: Found, runs: Rows) -> Rows:
-    return np.setdiff1d(runs, street.gutters.runs[cells_of(found.all.places[found.whole])])
+    return np.setdiff1d(runs, street.gutters.runs_at(found.all.places[found.whole]))
 
 
 def _together(one: Found, other: Found) -> Found:
@@ -112,18 +110,16 @@ def _together(one: Found, other: Found) -> Found:
 
 def _eased(street: Street, most: Column, spacing: Column, runs: Rows) -> Iterator[None]:
     """Ease the limits of those runs, step by step, where as many inlets as fit do not meet them."""
-    gutters, nodes = street.gutters, np.flatnonzero(np.isin(street.gutters.runs, runs))
+    nodes = np.flatnonzero(np.isin(street.gutters.runs, runs))
     packed = _packed(street, nodes)
-    _, bypass, _ = packed.carried(crossing=False)
-    least, limits = packed.flows_at(nodes, packed.above(nodes), bypass), most[:, nodes]
+    least, limits = packed.flows_at(nodes, packed.carried(crossing=False)[0]), most[:, nodes]
     # A zone may be longer than the spacing allows.
-    along = at(gutters.along, packed.places)
+    along = street.along(packed.places)
     gaps = np.diff(along, append=np.inf) + 2 * street.catalog.all_lengths[-1] + street.road.step
     gaps[np.diff(packed.runs, append=-1) != 0] = np.inf
-    beyond = np.append(gaps, 0.0)[np.maximum(packed.above(nodes + 0.5), -1)]
-    spacing[nodes] = np.maximum(
-        spacing[nodes], np.where(np.isinf(beyond), street.to_foot(nodes), beyond)
-    )
+    beyond = np.append(gaps, 0.0)[packed.above(nodes + 0.5)]
+    beyond = np.where(np.isinf(beyond), street.to_foot(nodes), beyond)
+    spacing[nodes] = np.maximum(spacing[nodes], beyond)
     for slack in (1.0, NEARLY_BEST, 1.5, 3.0, 10.0, 100.0):
         eased = (least * slack > limits) | (slack > NEARLY_BEST) & (least * slack**2 > limits)
         most[:, nodes] = np.where(eased, np.maximum(least * slack * NEARLY_BEST, limits), limits)
@@ -137,10 +133,8 @@ def _packed(street: Street, nodes: Rows) -> Layout:
     search, catalog = Search(street, street.capacity.flows, np.zeros(0)), street.catalog
     nodes, entries = search.stations_among(nodes), np.flatnonzero(catalog.on_grade)
     entry, node = (it.ravel() for it in np.meshgrid(entries, nodes, indexing="ij"))
-    passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(
-        len(entries), len(nodes)
-    )
     lengths = street.lengths(nodes, entries[:, None])
+    passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(lengths.shape)
     passing[lengths > search.room_at(nodes)] = np.inf
     given = as_given(street)
     places, chosen = given.places.tolist(), np.maximum(given.entries, 0).tolist()

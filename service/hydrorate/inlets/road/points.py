@@ -29,9 +29,8 @@ def profile_of(cases: Cases) -> Profile:
     def refuse(where: Mask, field: Quantity, template: str) -> None:
         """Name the first such point as `{here}`, and the next as `{there}`."""
         for row in np.flatnonzero(where)[:1]:
-            here, there = (
-                station_text(cases, it) for it in np.append(stations, math.nan)[row:][:2]
-            )
+            places = np.append(stations, math.nan)[row : row + 2]
+            here, there = (station_text(cases, it) for it in places)
             raise Refused(template.format(here=here, there=there), field.name, "bad_profile")
 
     rising = "station {there} follows station {here}, but stations must rise from row to row"

@@ -19,17 +19,17 @@ from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import FOOT, LENGTH
 from hydrorate.errors import Refused
 from hydrorate.hydraulics.profile import Profile
-from hydrorate.inlets import check_storm, inflows
 from hydrorate.inlets import glossary as g
+from hydrorate.inlets import inflows
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.points import profile_of, station_text
-from hydrorate.inlets.storms import Storm, storms_of
+from hydrorate.inlets.storms import Storm, given_storms
 
 MOST_INLETS = 20_000
 # Stations closer than this are one.
 SAME_STATION = 0.005
+_BOTH_SIDES = "the table has both sides, but the profile one gutter; give left_slope and the rest"
 _USUAL_STEPS = {"si": 0.5, "us": FOOT}
-_SIGNED = (t.CROSS_SLOPE, *t.SLOPES)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ class Road:
         changes = self.sections[g.STATION]
         return np.clip(np.searchsorted(changes, stations) - 1, 0, len(changes) - 2)
 
-    def slope_at(self, side: int | Rows, stations: Column, rows: Rows) -> Column:
+    def slope_at(self, side: int | Rows, stations: Column, rows: Rows | None = None) -> Column:
+        """At a step there are two, so the caller may say in which `rows`."""
+        rows = self.rows_at(stations) if rows is None else rows
         along = stations - self.sections[g.STATION][rows]
         slopes: Column = self.slopes[side, rows] + self.rates[side, rows] * along
         return slopes
@@ -85,6 +87,9 @@ class Road:
         """The rows of a further table that are in one gutter."""
         own: Mask = (table[t.SIDE] != 1 - side) | (self.sides == 1)
         return own
+
+    def zones_on(self, side: int) -> Cases:
+        return self.zones.subset(np.flatnonzero(self.on_side(self.zones, side)))
 
     def place(self, station: float) -> str:
         return f"at station {station_text(self.sections, station)}"
@@ -114,27 +119,17 @@ def read_road(task: Task) -> Road:
     cases = checked_cases(t.ROAD, given, options, task.registry, table.faults)
     for row in np.flatnonzero(cases.verdicts.refused).tolist():
         raise cases.verdicts.refusal(row).within(f"row {table.row_numbers[row]}")
-    _check_parameters(cases, task.inputs)
     profile, both = profile_of(cases), _has_both_gutters(cases)
-    slopes, rates = zip(
-        *(_transitions(cases, it, table.columns) for it in (t.SLOPES if both else _SIGNED[:1])),
-        strict=True,
-    )
-    storms = tuple(it for it in storms_of(options) if it.is_given(cases))
-    for storm in (it for it in storms if it.idf and cases.has(it.intensity)):
-        name = storm.intensity.name
-        raise Refused(f"give {name} or {storm.source}, not both", name, "conflict")
-    for storm in storms:
-        storm.check_duration(cases)
-    if cases.verdicts.refused.any():
-        raise cases.verdicts.refusal(int(cases.verdicts.refused.argmax()))
-    check_storm.check_is_given(cases, storms_of(options)[1])
+    signed = t.SLOPES if both else (t.CROSS_SLOPE,)
+    slopes, rates = np.stack([_transitions(cases, it, table.columns) for it in signed], axis=1)
+    storms = given_storms(cases)
+    _check_settings(cases, task.inputs, storms)
     road = Road(
         profile,
         cases,
         given,
-        np.array(slopes),
-        np.array(rates),
+        slopes,
+        rates,
         np.array([cases[it] for it in (t.WIDTHS if both else [g.DRAINED_WIDTH])]),
         storms,
         rows_of(t.ZONES, options, task.registry),
@@ -152,12 +147,17 @@ def _carried_down(column: Column) -> Column:
     return column[latest]
 
 
-def _check_parameters(cases: Cases, given: Mapping[str, Any]) -> None:
+def _check_settings(cases: Cases, given: Mapping[str, Any], storms: tuple[Storm, ...]) -> None:
     for item in (it for it in t.PARAMETERS if it.name in given and it is not t.FIXED):
         value = given[item.name] * cases.unit(item.dimension).in_si
         check_limits(cases, item, np.full(len(cases), value))
-    if len(cases) and cases.verdicts.refused[0]:
-        raise cases.verdicts.refusal(0)
+    for storm in storms:
+        if storm.idf and cases.has(storm.intensity):
+            name = storm.intensity.name
+            raise Refused(f"give {name} or {storm.source}, not both", name, "conflict")
+        storm.check_duration(cases)
+    for row in np.flatnonzero(cases.verdicts.refused).tolist():
+        raise cases.verdicts.refusal(row)
 
 
 def _has_both_gutters(cases: Cases) -> bool:
@@ -211,13 +211,8 @@ def _check_places(road: Road) -> None:
         message = "side is required, since the road has two gutters"
         rows.refuse(np.isnan(rows[t.SIDE]) & (road.sides > 1), "missing", t.SIDE.name, message)
     for table, rows in (tables | {t.ZONES: road.zones}).items():
-        sides = rows[t.SIDE]
-        message = (
-            "the table has both sides, but the profile one gutter; give left_slope and the rest"
-        )
-        rows.refuse(
-            (sides == 1) & (sides == 0).any() & (road.sides == 1), "conflict", "side", message
-        )
+        both = (rows[t.SIDE] == 1) & (rows[t.SIDE] == 0).any() & (road.sides == 1)
+        rows.refuse(both, "conflict", "side", _BOTH_SIDES)
         check_none_refused(table, rows)
     fixed = np.array(road.parameters.get(t.FIXED.name, ())) * road.sections.unit(LENGTH).in_si
     for station in fixed[is_off(fixed, fixed)]:

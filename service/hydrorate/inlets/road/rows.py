@@ -51,11 +51,10 @@ def _water(placed: Placed) -> dict[Quantity, Column]:
     columns = {g.DRAINED_AREA: np.where(paved > 0, area, 0.0), g.RUNOFF_COEFFICIENT: c}
     if any(it.idf for it in street.road.storms):
         columns[g.INLET_TIME] = seconds
-    coefficients = c, np.minimum(c * site[inflows.CHECK_FACTOR], 1.0)
-    named = (runoff.AREA_SHARE, runoff.KNOWN_FLOW), (runoff.CHECK_SHARE, runoff.CHECK_FLOW)
     for number, storm in enumerate(street.road.storms):
-        share, known = named[number]
-        rain = summed(found.rained[number]) / (coefficients[number] * area)
+        share, known = runoff.SHARES[number], runoff.KNOWN_FLOWS[number]
+        coefficient = storm.coefficient(c, site[inflows.CHECK_FACTOR])
+        rain = summed(found.rained[number]) / (coefficient * area)
         columns[storm.intensity] = np.where(paved > 0, rain, site[storm.intensity])
         if storm.idf:
             columns[storm.intensity] = storm.idf(seconds)
@@ -80,10 +79,9 @@ def _slopes(placed: Placed) -> dict[Quantity, Column]:
         column[placed.of_sags[drained]] = values[drained]
         return column
 
+    signed = -street.runs.directions[placed.runs] * grades
     return {
-        g.LONGITUDINAL_SLOPE: np.where(
-            placed.in_sag, 0.0, -street.runs.directions[placed.runs] * grades
-        ),
+        g.LONGITUDINAL_SLOPE: np.where(placed.in_sag, 0.0, signed),
         g.APPROACH_GRADE: np.where(placed.in_sag, grades, np.nan),
         g.APPROACH_SHARE: in_sags(np.nan_to_num(shares, nan=1.0)),
         limits.SPILL_DEPTH: in_sags(sags.brims),

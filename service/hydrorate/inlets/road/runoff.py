@@ -18,6 +18,7 @@ from hydrorate.inlets.road.given import run_at, sides_of
 from hydrorate.inlets.road.gutters import Gutters, Places, at
 from hydrorate.inlets.road.road import Road
 from hydrorate.inlets.road.runs import Runs
+from hydrorate.inlets.storms import Storm
 
 # Travel times are rounded down to these.
 _TRAVEL = np.append(np.arange(1, 20), 20 * 1.1 ** np.arange(24)).round() * MINUTE
@@ -47,7 +48,7 @@ class Runoff:
         nodes = np.append(np.arange(len(gutters)), entering)
 
         def summed(values: Column) -> Column:
-            return np.bincount(nodes, values, len(gutters)).cumsum()
+            return self._entered(nodes, values)
 
         def of_parts(item: Quantity) -> Column:
             return np.append(site[item], site[item][entering])
@@ -58,51 +59,36 @@ class Runoff:
         own_times = np.append(usual, table.filled(inflows.OWN_TIME, usual[entering]))
         own_times = np.maximum(own_times, of_parts(g.INLET_TIME))
         self._area, self._paved = summed(area), summed(area * c)
-        paved = [area * c, area * np.minimum(c * of_parts(inflows.CHECK_FACTOR), 1.0)]
-        stated = (table.filled(it, 0.0) for it in (inflows.FLOW, inflows.CHECK_FLOW))
-        known = [summed(np.append(np.zeros(len(gutters)), it)) for it in stated]
-        self._stated = self._known = np.array(known[: len(road.storms)])
+        stated = (table.filled(it, 0.0) for it in inflows.FLOWS[: len(road.storms)])
+        self._stated = self._known = np.array([self._entered(entering, it) for it in stated])
 
-        timed = any(it.idf for it in road.storms) and len(gutters)
-        slowest = (seconds[gutters.last] - seconds[gutters.first]).max(initial=0.0)
-        own = _few(np.unique(own_times)) if timed else np.full(1, HOUR)
-        self._durations = np.union1d(
-            own, _TRAVEL[(own[0] < _TRAVEL) & (slowest >= _TRAVEL)] if timed else []
-        )
-        self._is_own = np.isin(self._durations, own)
-        sums, starts = [], []
-        for duration, following in zip(
-            self._durations, [*self._durations[1:], np.inf], strict=True
-        ):
+        def rained(storm: Storm, duration: float) -> Column:
+            paved = area * storm.coefficient(c, of_parts(inflows.CHECK_FACTOR))
+            if not storm.idf:
+                return summed(paved * of_parts(storm.intensity))
             share = np.minimum(duration / own_times, 1.0)
-            sums.append(
-                [
-                    summed(
-                        paved[number]
-                        * (
-                            share * storm.idf(np.array(duration))
-                            if storm.idf
-                            else of_parts(storm.intensity)
-                        )
-                    )
-                    for number, storm in enumerate(road.storms)
-                ]
-            )
-            starts.append(
-                np.interp(seconds - following, seconds, np.arange(len(gutters)))
-                if len(gutters)
-                else seconds
-            )
+            return summed(paved * (share * storm.idf(np.array(duration))))
+
+        timed = any(it.idf for it in road.storms)
+        slowest = (seconds[gutters.last] - seconds[gutters.first]).max()
+        own = _few(np.unique(own_times)) if timed else np.full(1, HOUR)
+        travel = _TRAVEL[timed & (own[0] < _TRAVEL) & (slowest >= _TRAVEL)]
+        self._durations = durations = np.union1d(own, travel)
+        self._is_own = np.isin(durations, own)
         # By duration: the flow from the first node, and the place from which water arrives in it.
-        self._sums, self._starts = np.array(sums), np.array(starts)
+        self._sums = np.array([[rained(storm, it) for storm in road.storms] for it in durations])
+        following = np.append(durations[1:], np.inf)[:, None]
+        self._starts = np.interp(seconds - following, seconds, np.arange(len(gutters)))
         self._too_far = np.array([at(*it) for it in zip(self._sums, self._starts, strict=True)])
         self._too_far[:, [it.idf is None for it in road.storms]] = 0.0
         self._slow = summed(area * (own_times > own[0]))
 
+    def _entered(self, nodes: Rows, values: Column) -> Column:
+        return np.bincount(nodes, values, len(self._gutters)).cumsum()
+
     def cross(self, nodes: Rows, flows: Column) -> None:
         """Let these flows enter from the other gutter, in place of any that did before."""
-        added = [np.bincount(nodes, it, len(self._gutters)).cumsum() for it in flows]
-        self._known = self._stated + added
+        self._known = self._stated + [self._entered(nodes, it) for it in flows]
 
     def flows(self, uppers: Places, lowers: Places) -> Column:
         """By storm. `uppers` broadcast against `lowers`."""
@@ -113,9 +99,8 @@ class Runoff:
             at(it, lowers) - at(it, uppers) for it in (self._area, self._paved, self._known)
         )
         rained, which = self._peaks(uppers, lowers)
-        return Catchment(
-            area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), self._durations[which]
-        )
+        seconds = self._durations[which]
+        return Catchment(area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), seconds)
 
     def _peaks(self, uppers: Places, lowers: Places) -> tuple[Column, Rows]:
         def peak(index: int, uppers: Places, lowers: Places) -> Column:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from hydrorate.arrays import Column, Rows
+from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.hydraulics.profile import Profile
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.road.road import Road
@@ -63,6 +63,10 @@ def runs_of(road: Road) -> Runs:
     return Runs(sides, tops, feet, directions, endings, profiles, breaks, list(dips))
 
 
+def is_level(slopes: Column) -> Mask:
+    return slopes < LEAST_CROSS_SLOPE * (1 - 1e-6)
+
+
 def distinct(stations: Column) -> Column:
     return np.unique(stations.round(7))
 
@@ -102,7 +106,7 @@ def _runs(
         # A level stretch falls as the nearest that does.
         nearest = np.interp(middles, middles[sloping], np.arange(sloping.sum())).round()
         ways = np.where(grades[sloping][nearest.astype(np.intp)] < 0, 1, -1)
-    ways[road.slope_at(side, middles, road.rows_at(middles)) < -_LEVEL] = 0
+    ways[road.slope_at(side, middles) < -_LEVEL] = 0
     falls, ways = ways, _through_dips(ways, grades * np.diff(ends))
     dips = ends[np.diff(ways != falls, prepend=False, append=False)]
     turns = np.flatnonzero(np.diff(ways, prepend=2, append=2))
@@ -113,9 +117,8 @@ def _runs(
     for step in (road.usual_step, road.step):
         rounded = ((lows / step).round() * step).round(7)
         moved = np.abs(rounded - lows)
-        as_low = (profile.elevation_at(rounded) - profile.elevation_at(lows) < _AS_LOW) & (
-            moved < room / 2
-        )
+        rise = profile.elevation_at(rounded) - profile.elevation_at(lows)
+        as_low = (rise < _AS_LOW) & (moved < room / 2)
         bounds = np.where(is_low & (room > 1) & ((moved <= _ROUNDING) | as_low), rounded, bounds)
     own, beyond = ways[1:-1], np.where(ways[1:-1] > 0, ways[2:], ways[:-2])
     endings = np.select(

@@ -50,12 +50,10 @@ def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
     sections = road.rows_at(stations + 1e-6)
     slopes, low = road.slope_at(sides, stations, sections), runs.elevation_at(sides, stations)
     inside = runs.tops[pairs] + 1e-6 * runs.directions[pairs]
-    brims = np.maximum(
-        runs.elevation_at(sides[:, None], inside).min(axis=1, initial=np.inf) - low, 1e-6
-    )
+    rims = runs.elevation_at(sides[:, None], inside).min(axis=1)
+    brims = np.maximum(rims - low, 1e-6)
     level = catalog.site(sections, slopes, np.zeros(count), None)
-    allowed = [limits.deepest(level, storm, brims) for storm in range(len(road.storms))]
-    depths = np.array([np.min(list(it.values()), axis=0) for it in allowed])
+    depths = np.array([limits.deepest(level, it, brims)[0] for it in range(len(road.storms))])
 
     of_run = np.full(len(runs), -1)
     of_run[pairs] = np.arange(count)[:, None]
@@ -64,14 +62,11 @@ def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
     if road.sections.options[t.FLANKING]:
         for reach, share in ((ponds, 1.0), (flanks, FLANKING_RISE)):
             reach[pairs] = _reach(runs, pairs, (low + share * depths[0])[:, None])
-        shortest = catalog.lengths(np.flatnonzero(catalog.in_sag), sections[:, None])
-        nearest = shortest.min(axis=1, initial=np.inf)[:, None] + CLEAR
+        lengths = catalog.lengths(np.flatnonzero(catalog.in_sag), sections[:, None])
+        shortest = lengths.min(axis=1, initial=np.inf)[:, None]
         signed = runs.feet[pairs] * runs.directions[pairs]
-        nearest = signed - np.floor((signed - nearest) / road.step + 1e-9) * road.step
-        room = (
-            np.abs(runs.tops - runs.feet)[pairs]
-            - 1.5 * shortest.min(axis=1, initial=np.inf)[:, None]
-        )
+        nearest = signed - np.floor((signed - (shortest + CLEAR)) / road.step + 1e-9) * road.step
+        room = np.abs(runs.tops - runs.feet)[pairs] - 1.5 * shortest
         needs[pairs] = (nearest < ponds[pairs]) & (nearest <= room)
     if road.sections.options[t.PLACE] and count + needs.sum() > MOST_INLETS:
         raise too_many()

@@ -7,15 +7,15 @@ tries only the nodes and the last station that the water reaches within its limi
 partial layouts that end in one cell it keeps one for each step in cost.
 """
 
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.inlets.road import table as t
-from hydrorate.inlets.road.gutters import at, cells_of, has_few_stations
+from hydrorate.inlets.road.catalog import NO_ENTRY
+from hydrorate.inlets.road.gutters import Places, at, cells_of, has_few_stations
 from hydrorate.inlets.road.road import MOST_INLETS, too_many
 from hydrorate.inlets.road.runs import Foot
 from hydrorate.inlets.road.sags import CLEAR
@@ -23,7 +23,6 @@ from hydrorate.inlets.road.street import SLACK, Street
 
 # Keeps rounding from putting the water over a limit.
 MARGIN = 1 - 1e-8
-NO_ENTRY = -1
 _WINDOW = 16
 # Steps in cost start at this share of the cheapest inlet's, and grow by this factor.
 _FIRST_STEP, _GROWTH = 0.2, 1.6
@@ -58,9 +57,8 @@ class Partial:
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        return cls(
-            *(np.concatenate([getattr(it, name.name) for it in parts], -1) for name in fields(cls))
-        )
+        columns = zip(*(vars(it).values() for it in parts), strict=True)
+        return cls(*(np.concatenate(it, -1) for it in columns))
 
 
 @dataclass(frozen=True)
@@ -85,11 +83,8 @@ def unbeaten(groups: Rows, costs: Column, values: Column) -> Rows:
     """The rows, by group and cost, that no other of the group matches on cost and all `values`."""
     order = np.lexsort((values[0], costs, groups))
     values = values[:, order]
-    apart = (
-        np.cumsum(np.diff(groups[order], prepend=0) != 0) * (np.ptp(values) + 1.0)
-        if len(order)
-        else 0
-    )
+    span = np.ptp(values) + 1.0 if len(order) else 0.0
+    apart = np.cumsum(np.diff(groups[order], prepend=0) != 0) * span
     beaten = np.zeros(len(order), bool)
     for own in values - apart:
         least = np.minimum.accumulate(own)
@@ -120,19 +115,17 @@ class Search:
         self._by_length = by_length or budgets is not None
         gutters, given, step = street.gutters, street.given, street.road.step
         self._log_most = np.log(self._most)
-        self._is_station = (
-            np.abs(gutters.stations - (gutters.stations / step).round() * step) < SLACK
-        )
-        nodes = np.arange(len(gutters))
-        self._is_station &= self.room_at(nodes) >= street.catalog.all_lengths[0]
-        fixed = gutters.nodes_at(given.runs, given.stations)[~given.in_sag]
+        nodes, fixed = np.arange(len(gutters)), street.given_nodes
+        off_step = np.abs(gutters.stations - (gutters.stations / step).round() * step)
+        has_room = self.room_at(nodes) >= street.catalog.all_lengths[0]
+        self._is_station: Mask = (off_step < SLACK) & has_room
         self._is_fixed = np.isin(nodes, fixed)
         self._fixed_entries = np.full(len(gutters), NO_ENTRY)
         self._fixed_entries[fixed] = given.entries[~given.in_sag]
         stops = np.union1d(fixed, gutters.last)
         self._stops = stops[np.minimum(np.searchsorted(stops, nodes, "right"), len(stops) - 1)]
-        self._extra = np.where(self._is_near_trouble(), _EXTRA_NEAR, _EXTRA_FAR)
-        self._extra = self._extra * street.catalog.costs.max()
+        extra = np.where(self._is_near_trouble(), _EXTRA_NEAR, _EXTRA_FAR)
+        self._extra = extra * street.catalog.costs.max()
 
     def stations_among(self, nodes: Rows) -> Rows:
         return nodes[self._is_station[nodes]]
@@ -172,15 +165,13 @@ class Search:
         """
         street, gutters = self._street, self._gutters
         starts = layouts.places.astype(np.intp)
-        stops, along = self._stops[starts], at(gutters.along, layouts.places)
-        stops = np.minimum(stops, gutters.last[gutters.runs[starts]])
-        furthest = (
-            along + np.where(layouts.entries == NO_ENTRY, np.inf, self._spacing[starts]) + SLACK
-        )
+        on, is_top = gutters.runs[starts], layouts.entries == NO_ENTRY
+        stops = np.minimum(self._stops[starts], gutters.last[on])
+        spacing = np.where(is_top, np.inf, self._spacing[starts])
+        furthest = street.along(layouts.places) + spacing + SLACK
         # The last place that the water reaches, and its flow there.
         reached, flows = layouts.places.copy(), layouts.bypass.copy()
-        limit = gutters.along[stops]
-        rows, nodes_found, flows_found = [], [], []
+        arrivals = [(starts[:0], reached[:0], flows[:, :0])]
         going, offset = np.flatnonzero(starts < stops), 1
         while len(going):
             uppers, first, same = np.unique(
@@ -192,33 +183,23 @@ class Search:
             spare = self._most[:, nodes] - own
             least = np.minimum.accumulate(np.where(ahead == nodes, spare, -np.inf), axis=-1)
             holds = (least[:, same] >= layouts.bypass[:, going, None]).all(axis=0)
-            row, column = np.nonzero(
-                holds & (self._is_station | self._is_fixed)[nodes][same] & go_on[going, None]
-            )
-            rows.append(going[row])
-            nodes_found.append(nodes[same[row], column])
-            flows_found.append(own[:, same[row], column] + layouts.bypass[:, going[row]])
+            is_open = (self._is_station | self._is_fixed)[nodes]
+            row, column = np.nonzero(holds & is_open[same] & go_on[going, None])
+            arriving = own[:, same[row], column] + layouts.bypass[:, going[row]]
+            arrivals.append((going[row], nodes[same[row], column].astype(float), arriving))
             count = holds.sum(axis=1)
             moved, last = going[count > 0], (same[count > 0], count[count > 0] - 1)
             reached[moved], flows[:, moved] = nodes[last], own[:, *last] + layouts.bypass[:, moved]
-            going, offset = (
-                going[(count == _WINDOW) & (reached[going] < stops[going])],
-                offset + _WINDOW,
-            )
+            going = going[(count == _WINDOW) & (reached[going] < stops[going])]
+            offset += _WINDOW
 
-        on = gutters.runs[starts]
-        is_near = (street.runs.endings[on] != Foot.SAG) | (limit <= furthest)
+        is_near = (street.runs.endings[on] != Foot.SAG) | (gutters.along[stops] <= furthest)
         passes_none = ~self._is_fixed[stops] | (layouts.places == stops)
         ends = np.flatnonzero((reached == gutters.last[on]) & is_near & passes_none)
-        arrivals = [
-            (row, nodes.astype(float), flow)
-            for row, nodes, flow in zip(rows, nodes_found, flows_found, strict=True)
-        ]
         if not has_few_stations(street.road):
             arrivals.append(self._last_stations(layouts, go_on, reached, flows, stops, furthest))
-        empty = (ends[:0], limit[:0], flows[:, :0])
-        row, places, flow = (np.concatenate(it, -1) for it in zip(empty, *arrivals, strict=True))
-        near = at(gutters.along, places) <= furthest[row]
+        row, places, flow = (np.concatenate(it, -1) for it in zip(*arrivals, strict=True))
+        near = street.along(places) <= furthest[row]
         return ends, flows[:, ends], (row[near], places[near], flow[:, near])
 
     def _last_stations(
@@ -238,7 +219,7 @@ class Search:
         spare = np.maximum(np.exp(at(self._log_most, here)) - flows[:, rows], 0.0)
         short = bypass + street.runoff.flows(uppers, below) - self._most[:, below]
         share = np.where(short > 0, spare / (spare + short), 1.0).min(axis=0)
-        along = np.minimum(at(gutters.along, here + share * (below - here)), furthest[rows])
+        along = np.minimum(street.along(here + share * (below - here)), furthest[rows])
         on = gutters.runs[below]
         # From `along` to the station, counted the way that the water flows.
         shift = gutters.stations[below] * street.runs.directions[on] - gutters.along[below]
@@ -248,11 +229,8 @@ class Search:
             places = np.maximum(gutters.places_along(along), uppers)
             flow = bypass + street.runoff.flows(uppers, places)
             holds = (flow <= np.exp(at(self._log_most, places))).all(axis=0)
-            is_new = (
-                holds
-                & (np.abs(along - gutters.along[places.round().astype(np.intp)]) > 10 * SLACK)
-                & (places > uppers)
-            )
+            on_a_node = np.abs(along - gutters.along[places.round().astype(np.intp)]) <= 10 * SLACK
+            is_new = holds & ~on_a_node & (places > uppers)
             found.append((rows[is_new], places[is_new], flow[:, is_new]))
             rows, uppers = rows[~holds], uppers[~holds]
             bypass, along = bypass[:, ~holds], along[~holds] - step
@@ -266,7 +244,7 @@ class Search:
         street, gutters, catalog = self._street, self._gutters, self._catalog
         cells, is_top = cells_of(places), layouts.entries == NO_ENTRY
         fixed = self._is_fixed[cells] & (places == cells)
-        distances = at(gutters.along, places) - at(gutters.along, layouts.places)[rows]
+        distances = street.along(places) - street.along(layouts.places)[rows]
         lengths = np.where(is_top, 0.0, street.lengths(layouts.places, layouts.entries))
         room = street.room(distances, lengths[rows])
         from_given = is_top | (self._is_fixed[cells_of(layouts.places)] & (layouts.places % 1 == 0))
@@ -274,13 +252,10 @@ class Search:
         sizes = np.searchsorted(catalog.all_lengths, room, "right")
 
         useful = np.flatnonzero(sizes > 0)
-        on_nodes = (places == cells)[useful]
-        groups = np.where(
-            on_nodes, cells[useful] * (len(catalog.all_lengths) + 1) + sizes[useful], -1 - useful
-        )
-        kept = useful[
-            self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])
-        ]
+        by_node = cells * (len(catalog.all_lengths) + 1) + sizes
+        groups = np.where((places == cells)[useful], by_node[useful], -1 - useful)
+        best = self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])
+        kept = useful[best]
         rows, places, flows = rows[kept], places[kept], flows[:, kept]
         cells, fixed, room = cells[kept], fixed[kept], room[kept]
 
@@ -297,10 +272,10 @@ class Search:
         bypass = street.bypass(places, entry, arriving)
         return Partial(places, entry, costs[entry, at_], count + rows[at_], arriving, bypass)
 
-    def room_at(self, places: NDArray[Any]) -> Column:
+    def room_at(self, places: Places) -> Column:
         """The longest inlet that the place itself has room for."""
         street, gutters = self._street, self._gutters
-        sags = street.sags.of_run[gutters.runs[cells_of(places)]]
+        sags = street.sags.of_run[gutters.runs_at(places)]
         taken = np.where(street.sag_choices, street.sag_lengths, np.inf).min(axis=1) + 2 * CLEAR
         room = 2 * street.to_foot(places) + SLACK - np.append(taken, 0.0)[sags]
         zoned = street.room_between_zones(places, at(gutters.stations, places))
@@ -308,10 +283,11 @@ class Search:
 
     def _lead(self, places: Column, others: Column) -> Column:
         """How far each place is below the highest of the `others` on its run."""
-        gutters = self._gutters
+        street, gutters = self._street, self._gutters
         highest = np.full(len(gutters.first), np.inf)
-        np.minimum.at(highest, gutters.runs[cells_of(others)], at(gutters.along, others))
-        return at(gutters.along, places) - highest[gutters.runs[cells_of(places)]]
+        np.minimum.at(highest, gutters.runs_at(others), street.along(others))
+        lead: Column = street.along(places) - highest[gutters.runs_at(places)]
+        return lead
 
     def _sift(self, kept: Partial, latest: Partial, may_go_on: Mask) -> tuple[Partial, Mask]:
         """Those of `kept` that are still the best in their cells, and which of the `latest` are."""
@@ -339,10 +315,8 @@ class Search:
         begins = np.diff(groups[best], prepend=groups[best[0]] - 1) != 0
         cheapest = costs[best][np.maximum.accumulate(np.where(begins, np.arange(len(best)), 0))]
         extra = costs[best] - cheapest
-        steps = np.ceil(
-            np.log1p(extra / (_FIRST_STEP * self._catalog.costs.min()) * (_GROWTH - 1))
-            / np.log(_GROWTH)
-        )
+        first_step = _FIRST_STEP * self._catalog.costs.min()
+        steps = np.ceil(np.log1p(extra / first_step * (_GROWTH - 1)) / np.log(_GROWTH))
         steps[extra > self._extra[cells[best]]] = np.inf
         ends_a_step = np.append(begins[1:] | (steps[1:] != steps[:-1]), True)
         wanted: Mask = (begins | ends_a_step) & np.isfinite(steps)
@@ -352,15 +326,8 @@ class Search:
         """Whether a little below a node the gutter must carry far less, or ends or is closed."""
         street, gutters = self._street, self._gutters
         most, along = self._most[0], gutters.along
-        reach = (
-            _NEAR
-            * 2
-            * max(
-                street.catalog.all_lengths[-1],
-                street.road.parameter(t.MIN_SPACING, 0.0),
-                street.road.step,
-            )
-        )
+        road, longest = street.road, street.catalog.all_lengths[-1]
+        reach = _NEAR * 2 * max(longest, road.parameter(t.MIN_SPACING, 0.0), road.step)
         above = np.maximum(np.searchsorted(along, along - reach), gutters.first[gutters.runs])
         trouble = most < 0.6 * np.maximum(most[above], most[(above + np.arange(len(most))) // 2])
         trouble[gutters.last[street.runs.endings == Foot.SAG]] = True

@@ -11,13 +11,13 @@ from hydrorate.inlets import dispatch
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import Capacity, capacity_of
-from hydrorate.inlets.road.catalog import Catalog, catalog_of
+from hydrorate.inlets.road.catalog import NO_ENTRY, Catalog, catalog_of
 from hydrorate.inlets.road.given import Given, given_of, run_at
 from hydrorate.inlets.road.gutters import Gutters, Places, at, cells_of, gutters_of
 from hydrorate.inlets.road.road import Road
 from hydrorate.inlets.road.runoff import Runoff
-from hydrorate.inlets.road.runs import LEAST_CROSS_SLOPE, Foot, Runs, runs_of
-from hydrorate.inlets.road.sags import Sags, sags_of
+from hydrorate.inlets.road.runs import Foot, Runs, is_level, runs_of
+from hydrorate.inlets.road.sags import CLEAR, Sags, sags_of
 
 # Lengths that differ by less are equal.
 SLACK = 1e-6
@@ -65,48 +65,65 @@ class Street:
         return self.catalog.lengths(np.arange(len(self.catalog)), self.sags.sections[:, None])
 
     @cached_property
+    def given_nodes(self) -> Rows:
+        """Of the given inlets on grade."""
+        return self.gutters.nodes_at(self.given.runs, self.given.stations)[~self.given.in_sag]
+
+    @cached_property
+    def given_in_sags(self) -> Rows:
+        """By sag, the index of its given inlet, or -1."""
+        given, found = self.given, np.full(len(self.sags), -1)
+        found[self.sags.of_run[given.runs[given.in_sag]]] = np.flatnonzero(given.in_sag)
+        return found
+
+    @cached_property
     def sag_centres(self) -> Column:
         """A given inlet may cover the low point without being centred on it."""
-        given, centres = self.given, self.sags.stations.copy()
-        centres[self.sags.of_run[given.runs[given.in_sag]]] = given.stations[given.in_sag]
-        return centres
+        stated = np.append(self.given.stations, np.nan)[self.given_in_sags]
+        return np.where(np.isnan(stated), self.sags.stations, stated)
 
     @cached_property
     def sag_choices(self) -> Mask:
         """By sag, the entries that may stand there: the one given, or all that are for sags."""
-        given, named = self.given, np.full((len(self.sags), 1), -1)
-        named[self.sags.of_run[given.runs[given.in_sag]], 0] = given.entries[given.in_sag]
+        named = np.append(self.given.entries, NO_ENTRY)[self.given_in_sags, None]
         return np.where(named < 0, self.catalog.in_sag, named == np.arange(len(self.catalog)))
 
+    def along(self, places: Places) -> Column:
+        return at(self.gutters.along, places)
+
+    def sides_at(self, places: Places) -> Rows:
+        return self.runs.sides[self.gutters.runs_at(places)]
+
     def to_foot(self, places: Places) -> Column:
-        gutters = self.gutters
-        return gutters.along[gutters.last[gutters.runs[cells_of(places)]]] - at(
-            gutters.along, places
-        )
+        return self.along(self.gutters.last[self.gutters.runs_at(places)]) - self.along(places)
 
     def flanks(self, places: Places, entries: Rows) -> Mask:
         """Whether those inlets would be for a sag, and within its allowed pond."""
-        ponds = self.sags.ponds[self.gutters.runs[cells_of(places)]]
+        ponds = self.sags.ponds[self.gutters.runs_at(places)]
         return self.catalog.in_sag[entries] & (self.to_foot(places) < ponds)
 
     def rises(self, places: Places) -> Column:
         """How far places lie above the feet of their runs."""
-        runs, on = self.runs, self.gutters.runs[cells_of(places)]
+        runs, on = self.runs, self.gutters.runs_at(places)
         stations = np.array([at(self.gutters.stations, places), runs.feet[on]])
         upper, lower = runs.elevation_at(runs.sides[on], stations)
         rises: Column = np.maximum(upper - lower, 0.0)
         return rises
 
-    def room(self, distances: Column, lengths: Column) -> Column:
-        """The longest inlet that may stand so far from the middle of one of those lengths."""
+    def room(self, distances: Column, lengths: Column, flanks: Mask | bool = False) -> Column:
+        """The longest inlet that may stand so far from the middle of one of those lengths.
+
+        A sag's own may stand closer to one that `flanks` it.
+        """
         if (gap := self.road.parameter(t.MIN_SPACING, None)) is not None:
-            return 2 * (distances - max(float(gap), _APART)) - lengths + SLACK
-        return np.minimum((distances - lengths / 2) / 1.5, 2 * distances - 3 * lengths) + SLACK
+            usual = 2 * (distances - max(float(gap), _APART)) - lengths
+        else:
+            usual = np.minimum((distances - lengths / 2) / 1.5, 2 * distances - 3 * lengths)
+        return np.where(flanks, 2 * (distances - CLEAR) - lengths, usual) + SLACK
 
     def room_between_zones(self, places: Places, stations: Column) -> Column:
         """The longest inlet that stays out of every zone, at `stations` in the places' gutters."""
-        sides = self.runs.sides[self.gutters.runs[cells_of(places)]]
-        room = np.full(len(places), np.inf)
+        sides, room = self.sides_at(places), np.full(len(places), np.inf)
         for side, (starts, ends) in enumerate(self._zones):
             own = np.flatnonzero(sides == side)
             after = np.searchsorted(starts, stations[own])
@@ -118,8 +135,7 @@ class Street:
         """By side: the starts in order, each with the furthest end before it."""
         found = []
         for side in range(self.road.sides):
-            own = self.road.on_side(self.road.zones, side)
-            starts, ends = (self.road.zones[it][own] for it in t.ZONE_ENDS)
+            starts, ends = (self.road.zones_on(side)[it] for it in t.ZONE_ENDS)
             order = np.argsort(starts)
             reached = np.maximum.accumulate(np.append(-np.inf, ends[order]))
             found.append((np.append(starts[order], np.inf), reached))
@@ -127,10 +143,9 @@ class Street:
 
     def holds_water(self, places: Places) -> Mask:
         """No inlet is put on the nearly level part of a transition."""
-        gutters, cells = self.gutters, cells_of(places)
-        steady = self.road.rates[self.runs.sides[gutters.runs[cells]], gutters.sections[cells]] == 0
-        slopes = at(gutters.slopes, places)
-        return ~(slopes < np.where(steady, SLACK, LEAST_CROSS_SLOPE * (1 - SLACK)))
+        rows, slopes = self.gutters.sections[cells_of(places)], at(self.gutters.slopes, places)
+        steady = self.road.rates[self.sides_at(places), rows] == 0
+        return ~np.where(steady, slopes < SLACK, is_level(slopes))
 
     @cached_property
     def crossings(self) -> tuple[Rows, Rows]:
@@ -142,10 +157,8 @@ class Street:
         # The other gutter may begin just here, so it is also looked for a little way on.
         for ahead in (0.0, 0.01):
             on = run_at(runs, 1 - runs.sides[senders], stations + ways * ahead)
-            ends_too = (runs.endings[on] == Foot.CROSSING) & (
-                np.abs(runs.feet[on] - stations) < 0.01
-            )
-            found = (on >= 0) & ~ends_too
+            ends_here = np.abs(runs.feet[on] - stations) < 0.01
+            found = (on >= 0) & ~(ends_here & (runs.endings[on] == Foot.CROSSING))
             nodes[found] = self.gutters.nodes_at(on[found], stations[found])
         return senders, nodes
 
@@ -157,12 +170,8 @@ class Street:
 
 def _check_drains_to_a_curb(road: Road, runs: Runs) -> None:
     middles = (runs.breaks[0][:-1] + runs.breaks[0][1:]) / 2
-    adverse = [
-        road.slope_at(it, middles, road.rows_at(middles)) < -1e-9 for it in range(road.sides)
-    ]
-    nowhere = np.all(adverse, axis=0)
-    for station in runs.breaks[0][:-1][nowhere] if road.sides > 1 or nowhere.all() else ():
+    nowhere = np.all([road.slope_at(it, middles) < -1e-9 for it in range(road.sides)], axis=0)
+    for station in runs.breaks[0][:-1][nowhere] if road.sides > 1 or not len(runs) else ():
         words = "the pavement falls away from every curb; a slope is positive towards its own"
-        raise road.refusal(
-            station, words, (t.SLOPES[0] if road.sides > 1 else g.CROSS_SLOPE).name, "conflict"
-        )
+        field = t.SLOPES[0] if road.sides > 1 else g.CROSS_SLOPE
+        raise road.refusal(station, words, field.name, "conflict")

@@ -1,7 +1,6 @@
 """What `route` cannot see: the limits and the doubts between the inlets, each laid on one."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +9,11 @@ from hydrorate.engine.cases import above, outside
 from hydrorate.engine.units import FOOT
 from hydrorate.engine.verdicts import Remark
 from hydrorate.hydraulics.profile import LEAST_GRADE
-from hydrorate.inlets import limits
+from hydrorate.inlets import inflows, limits
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import ANY_FLOW
 from hydrorate.inlets.road.placed import Placed
 from hydrorate.inlets.road.runs import Foot
-from hydrorate.inlets.road.sags import CLEAR
 from hydrorate.inlets.road.street import SLACK
 
 # Spread goes with this power of the flow, so a flow's share of its limit compares with a spread's.
@@ -75,17 +73,13 @@ def breaches(placed: Placed) -> tuple[Rows, Rows, Column]:
     parts = [(nodes, names, (flows / capacity.flows[storms, nodes]) ** _AS_SPREAD)]
 
     def add(nodes: Rows, name: str, share: float) -> None:
-        parts.append(
-            (nodes, np.full(len(nodes), limits.NAMES.index(name)), np.full(len(nodes), share))
-        )
+        count = len(nodes)
+        parts.append((nodes, np.full(count, limits.NAMES.index(name)), np.full(count, share)))
 
-    for end in (Foot.START, Foot.END):
-        if 0 < (most := street.road.parameter(t.MAX_LEAVING)) < np.inf:
-            add(
-                last[endings == end],
-                t.MAX_LEAVING.name,
-                (placed.ending_at(end) / most) ** _AS_SPREAD,
-            )
+    if 0 < (most := street.road.parameter(t.MAX_LEAVING)) < np.inf:
+        for end in (Foot.START, Foot.END):
+            share = (placed.ending_at(end) / most) ** _AS_SPREAD
+            add(last[endings == end], t.MAX_LEAVING.name, share)
     add(last[street.sags.runs[placed.of_sags < 0].ravel()], "no_inlet", np.inf)
     nodes, names, shares = map(np.concatenate, zip(*parts, strict=True))
     return nodes, names, shares
@@ -105,17 +99,14 @@ def ratios(placed: Placed) -> limits.Ratios:
     def fail(name: str, rows: Rows | Mask) -> None:
         found[name][rows] = np.inf
 
-    lengths, linked = (
-        street.lengths(placed.places, placed.entries),
-        np.flatnonzero(placed.targets >= 0),
-    )
+    lengths = street.lengths(placed.places, placed.entries)
+    linked = np.flatnonzero(placed.targets >= 0)
     fail("zone", lengths > street.room_between_zones(placed.places, placed.stations))
     below = placed.targets[linked]
     distances = np.abs(placed.stations[below] - placed.stations[linked])
     if (furthest := street.road.parameter(t.MAX_SPACING)) < np.inf:
         found[t.MAX_SPACING.name][linked] = (distances - 2 * SLACK) / furthest
-    snug = 2 * (distances - CLEAR) - lengths[linked] + SLACK
-    room = np.where(placed.flanks[linked], snug, street.room(distances, lengths[linked]))
+    room = street.room(distances, lengths[linked], placed.flanks[linked])
     as_built = (placed.given[linked] >= 0) & (placed.given[below] >= 0)
     exempt = as_built & (placed.flanks[linked] | (t.MIN_SPACING.name not in street.road.parameters))
     fail(t.MIN_SPACING.name, linked[(lengths[below] > room + SLACK) & ~exempt])
@@ -145,10 +136,8 @@ def doubts(placed: Placed) -> dict[Remark, Rows]:
         remark: np.flatnonzero(np.isin(street.gutters.sections, rows))
         for remark, rows in street.road.sections.verdicts.remarked().items()
     }
-    for remark, rows in street.road.inflows.verdicts.remarked().items():
-        found[replace(remark, message=f"an inflow's {remark.message}")] = street.runoff.inflows[
-            rows
-        ]
+    for remark, rows in inflows.remarks_on(street.road.inflows).items():
+        found[remark] = street.runoff.inflows[rows]
     # `route` judges the time of an inlet's water, but not that below a run's last inlet.
     seconds = placed.catchments.seconds[len(placed.layout.places) :]
     for storm in street.road.storms:
