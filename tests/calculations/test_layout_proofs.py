@@ -16,6 +16,7 @@ from exhaustive import could_hold, least_cost
 from hydrorate.curb_inlet import layout, route
 from hydrorate.inlets.road import gutters, placement, search
 from march import ACRE, Road, march
+from roads import seeded_road
 
 ALL = bool(os.environ.get("ALL_ROADS"))
 # 26 has a dip, 28 a gutter that begins level across, and 39 needs its inlets packed just so.
@@ -110,7 +111,7 @@ def test_the_thinned_search_costs_under_two_percent_more_than_the_exact_one(monk
 
 
 def test_the_search_keeps_no_more_layouts_a_kilometre_on_a_longer_grade(monkeypatch):
-    """If none waited, 16 km would have three times as many a kilometre as 4 km."""
+    """If none waited, 8 km would have three times as many a kilometre as 2 km."""
     run, kept = search.Search.run, []
 
     def counted(*arguments):
@@ -120,14 +121,19 @@ def test_the_search_keeps_no_more_layouts_a_kilometre_on_a_longer_grade(monkeypa
     monkeypatch.setattr(search.Search, "run", counted)
     road = {"cross_slope": 0.02, "manning_n": 0.016, "drained_width": 12, "max_spread": 2.5}
     road |= {"runoff_coefficient": 0.9, "rainfall_intensity": 150}
-    lengths = pl.Series([2.5, 2.75, 3.0, 3.25, 3.5])
-    catalog = {"name": list("ABCDE"), "cost": 2000 + 1000 * lengths, "inlet_length": lengths}
-    for metres in (4000, 16_000):
+    lengths = pl.Series([1.0, 2.0, 3.0, 4.0, 5.0])
+    catalog = {"name": list("ABCDE"), "cost": 500 + 1000 * lengths, "inlet_length": lengths}
+    for metres in (2000, 8000):
         profile = pl.DataFrame({"station": [0, metres], "elevation": [metres * 15 // 1000, 0]})
         layout(table=profile, catalog=pl.DataFrame(catalog), **road)
     short, long = kept
-    print(short, long)
-    assert long / 16 < 1.5 * short / 4
+    assert long / 8 < 1.5 * short / 2
+
+
+@pytest.mark.parametrize(("seed", "given", "inlets"), [(3, {}, 15), (7, {"fixed": [100, 260]}, 19)])
+def test_a_layout_that_waits_does_not_give_way_to_one_of_more_inlets(seed, given, inlets):
+    """The counts are those of a search in which none waits."""
+    assert len(layout(**seeded_road(seed, points=7), **given)) == inlets
 
 
 @every_road

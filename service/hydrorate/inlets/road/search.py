@@ -39,12 +39,14 @@ _LONGEST_LEAD = 250.0
 class Partial:
     """Partial layouts. A run's top stands for one with no inlet, whose entry is `NO_ENTRY`.
 
-    `parents` number the ones that they were made from. The flows are by storm.
+    `counts` are of their inlets, and `parents` number the ones that they were made from. The flows
+    are by storm.
     """
 
     places: Column
     entries: Rows
     costs: Column
+    counts: Rows
     parents: Rows
     arriving: Column
     bypass: Column
@@ -132,8 +134,8 @@ class Search:
 
     def run(self, runs: Rows) -> Found:
         gutters, dry = self._gutters, np.zeros((len(self._most), len(runs)))
-        tops = gutters.first[runs].astype(float)
-        kept = latest = Partial(tops, np.full(len(runs), NO_ENTRY), dry[0], runs * 0, dry, dry)
+        tops, none = gutters.first[runs].astype(float), np.zeros_like(runs)
+        kept = latest = Partial(tops, np.full(len(runs), NO_ENTRY), dry[0], none, none, dry, dry)
         history, whole, flows, count = [], [], [], 0
         goes_on, waiting = np.ones(len(runs), bool), latest[:0]
         while len(latest):
@@ -254,8 +256,8 @@ class Search:
         useful = np.flatnonzero(sizes > 0)
         by_node = cells * (len(catalog.all_lengths) + 1) + sizes
         groups = np.where((places == cells)[useful], by_node[useful], -1 - useful)
-        best = self._best(groups, cells[useful], layouts.costs[rows[useful]], flows[:, useful])
-        kept = useful[best]
+        above = layouts.costs[rows[useful]], layouts.counts[rows[useful]]
+        kept = useful[self._best(groups, cells[useful], *above, flows[:, useful])]
         rows, places, flows = rows[kept], places[kept], flows[:, kept]
         cells, fixed, room = cells[kept], fixed[kept], room[kept]
 
@@ -268,9 +270,9 @@ class Search:
         if self._budgets is not None:
             suits &= costs <= self._budgets[gutters.runs[cells]]
         entry, at_ = np.nonzero(suits & (street.lengths(places, entries) <= room))
-        places, arriving = places[at_], flows[:, at_]
-        bypass = street.bypass(places, entry, arriving)
-        return Partial(places, entry, costs[entry, at_], count + rows[at_], arriving, bypass)
+        rows, places, arriving = rows[at_], places[at_], flows[:, at_]
+        counts, bypass = layouts.counts[rows] + 1, street.bypass(places, entry, arriving)
+        return Partial(places, entry, costs[entry, at_], counts, count + rows, arriving, bypass)
 
     def room_at(self, places: Places) -> Column:
         """The longest inlet that the place itself has room for."""
@@ -303,12 +305,16 @@ class Search:
             lengths = self._catalog.all_lengths
             sizes = np.searchsorted(lengths, self._street.lengths(both.places, both.entries))
             groups = cells * len(lengths) + sizes
-        best = self._best(groups, cells, both.costs, flows)
+        best = self._best(groups, cells, both.costs, both.counts, flows)
         goes_on = np.zeros(len(latest), bool)
         goes_on[rows[best[best >= len(kept)] - len(kept)]] = True
         return kept[best[best < len(kept)]], goes_on
 
-    def _best(self, groups: Rows, cells: Rows, costs: Column, flows: Column) -> Rows:
+    def _best(self, groups: Rows, cells: Rows, costs: Column, counts: Rows, flows: Column) -> Rows:
+        """Of each group, the cheapest, and for each step in cost the one that lets least pass.
+
+        None gives way to a dearer one of more inlets, which would add an inlet to the whole run.
+        """
         best = unbeaten(groups, costs, flows)
         if self._budgets is not None or not len(best):
             return best
@@ -318,7 +324,8 @@ class Search:
         first_step = _FIRST_STEP * self._catalog.costs.min()
         steps = np.ceil(np.log1p(extra / first_step * (_GROWTH - 1)) / np.log(_GROWTH))
         steps[extra > self._extra[cells[best]]] = np.inf
-        ends_a_step = np.append(begins[1:] | (steps[1:] != steps[:-1]), True)
+        differs = (steps[1:] != steps[:-1]) | (np.diff(counts[best]) > 0)
+        ends_a_step = np.append(begins[1:] | differs, True)
         wanted: Mask = (begins | ends_a_step) & np.isfinite(steps)
         return best[wanted]
 
