@@ -40,7 +40,7 @@ CONSTANTS = {
     "gates.checks": "_BARELY_DROWNED check_direction check_in_water check_reach check_result:1",
     "gates.doubts": "_SAME_RUNS _ANOTHER_GATE",
     "gates.levels": "_ELEVATIONS _LONG_DROP _NEAR_DATUM _HIGH_HEAD _SUSPICIOUS_DROP "
-    "_READING_ERROR _NINES _SHORT_CODES _DRAWN_DOWN",
+    "_READING_ERROR _NINES _SHORT_CODES DRAWN_DOWN",
     "gates.structure": "_WIDEST_ASSUMED _MOST_LEFT_OPEN",
     "gates.rating.cells": "MOST_CELLS _DEFAULT_STEPS _even_openings:0.8 _even_openings:0.7",
     "inlets.glossary": "*",
@@ -63,7 +63,7 @@ CONSTANTS = {
     "engine.column_scale": "add",
     "engine.quantities": "longest LONGEST_TEXT",
     "engine.units": "FOOT INCH GALLON LITRE MINUTE INTENSITY AREA",
-    "engine.wording": "rounded_inwards:6",
+    "engine.wording": "rounded_inwards:5",
 }
 # Faults that are no number: the module, a text in it, and what replaces that.
 EDITS = (
