@@ -2,10 +2,11 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
 from msgspec import Raw
 
@@ -31,7 +32,6 @@ _NOT_READ = {
     b"\x1f\x8b": "compressed with gzip; unpack it first",
     b"%PDF": "a PDF, not a table",
 }
-_LAYERS = ("gpkg", "shp")
 _JSON_START = re.compile(r"\{|\[\s*([\[\]{\"0-9-]|null|true|false|$)")
 
 
@@ -56,8 +56,7 @@ def _open(source: Path, reading: Reading) -> Table:
                 format = "shp"
             elif format == "shp" and source.suffix.lower() != ".shp":
                 raise Unreadable("a .shp has no fields; zip it with its .dbf, .shx and .prj")
-            own = [format] if format in _LAYERS else []
-            table: Table = _module(format).read(source, reading, *own)
+            table: Table = _function(format, "read")(source, reading)
             return table
     return _open_text(source, reading)
 
@@ -101,14 +100,12 @@ def _open_text(source: Path, reading: Reading) -> Table:
 def writer_of(format: str) -> Writer:
     if format not in FORMATS:
         raise Refused(f"format {format!r} is not one of {', '.join(FORMATS)}", "format")
-    writer: Writer = _module(format).write
-    return partial(_module(format).write, format=format) if format in _LAYERS else writer
+    return _function(format, "write")
 
 
-def _module(format: str) -> ModuleType:
+def _function(format: str, name: str) -> Callable[..., Any]:
     """Imported on demand, since pyarrow and GDAL are slow to load."""
-    return (
-        with_gdal("gis")
-        if format in _LAYERS
-        else import_module(f"hydrorate.tables.formats.{format}")
-    )
+    is_layer = format in ("gpkg", "shp")
+    module = with_gdal("gis") if is_layer else import_module(f"hydrorate.tables.formats.{format}")
+    function: Callable[..., Any] = getattr(module, name)
+    return partial(function, format=format) if is_layer else function

@@ -6,7 +6,6 @@ from hydrorate.engine.declaration import Calculation, Declaration, Either
 from hydrorate.engine.options import UNITS
 from hydrorate.engine.quantities import Choice, Label, Series
 from hydrorate.engine.verdicts import Remark
-from hydrorate.engine.wording import unknown_name
 from hydrorate.errors import Refused
 from hydrorate.tables.columns.meaning import resembles
 from hydrorate.tables.columns.numbered import check_none_left_out, lists_given, numbered_lists
@@ -26,18 +25,14 @@ def check_columns(
     unused: Unused,
 ) -> None:
     """That each input has one source, and that no column which may matter is passed over."""
-    listed_in_columns = lists_given(declared.inputs, sources)
+    in_columns = {*sources, *lists_given(declared.inputs, sources)}
     for name in request.constants:
-        if name in listed_in_columns:
-            message = f"{name} is given both for all rows and in numbered columns; drop one of them"
-            raise Refused(message, name, "conflict", ways_on=wanted.ways_to_map(name, [""]))
-        if name not in declared.constants:
-            raise unknown_name(name, declared.constants)
-        if name in sources:
+        if name in in_columns:
+            where = f"column {sources[name].header!r}" if name in sources else "numbered columns"
             aside = wanted.mapping_with({name: ""})
             raise Refused(
-                f"{name} is given both for all rows and in column {sources[name].header!r}; drop "
-                f"the one value, or set the column aside with columns={aside}",
+                f"{name} is given both for all rows and in {where}; drop the one value, or set "
+                f"the column aside with columns={aside}",
                 name,
                 "conflict",
                 ways_on=[{"columns": aside}],
@@ -45,16 +40,13 @@ def check_columns(
     if len(table.headers) == (table.geometry is not None) and not len(next(table.blocks([]))):
         return  # With no columns and no rows, as in `[]`, nothing is missing.
 
-    given = {*sources, *listed_in_columns, *request.constants}
+    given = {*in_columns, *request.constants}
     if lacking := declared.lacking(given, request.options):
-        free = unused.headers.values()
-        raise missing_columns(
-            lacking, wanted, table.headers, free, or_constant=request.takes_constants
-        )
+        free, once = unused.headers.values(), request.takes_constants
+        raise missing_columns(lacking, wanted, table.headers, free, or_constant=once)
     if declared.closed:
-        unused.check_none_has_numbers(
-            [it for it in declared.inputs.values() if it.name not in sources]
-        )
+        absent = [it for it in declared.inputs.values() if it.name not in sources]
+        unused.check_none_has_numbers(absent)
     named_choices = [
         it
         for name, it in sources.items()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from hydrorate.errors import Unreadable
 from hydrorate.tables import verbatim
 from hydrorate.tables.crs import DEGREES, crs_text
 from hydrorate.tables.formats import esri_shapes
-from hydrorate.tables.formats.geojson import FeatureTable
+from hydrorate.tables.formats.geojson import FeatureTable, member
 from hydrorate.tables.formats.json_text import Members, member_parts, write_items
 from hydrorate.tables.geometry import as_wkb, reshaped, shapes_in, with_gdal
 from hydrorate.tables.request import Limits
@@ -37,11 +36,11 @@ class EsriTable(FeatureTable):
     format, _own = "esrijson", "attributes"
 
     def __init__(self, collection: Members, limits: Limits) -> None:
-        self._fields = decoded(collection.get("fields", b"null"), list[dict[str, Any]] | None) or []
+        self._fields = member(collection, "fields", list[dict[str, Any]]) or []
         declared = [field["name"] for field in self._fields if isinstance(field.get("name"), str)]
         super().__init__(collection, limits, declared)
         dates = [it.get("name") for it in self._fields if it.get("type") == "esriFieldTypeDate"]
-        aliases = decoded(collection.get("fieldAliases", b"null"), dict[str, Any] | None) or {}
+        aliases = member(collection, "fieldAliases", dict[str, Any]) or {}
         aliases |= {str(it.get("name")): it["alias"] for it in self._fields if "alias" in it}
         self.aliases = {name: it for name, it in aliases.items() if isinstance(it, str)}
         self._dates = {at for at, name in enumerate(self.headers) if name in dates}
@@ -51,7 +50,7 @@ class EsriTable(FeatureTable):
     def _crs(self, first_shape: Raw) -> str | None:
         """A set that names no system has that of its first shape."""
         for holder in (self._collection, decoded(first_shape, Members | None) or {}):
-            if crs := _crs_of(decoded(holder.get("spatialReference", b"null"), Any)):
+            if crs := _crs_of(member(holder, "spatialReference")):
                 return crs
         return None
 
@@ -62,24 +61,24 @@ class EsriTable(FeatureTable):
         cells |= {at: _dates(cells[at]) for at in self._dates & cells.keys()}
         if self.geometry and (at := self.geometry.position) in cells:
             shapes = [decoded(it, dict[str, Any] | None) for it in self._others[at][rows]]
-            references = [
-                it["spatialReference"] for it in shapes if it and "spatialReference" in it
-            ]
-            stated = decoded(self._collection.get("spatialReference", b"null"), Any)
-            if any(map(_loses_height, [stated, *references])):
-                raise Unreadable(
-                    "a vertical coordinate system is converted only by EPSG codes; give them as "
-                    "latestWkid and latestVcsWkid, or ask for the answer in the file's own format"
-                )
-            systems = set(map(_crs_of, references))
-            if systems - {None, self.geometry.crs} or "transform" in self._collection:
-                raise Unreadable(
-                    "shapes that are quantized, or in several coordinate systems, cannot be "
-                    "converted; ask for the answer in the file's own format"
-                )
+            self._check_convertible(shapes)
             has_z, has_m = (self._collection.get(it) == Raw(b"true") for it in ("hasZ", "hasM"))
             cells[at] = esri_shapes.to_wkb(shapes, has_z, has_m)
         return cells, faults
+
+    def _check_convertible(self, shapes: Iterable[dict[str, Any] | None]) -> None:
+        references = [it.get("spatialReference") for it in shapes if it]
+        if any(map(_loses_height, [member(self._collection, "spatialReference"), *references])):
+            raise Unreadable(
+                "a vertical coordinate system is converted only by EPSG codes; give them as "
+                "latestWkid and latestVcsWkid, or ask for the answer in the file's own format"
+            )
+        systems = set(map(_crs_of, references)) - {None, self.geometry and self.geometry.crs}
+        if systems or "transform" in self._collection:
+            raise Unreadable(
+                "shapes that are quantized, or in several coordinate systems, cannot be "
+                "converted; ask for the answer in the file's own format"
+            )
 
     def write_back(self, target: Path, answered: Iterable[Answered], placement: Placement) -> None:
         answered = [Answered(block, by_position(map(_held, it))) for block, it in answered]
@@ -94,7 +93,7 @@ class EsriTable(FeatureTable):
                 for name in [str(field.get("name"))]
             ]
             self._collection["fields"] = Raw(ENCODER.encode([*own, *new.values()]))
-        if aliases := decoded(self._collection.get("fieldAliases", b"null"), Members | None):
+        if aliases := member(self._collection, "fieldAliases", Members):
             added = {name: name for name in names if name not in aliases}
             self._collection["fieldAliases"] = Raw(ENCODER.encode(aliases | added))
         super().write_back(target, answered, placement)
@@ -102,32 +101,26 @@ class EsriTable(FeatureTable):
 
 def _labels(collection: Members, fields: Sequence[dict[str, Any]]) -> dict[str, dict[str, str]]:
     """By field. Subtypes name the codes of one field, and may each give others another domain."""
-    domains = {str(it.get("name")): [it.get("domain")] for it in fields}
-    named: dict[str, list[tuple[object, object]]] = {}
+    subtypes: list[dict[str, Any]] = [{}]
+    labels = {}
     for field_key, list_key, code_key in _SUBTYPES:
-        if subtypes := decoded(collection.get(list_key, b"null"), list[dict[str, Any]] | None):
-            field = str(decoded(collection.get(field_key, b"null"), Any)).casefold()
-            named = {field: [(it.get(code_key), it.get("name")) for it in subtypes]}
-            domains = {
-                name: [_domain_in(it, name) or own for it in subtypes]
-                for name, (own,) in domains.items()
-            }
+        if listed := member(collection, list_key, list[dict[str, Any]]):
+            subtypes, field = listed, str(member(collection, field_key)).casefold()
+            labels[field] = labels_of((it.get(code_key), it.get("name")) for it in subtypes)
             break
     return {
-        name: labels_of(named.get(name.casefold()) or chain.from_iterable(map(_coded, each)))
-        for name, each in domains.items()
+        name: labels.get(name.casefold())
+        or labels_of(pair for subtype in subtypes for pair in _coded_values(it, subtype))
+        for it in fields
+        for name in [str(it.get("name"))]
     }
 
 
-def _domain_in(subtype: dict[str, Any], name: str) -> Any:
-    """None where the subtype inherits the field's own."""
+def _coded_values(field: dict[str, Any], subtype: dict[str, Any]) -> list[tuple[object, object]]:
     domains = subtype.get("domains")
-    domain = domains.get(name) if isinstance(domains, dict) else None
-    return domain if isinstance(domain, dict) and domain.get("type") != "inherited" else None
-
-
-def _coded(domain: Any) -> list[tuple[object, object]]:
-    match domain:
+    own = domains.get(str(field.get("name"))) if isinstance(domains, dict) else None
+    inherited = not isinstance(own, dict) or not own or own.get("type") == "inherited"
+    match field.get("domain") if inherited else own:
         case {"codedValues": list(values)}:
             return [(it.get("code"), it.get("name")) for it in values if isinstance(it, dict)]
     return []

@@ -95,7 +95,7 @@ class GeoJsonTable(FeatureTable):
     format, _own = "geojson", "properties"
 
     def _crs(self, first_shape: Raw) -> Any:
-        match decoded(self._collection.get("crs", NULL), Any):
+        match member(self._collection, "crs"):
             case None:
                 # Programs also leave it out for a projected layer whose system they do not know.
                 first = _FIRST_POINT.search(first_shape)
@@ -108,6 +108,11 @@ class GeoJsonTable(FeatureTable):
             case {"type": "EPSG", "properties": {"code": code}}:
                 return f"EPSG:{code}"
         return None
+
+
+def member(members: Members, name: str, shape: Any = Any) -> Any:
+    """None if it is null, or not there."""
+    return decoded(members.get(name, NULL), shape | None)
 
 
 def _check_whole(collection: Members) -> None:
@@ -143,8 +148,8 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
         file.write(b'{"type":"FeatureCollection",')
         if crs and crs not in DEGREES:
             name = re.sub(r"^(\w+):(\w+)$", r"urn:ogc:def:crs:\1::\2", crs)
-            member = {"type": "name", "properties": {"name": name}}
-            file.write(b'"crs":' + msgspec.json.encode(member) + b",")
+            named = {"type": "name", "properties": {"name": name}}
+            file.write(b'"crs":' + msgspec.json.encode(named) + b",")
         file.write(b'"features":')
         write_items(file, map(parts, reshaped(heading, frames, as_geojson)))
         file.write(b"}")

@@ -149,24 +149,20 @@ def _delivered(target: Path, format: str, name: str) -> Iterator[Path]:
 
 
 def _write(table: pa.Table, target: Path, geometry: int | None, **options: Any) -> None:
-    names = table.column_names
-    if target.suffix.lower() == ".shp":
+    is_shapefile = target.suffix == ".shp"
+    if is_shapefile:
         if geometry is None:
-            raise Refused(
-                "a shapefile needs geometry, and this table has none", "format", "unsupported"
-            )
+            message = "a shapefile needs geometry, and this table has none"
+            raise Refused(message, "format", "unsupported")
         _check_numbers_fit(table)
-        names = distinct(
-            [name[:SHAPEFILE_NAME_LENGTH] for name in names], [], SHAPEFILE_NAME_LENGTH
-        )
-    else:
-        names = distinct(names, [])
+    width = SHAPEFILE_NAME_LENGTH if is_shapefile else None
+    names = distinct([name[:width] for name in table.column_names], [], width)
     fields = [field.with_name(name) for field, name in zip(table.schema, names, strict=True)]
     table = pa.table(table.columns, schema=pa.schema(fields))
     geometry_name = None if geometry is None else names[geometry]
     with gdal_errors(writing_in=target.parent):
         pyogrio.write_arrow(table, target, geometry_name=geometry_name, **options)
-    if target.suffix == ".shp":
+    if is_shapefile:
         gis_files.check_written(target, len(table))
 
 
@@ -210,20 +206,19 @@ read = LayerTable
 def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path, format: str) -> None:
     flat = (by_position(map(_flat, frame)) for frame in frames)
     table, geometry = batches_of(heading, flat).read_all(), heading.geometry
-    options: dict[str, Any] = {}
-    if format == "gpkg":
-        options["layer"] = target.stem
-        options["layer_options"] = {"FID": distinct(["fid"], heading.names)[0]}
-        options["dataset_options"] = {"VERSION": "1.3"}  # Older programs warn of anything later.
+    place = geometry.position if geometry else None
+    options, own = dict[str, Any](), dict[str, str]()
     if geometry:
         options["crs"] = for_gdal(geometry.crs)
-        options["geometry_type"], more = _geometry_type(table.column(geometry.position), format)
-        if format == "gpkg":
-            fields = [it for at, it in enumerate(heading.names) if at != geometry.position]
-            more["GEOMETRY_NAME"] = distinct(["geom"], fields)[0]
-        options["layer_options"] = options.get("layer_options", {}) | more
+        options["geometry_type"], own = _geometry_type(table.column(place), format)
+    if format == "gpkg":
+        fields = [it for at, it in enumerate(heading.names) if at != place]
+        own["FID"] = distinct(["fid"], heading.names)[0]
+        own["GEOMETRY_NAME"] = distinct(["geom"], fields)[0]
+        # Older programs warn of any later version.
+        options |= {"layer": target.stem, "dataset_options": {"VERSION": "1.3"}}
     with _delivered(target, format, target.stem) as path:
-        _write(table, path, geometry.position if geometry else None, **options)
+        _write(table, path, place, layer_options=own, **options)
 
 
 def _flat(column: pl.Series) -> pl.Series:

@@ -27,6 +27,6 @@ def gdal_errors(writing_in: Path | None = None) -> Iterator[None]:
             warnings.filterwarnings("ignore", re.escape(MEASURED))
             yield
     except (DataSourceError, DataLayerError) as error:
-        if writing_in and gis_files.lacks_room(writing_in, error):
-            raise gis_files.no_space() from error
+        if writing_in:
+            gis_files.check_room(writing_in, error)
         raise Unreadable(f"GDAL reports: {error}") from None

@@ -58,8 +58,7 @@ def copy_geopackage(source: Path, target: Path) -> Path:
             with closing(sqlite3.connect(target)) as copy:
                 file.backup(copy)
         except sqlite3.OperationalError as error:
-            if lacks_room(target.parent, error):
-                raise no_space() from error
+            check_room(target.parent, error)
             raise
     return target
 
@@ -84,17 +83,15 @@ def _read_only(source: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{source.as_uri()}?{'immutable=1' if at_rest else 'mode=ro'}", uri=True)
 
 
-def lacks_room(folder: Path, failure: Exception) -> bool:
-    """Whether a write failed for that. Only trying shows a quota, or a cap on a file's size."""
-    try:
-        with TemporaryFile(dir=folder) as trial:
-            trial.write(bytes(_LEAST_ROOM))
-    except OSError:
-        return True
-    return any(words in str(failure) for words in _NO_ROOM)
+def check_room(folder: Path, failure: Exception) -> None:
+    """That a write did not fail for lack of it. Only trying shows a quota, or a cap on a size."""
+    with TemporaryFile(dir=folder) as trial:
+        trial.write(bytes(_LEAST_ROOM))
+    if any(words in str(failure) for words in _NO_ROOM):
+        raise _no_space() from failure
 
 
-def no_space() -> OSError:
+def _no_space() -> OSError:
     return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
@@ -116,7 +113,7 @@ def check_written(shapes: Path, count: int) -> None:
     fields = shapes.with_suffix(".dbf")
     rows, start, width = struct.unpack_from("<IHH", _header(fields), 4)
     if rows != count or not 0 < start + rows * width <= fields.stat().st_size:
-        raise no_space()
+        raise _no_space()
 
 
 def _header(path: Path) -> bytes:

@@ -38,7 +38,8 @@ def write(heading: Heading, frames: Iterable[pl.DataFrame], target: Path) -> Non
         for column, code in enumerate(("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")):
             results.write_blank(0, column, None, new.add_format({"num_format": code}))
     book = Workbook(blank.getvalue(), Limits())
-    list((sheet := Sheet(book, "Results")).scan)
+    sheet = Sheet(book, "Results")
+    list(sheet.scan)  # Which finds where the rows go
     before, after = sheet.around()
 
     def rows_xml(columns: Sequence[pl.Series], first: int) -> bytes:
