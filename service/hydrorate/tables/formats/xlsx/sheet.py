@@ -12,7 +12,8 @@ from xlsxwriter.utility import xl_col_to_name
 from hydrorate.arrays import Rows
 from hydrorate.tables import verbatim
 from hydrorate.tables.formats.xlsx.package import Workbook
-from hydrorate.tables.formats.xlsx.parsing import Element, Scan, damaged, decoded, tree, xml_of
+from hydrorate.tables.formats.xlsx.parsing import Element, damaged, decoded, tree, xml_of
+from hydrorate.tables.formats.xlsx.plain_rows import SheetScan
 from hydrorate.tables.request import MAX_COLUMNS
 
 LAST_ROW = 2**20
@@ -39,7 +40,7 @@ class Sheet:
     def __init__(self, book: Workbook, name: str) -> None:
         self.book, (self.part, self.entry) = book, book.sheets[name]
         self.xml = book.read(self.part)
-        self.scan = Scan(self.xml, "sheetData")
+        self.scan = SheetScan(self.xml)
 
     @cached_property
     def root(self) -> Element:
@@ -83,8 +84,9 @@ class Sheet:
 
     def _tokens(self, cells: pl.DataFrame) -> pl.Series:
         tokens = pl.repeat(None, len(cells), dtype=pl.String, eager=True)
-        filled = cells.with_row_index().filter(pl.col("value") != "", pl.col("t") != "end")
-        for (kind,), some in filled.select("index", "t", "s", "value").group_by("t"):
+        kinds = cells["t"].set(cells["value"].fill_null("") == "", "end")
+        for kind in set(kinds.unique()) - {"end"}:
+            some = cells.select("s", "value").with_row_index().filter(kinds == kind)
             if kind == "n":
                 found = self._numbers(some["value"].str.strip_chars(), some["s"])
             elif kind == "b":

@@ -83,12 +83,14 @@ def cells_xml(
         )
         return pl.select(pl.coalesce(kinds)).to_series()
 
-    row, cells = pl.lit(rows.cast(pl.String)), []
-    for index, rest in enumerate(map(pl.lit, by_type(columns, after_address)), first_column):
+    row, cells = pl.lit(rows.cast(pl.String) + '"'), []
+    for index, rest in enumerate(by_type(columns, after_address), first_column):
         _check_holds(index + 1, MAX_COLUMNS, "columns")
         if styles is not None:
-            rest = pl.format(' s="{}"{}', pl.lit(styles), rest.fill_null("/>"))
-        cells.append(pl.format(f'<{prefix}c r="{xl_col_to_name(index)}{{}}"{{}}', row, rest))
+            rest = ' s="' + styles.cast(pl.String) + '"' + rest.fill_null("/>")
+        parts = [pl.lit(f'<{prefix}c r="{xl_col_to_name(index)}'), row, pl.lit(rest)]
+        # Joined first, a blank cell is left out whole.
+        cells += [pl.concat_str(parts)] if rest.has_nulls() else parts
     nothing = pl.lit(pl.repeat("", len(rows), eager=True))
     return pl.select(pl.concat_str(nothing, *cells, ignore_nulls=True)).to_series()
 
@@ -98,7 +100,6 @@ def _contents(
 ) -> list[tuple[str, str, pl.Series]]:
     """For each kind of cell: its attributes, the tags around its value, and the values of it."""
     value = f"<{prefix}v>{{}}</{prefix}v>"
-    text = f'<{prefix}is><{prefix}t xml:space="preserve">{{}}</{prefix}t></{prefix}is>'
     dtype = column.dtype
     if dtype.is_float():
         return [("", value, as_json(column))]
@@ -113,7 +114,10 @@ def _contents(
         bits = (tokens == "true").cast(pl.UInt8).cast(pl.String)
         others = [("", value, tokens.set(~number, None)), (' t="b"', value, bits.set(~truth, None))]
         column = verbatim.unquoted(tokens.set(number | truth, None))
-    return [*others, (' t="inlineStr"', text, _escaped(column))]
+    texts = _escaped(column)
+    spaces = ' xml:space="preserve"' * bool(texts.str.contains(r"\s").any())
+    text = f"<{prefix}is><{prefix}t{spaces}>{{}}</{prefix}t></{prefix}is>"
+    return [*others, (' t="inlineStr"', text, texts)]
 
 
 def _escaped(column: pl.Series) -> pl.Series:
