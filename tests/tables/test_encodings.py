@@ -6,8 +6,6 @@ import random
 import pytest
 
 from hydrorate.errors import Refused, Unreadable
-from hydrorate.inlets import glossary
-from hydrorate.tables.measurements import read_columns
 
 STREETS = [
     ("gbk", "gb18030", ["长安街", "南京西路", "解放大道"]),
@@ -76,12 +74,6 @@ def test_the_caller_can_name_the_encoding(answer, name, street):
     assert answer(content, "json").column("name") != [street]
     assert answer(content, "json", encoding=name).column("name") == [street]
     assert answer(content, encoding=name).summary.media_type.endswith(f"charset={name.lower()}")
-
-
-def test_measurements_take_an_encoding_too(tmp_path):
-    (tmp_path / "runs").write_bytes("Q,Łąka\n0.01,1\n".encode("cp1250"))
-    runs = read_columns(tmp_path / "runs", [glossary.GUTTER_FLOW], "si", None, encoding="cp1250")
-    assert runs.table.headers == ["Q", "Łąka"]
 
 
 def test_a_byte_order_mark_beats_the_name(answer):

@@ -10,10 +10,11 @@ import polars as pl
 from hydrorate.engine.declaration import Calculation
 from hydrorate.errors import Refused
 from hydrorate.tables.columns.meaning import is_unit
+from hydrorate.tables.columns.sources import names_of
 from hydrorate.tables.crs import DEGREES, crs_text
 from hydrorate.tables.files import writer_of
 from hydrorate.tables.inputs import TableInputs
-from hydrorate.tables.request import FORMATS, BatchRequest, Limits
+from hydrorate.tables.request import FORMATS, BatchRequest
 from hydrorate.tables.results import distinct, in_other_units, no_results, placement_of
 from hydrorate.tables.table import Answered, Block, Heading, Placement, Table, by_position
 
@@ -57,7 +58,7 @@ def write_beside(
         blocks = table.blocks(()) if already_read else inputs.blocks()
     else:
         blocks = table.blocks(range(len(table.headers)))
-    answered = map(answer, _within(request.limits, len(table.headers), blocks))
+    answered = map(answer, table.within(request.limits, blocks))
     if same_layout:
         table.write_back(target, answered, placement)
         return Written(format, table.media_type or FORMATS[format].media_type)
@@ -74,18 +75,10 @@ def _check_prefix(prefix: str) -> None:
         raise Refused(f"prefix must be at most {_LONGEST_PREFIX} printable characters", "prefix")
 
 
-def _within(limits: Limits, columns: int, blocks: Iterable[Block]) -> Iterator[Block]:
-    rows = 0
-    for block in blocks:
-        rows += len(block)
-        limits.check_shape(rows, columns)
-        yield block
-
-
 def _converted(
     table: Table, answered: Iterable[Answered], placement: Placement, format: str
 ) -> tuple[Heading, Iterator[pl.DataFrame]]:
-    own = [header or f"column_{at + 1}" for at, header in enumerate(table.headers)]
+    own = names_of(table.headers)
     for at, unit in table.stated_units.items():
         if at < len(own) and is_unit(unit):
             own[at] += f" ({unit})"

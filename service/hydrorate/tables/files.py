@@ -14,7 +14,7 @@ from hydrorate.errors import Refused, Unreadable
 from hydrorate.tables.damage import ZIP_ERRORS, parsing
 from hydrorate.tables.encoding import as_text_file, check_encoding
 from hydrorate.tables.formats import csv, esrijson, geojson, json, json_objects, json_text
-from hydrorate.tables.formats.shapefile import SHAPEFILE_START, shapefiles_in
+from hydrorate.tables.formats.gis_files import SHAPEFILE_START, shapefiles_in
 from hydrorate.tables.geometry import with_gdal
 from hydrorate.tables.request import FORMATS
 from hydrorate.tables.table import Reading, Table, Writer

@@ -64,7 +64,6 @@ def read_columns(
     units: Units | None,
     columns: str | None,
     sheet: str | None = None,
-    encoding: str | None = None,
     constants: Sequence[Input] = (),
     ignore: str | None = None,
     header_row: int | None = None,
@@ -74,7 +73,7 @@ def read_columns(
     `constants` are inputs that the caller gives beside the file, as numbers without a unit.
     """
     wanted = Wanted({quantity.name: quantity for quantity in quantities}, columns, ignore)
-    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, encoding, header_row))
+    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, header_row=header_row))
     sources = described_sources(table, wanted)
     unused = Unused(table, wanted, [it.position for it in sources.values()])
     checks = UnitChecks(table, sources.values(), wanted, unused, units)

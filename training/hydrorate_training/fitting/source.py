@@ -55,7 +55,6 @@ def read(source: Source, wanted: Iterable[Input]) -> Measurements:
         source.units,
         source.columns,
         source.sheet,
-        None,
         bare,
         source.ignore,
         source.header_row,

@@ -84,14 +84,14 @@ def units_in(header: str, item: Input) -> list[str]:
     """All that stands where a unit would, known or not: in brackets, at the end, or anywhere."""
     if not _units(item):
         return []
+    (words, notes), units = _parts(header), _units(item)
     bracketed = [
         part
-        for text in _parts(header).bracketed
+        for text in notes
         if not _NO_UNIT.fullmatch(key_of(text))
         for part in re.split(r"[,;] ", text)
         if key_of(part) not in {"", *_spellings(item)}
     ]
-    words, units = _parts(header).words, _units(item)
     if "".join(words) == key_of(item.name):
         return bracketed
     if suffix := _split_unit(header, item)[1]:
@@ -125,14 +125,14 @@ def is_numbered_copy(header: str, item: Input) -> bool:
 
 def resembles(header: str, item: Input | Option) -> bool:
     """Whether a header that does not mean `item` could be a slip for it, or another word for it."""
-    words = _parts(header).words
-    if any(is_unit(it) and not unit_named(it, item) for it in _parts(header).bracketed):
+    words, notes = _parts(header)
+    if not (words or notes) or any(is_unit(it) and not unit_named(it, item) for it in notes):
         return False
     if item.suggested_by and re.search(item.suggested_by, " ".join(words)):
         return True
     name, wanted = _split_unit(header, item)[0], key_of(item.name)
     return (
-        any(key_of(note) in _spellings(item) and len(note) > 1 for note in _parts(header).bracketed)
+        any(key_of(note) in _spellings(item) and len(note) > 1 for note in notes)
         or any("".join(words[:end]) == wanted for end in range(1, len(words)))
         or sorted(name) == sorted(wanted)
         or bool(difflib.get_close_matches(wanted, [name], cutoff=0.8))

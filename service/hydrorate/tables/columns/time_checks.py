@@ -8,8 +8,8 @@ import polars as pl
 from hydrorate.engine.options import Options
 from hydrorate.engine.units import HOUR
 from hydrorate.engine.words import key_of, words_of
-from hydrorate.errors import Refused
-from hydrorate.tables.columns.sources import Source, Wanted
+from hydrorate.tables.columns.numbered import use_or_decline
+from hydrorate.tables.columns.sources import Source, Wanted, names_of
 from hydrorate.tables.table import Table
 from hydrorate.tables.texts import as_text
 from hydrorate.tables.times.names import AM_PM, CLOCK_ZONE, DATE, TIME, TIMEZONE, ZONE_CODE
@@ -71,7 +71,10 @@ def check_times(
             reads = texts.str.contains(f"(?i)^(?:{readable}{signed})$").sum()
             if by_name or 2 * reads > len(times[0]):
                 beside = {DATE.name: own[0].header} if item is TIME else {}
-                raise _overlooked(header, item.name, wanted, beside)
+                name = names_of(table.headers)[at].strip()
+                use, decline = (wanted.mapping_with({**beside, item.name: it}) for it in (name, ""))
+                doubt = f"column {name!r} looks like {item.name}; use it"
+                raise use_or_decline(doubt, item.name, use, decline)
     if options[CLOCK_ZONE] is None:
         for source in own:
             _check_header(source.header[:_LONGEST], cells[source.position], zoned, options)
@@ -83,17 +86,6 @@ def check_times(
 def _filled(column: pl.Series) -> pl.Series:
     texts = as_text(column.head(_SAMPLE)).str.strip_chars()
     return texts.filter(texts != "")
-
-
-def _overlooked(header: str, name: str, wanted: Wanted, beside: Mapping[str, str]) -> Refused:
-    use, decline = (wanted.mapping_with({**beside, name: it}) for it in (header.strip(), ""))
-    how = f"use it with columns={use}" if header.strip() else "give it a header"
-    return Refused(
-        f"column {header!r} looks like {name}; {how}, or do without with columns={decline}",
-        name,
-        "overlooked_column",
-        ways_on=[{"columns": it} for it in dict.fromkeys((use, decline))],
-    )
 
 
 def _check_header(header: str, column: pl.Series, zoned: bool, options: Options) -> None:

@@ -38,6 +38,10 @@ _LONGEST_NOTE = 1000
 _EITHER_SYSTEM = ({"units": "us"}, {"units": "si"})
 
 
+def _unclear(message: str, ways_on: Sequence[WayOn] = (), field: str = "units") -> Refused:
+    return Refused(message, field, "unclear_units", ways_on=ways_on)
+
+
 def _is_plainly_a_unit(text: str) -> bool:
     """Two capitals are as often a state or someone's initials."""
     return is_unit(text) and not (text.isupper() and len(text) < 3)
@@ -121,13 +125,8 @@ class UnitChecks:
             if header in by_system and is_cut_short(header) and header.strip() == f"{name}_"
         ]
         for sign in signs:
-            raise Refused(
-                f"{sign} US units, but no unit is given for {listed(unsure)}; "
-                "state units=us or units=si",
-                "units",
-                "unclear_units",
-                ways_on=_EITHER_SYSTEM,
-            )
+            doubt = f"{sign} US units, but no unit is given for {listed(unsure)}"
+            raise _unclear(f"{doubt}; state units=us or units=si", _EITHER_SYSTEM)
 
     def check_text(self, where: str, texts: Iterable[str]) -> set[Units]:
         """Stating `units` does not overrule a text. Gives the systems that it names."""
@@ -143,14 +142,12 @@ class UnitChecks:
             return said.systems
         ways = self._ways_to_follow(said, meant)
         how = " ".join(f"{name}={value}" for name, value in ways[0].items()) if ways else ""
-        raise Refused(
+        raise _unclear(
             f"{where} says {'; '.join(repr(it[:200]) for it in said.quoted[:3])}, but "
             f"{listed(doubted)} would be read with units={system}; "
             f"{f'state {how}, or ' * bool(ways)}put each column's unit in its header. If that "
             "speaks of something else, the headers or columns=NAME(UNIT):COLUMN overrule it",
-            "units",
-            "unclear_units",
-            ways_on=ways,
+            ways,
         )
 
     def _ways_to_follow(self, said: _Said, system: Units) -> list[WayOn]:
@@ -198,16 +195,13 @@ class UnitChecks:
 
     def _check_all_known(self, header: str, texts: Sequence[str]) -> None:
         if len(_Said(texts).systems) > 1:
-            message = f"column {header!r} names both systems, and one table has one; split it"
-            raise Refused(message, "units", "unclear_units")
+            raise _unclear(f"column {header!r} names both systems, and one table has one; split it")
         for text in (it for it in texts if not _Said([it]).quoted):
             aside = self.wanted.ignoring([header])
-            raise Refused(
+            raise _unclear(
                 f"column {header!r} holds {text[:60]!r}, which is no unit that is known here; put "
                 f"each column's unit in its header, or set that one aside with ignore={aside}",
-                "units",
-                "unclear_units",
-                ways_on=[{"ignore": aside}],
+                [{"ignore": aside}],
             )
 
     def check_first_rows(self, block: Block) -> None:
@@ -233,12 +227,11 @@ class UnitChecks:
         mapping = self.wanted.mapping_with({it.item.name: it.header for it in said}, units)
         for source, (text, _) in said.items():
             known = len(units) == len(said)
-            raise Refused(
+            raise _unclear(
                 f"{where} holds units; {f'state them with columns={mapping}, or ' * known}"
                 f"put them in the headers, as in '{source.header.strip()} ({text.strip(' ()[]')})'",
+                [{"columns": mapping}] * known,
                 source.item.name,
-                "unclear_units",
-                ways_on=[{"columns": mapping}] * known,
             )
 
 
@@ -252,10 +245,9 @@ def with_stated_unit(source: Source, stated: str) -> Source:
         return source
     if unit is None or source.unit not in (None, unit):
         clash = "its header" if unit else item.name
-        raise Refused(
+        raise _unclear(
             f"the line of units gives {stated[:40]!r} for column {source.header!r}, which does "
             f"not fit {clash}; correct it, or choose another column",
-            item.name,
-            "unclear_units",
+            field=item.name,
         )
     return replace(source, unit=unit)

@@ -164,9 +164,7 @@ def batches_of(heading: Heading, frames: Iterable[pl.DataFrame]) -> pa.RecordBat
     """Frames from another format, with one type for each column."""
     if (geometry := heading.geometry) and isinstance(crs := geometry.crs, str):
         # GeoParquet takes only PROJJSON, or nothing for degrees.
-        stated = (
-            LONGITUDE_LATITUDE if crs_text(crs) in DEGREES else with_gdal("gis_crs").projjson(crs)
-        )
+        stated = LONGITUDE_LATITUDE if crs_text(crs) in DEGREES else with_gdal("gdal").projjson(crs)
         heading = replace(heading, geometry=replace(geometry, crs=stated))
     frames = reshaped(heading, frames, as_wkb)
     first = next(frames)

@@ -161,7 +161,7 @@ def _reference(crs: str | dict[str, Any]) -> dict[str, Any]:
         return {"wkid": 4326}
     if code := re.fullmatch(r"(?:EPSG|ESRI):(\d{1,9})(?:\+(\d{1,9}))?", text.upper()):
         return {"wkid": int(code[1])} | ({"vcsWkid": int(code[2])} if code[2] else {})
-    return {"wkt": with_gdal("gis_crs").esri_wkt(crs)}
+    return {"wkt": with_gdal("gdal").esri_wkt(crs)}
 
 
 def _dates(column: pl.Series) -> pl.Series:

@@ -26,7 +26,7 @@ from hydrorate.tables.crs import for_gdal
 from hydrorate.tables.damage import parsing
 from hydrorate.tables.formats import gis_files
 from hydrorate.tables.formats.batches import BatchTable, batches_of
-from hydrorate.tables.formats.gis_errors import MEASURED, NOT_UTF8, gdal_errors
+from hydrorate.tables.formats.gdal import MEASURED, NOT_UTF8, gdal_errors
 from hydrorate.tables.geometry import shapes_in
 from hydrorate.tables.results import distinct
 from hydrorate.tables.table import Heading, Reading, by_position

@@ -21,10 +21,10 @@ from tempfile import TemporaryFile
 from hydrorate.errors import Unreadable
 from hydrorate.tables.crs import check_self_contained
 from hydrorate.tables.damage import ZIP_ERRORS, ZIP_METHODS, parsing
-from hydrorate.tables.formats.shapefile import SHAPEFILE_START, shapefiles_in
 from hydrorate.tables.request import Limits
 from hydrorate.tables.texts import labels_of
 
+SHAPEFILE_START = b"\0\0\x27\x0a"
 _PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WAL_MODE = 2
 _LEAST_ROOM = 2**20
@@ -119,6 +119,12 @@ def check_written(shapes: Path, count: int) -> None:
 def _header(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(28).ljust(28, b"\0")
+
+
+def shapefiles_in(archive: zipfile.ZipFile) -> list[str]:
+    """Without their suffix, and without the notes that macOS adds under the same names."""
+    names = (name for name in archive.namelist() if not re.search(r"(^|/)\._", name))
+    return [name[:-4] for name in names if name.lower().endswith(".shp")]
 
 
 def unzipped(source: Path, scratch: Path, limits: Limits) -> dict[str, Path]:
