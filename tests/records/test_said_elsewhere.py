@@ -192,7 +192,8 @@ def test_am_and_pm_in_a_column_of_their_own(ask):
     assert ask("Date,Time,AM/PM", form) == AS_WRITTEN
     use, _ = ask("Date,Time,half", form)["ways_on"]
     assert ask("Date,Time,half", form, **use) == AS_WRITTEN
-    assert ask("Date,Time,", form)["code"] == "overlooked_column"
+    use, _ = ask("Date,Time,", form)["ways_on"]
+    assert ask("Date,Time,", form, **use) == AS_WRITTEN
 
 
 @pytest.mark.parametrize(("last", "refused"), [("12:59", True), ("13:00", False)])
