@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from hydrorate.engine.column_scale import ColumnScale
 from hydrorate.engine.declaration import Declaration
+from hydrorate.engine.jobs import InputTable
 from hydrorate.engine.quantities import Choice, Input, Quantity, Series
 from hydrorate.engine.units import Units
 from hydrorate.engine.verdicts import Fault
@@ -32,15 +33,6 @@ class Argument:
     complaints: NDArray[np.object_] | None = None
 
 
-@dataclass(frozen=True)
-class Arguments:
-    """Flat, broadcast columns."""
-
-    shape: tuple[int, ...]
-    columns: dict[str, NDArray[Any]]
-    faults: list[Fault]
-
-
 def plain_case(calculation: Declaration, given: Mapping[str, Any]) -> dict[str, Any] | None:
     """The arguments, if they are one case whose numbers and choices need no reading."""
     case: dict[str, Any] = {}
@@ -57,7 +49,8 @@ def plain_case(calculation: Declaration, given: Mapping[str, Any]) -> dict[str, 
 
 def read_arguments(
     calculation: Declaration, given: Mapping[str, Any], stated: Units | None
-) -> Arguments:
+) -> tuple[tuple[int, ...], InputTable]:
+    """The shape of the cases, and their flat, broadcast columns."""
     _check_indexes(given)
     read = {name: _read(calculation.inputs[name], value, stated) for name, value in given.items()}
     shapes = {argument.shape for argument in read.values()}
@@ -82,7 +75,8 @@ def read_arguments(
             complaints = spread(argument, argument.complaints)
             rows = np.flatnonzero(complaints.astype(bool))
             faults.append(Fault(rows, "invalid", name, complaints[rows].tolist()))
-    return Arguments(shape, {name: spread(it, it.values) for name, it in read.items()}, faults)
+    columns = {name: spread(it, it.values) for name, it in read.items()}
+    return shape, InputTable(columns, faults, np.arange(1, math.prod(shape) + 1))
 
 
 def _check_scale(item: Input, unitless: NDArray[np.float64], units: Units) -> None:

@@ -1,6 +1,5 @@
 """A function for each calculation and job, made from its declaration."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -11,7 +10,7 @@ import numpy as np
 from hydrorate.catalog import DOMAINS
 from hydrorate.engine.declaration import Calculation
 from hydrorate.engine.evaluation import evaluate_in_blocks
-from hydrorate.engine.jobs import Declared, InputTable, Job
+from hydrorate.engine.jobs import Declared, Job
 from hydrorate.engine.options import Options
 from hydrorate.engine.single import replayed
 from hydrorate.engine.values import read_values
@@ -78,15 +77,14 @@ def _calculate(
     if case and (row := replayed(calculation, [case | chosen], registry)[0]):
         return Result(row[0])
     options = Options.of(**chosen)
-    arguments, result = read_arguments(calculation, given, chosen.get("units")), Result()
-    for rows, answer in evaluate_in_blocks(
-        calculation, arguments.columns, options, registry, arguments.faults
-    ):
-        if not arguments.shape:
+    (shape, table), result = read_arguments(calculation, given, chosen.get("units")), Result()
+    answers = evaluate_in_blocks(calculation, table.columns, options, registry, table.faults)
+    for rows, answer in answers:
+        if not shape:
             return Result(answer.record())
         for name, values in answer.arrays().items():
             if name not in result:
-                result[name] = np.empty(arguments.shape, values.dtype)
+                result[name] = np.empty(shape, values.dtype)
             result[name].reshape(-1)[rows] = values
     return result
 
@@ -97,10 +95,9 @@ def _run(job: Job, request: Request, inputs: Mapping[str, Any], table: Any) -> A
     if job.rows and table is None:
         columns = {name: value for name, value in inputs.items() if name in job.rows.inputs}
         inputs = {name: value for name, value in inputs.items() if name not in columns}
-        arguments = read_arguments(job.rows, columns, request.given.get("units"))
-        if len(shape := arguments.shape) != 1 and not job.calculation:
+        shape, main = read_arguments(job.rows, columns, request.given.get("units"))
+        if len(shape) != 1 and not job.calculation:
             raise Refused(f"{job.name} takes a table: a file, or columns as flat lists")
-        main = InputTable(arguments.columns, arguments.faults, np.arange(math.prod(shape)) + 1)
     plain = {name: np.asarray(value).tolist() for name, value in inputs.items()}
     given = {**read_values(job.inputs, plain), **request.given}
     return value_of(replace(request, given=given, main=main), shape)
