@@ -15,6 +15,7 @@ that half times the mean opening over its own, so 1 and 1/3.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -86,8 +87,11 @@ class Gate:
     jet: Jet
     wetted: Column
     yt_y0: Column
-    flume_cd: Column
     to_cd: Column
+
+    @cached_property
+    def flume_cd(self) -> Column:
+        return self.law.submerged_cd(self.jet, self.yt_y0)
 
     def passage(self, canal: Canal = FLUME) -> Passage:
         """The flume's Cd, or `GateLaw.in_canal`'s in a wider canal, and at most `weir.flow`'s."""

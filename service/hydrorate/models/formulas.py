@@ -210,8 +210,8 @@ class GatePhysics(Record, frozen=True, tag_field="kind", tag="gate-physics"):
         jet = self.law.jet(wetted, r_y0, h_y0)
         if self.drift or scale != 1:
             jet = replace(jet, cd=scale * jet.cd)
-        flume_cd, to_cd = self.law.submerged_cd(jet, yt_y0), np.where(w_y0 > 0, wetted / w_y0, 1.0)
-        return Gate(self.law, scale, share, jet, wetted, yt_y0, flume_cd, to_cd)
+        to_cd = np.where(w_y0 > 0, wetted / w_y0, 1.0)
+        return Gate(self.law, scale, share, jet, wetted, yt_y0, to_cd)
 
     def clear_from(self, r_y0: Column) -> Column:
         """A reading of W/Y0 at which the lip has left the water."""

@@ -20,12 +20,13 @@ _BEGINNING = HOUR
 def fill(cases: Cases, times: Column, level_gap: float, opening_gap: float) -> None:
     """In place. A sensor that does not report is known all the same for its gap's seconds."""
     starts = np.flatnonzero(np.diff(times, prepend=-np.inf))
+    lasts = np.searchsorted(times, times, "right") - 1 if len(starts) < len(times) else slice(None)
     for item, series in each_sensor(cases):
         agreed = _average(series, starts) if len(starts) < len(times) else True
         guess, gap = (_held, opening_gap) if item in OPENINGS else (_between, level_gap)
         if gap and (blank := np.isnan(series)).any() and not blank.all():
-            reports = np.where(agreed, series, np.inf)[~blank]
-            series[blank] = guess(times[blank], times[~blank], reports, gap)
+            reports = np.where(blank | agreed, series, np.inf)
+            np.copyto(series, guess(times, lasts, reports, gap), where=blank)
         series[np.isinf(series)] = np.nan
 
 
@@ -40,19 +41,21 @@ def _average(series: Column, starts: Rows) -> Mask:
     return agreed
 
 
-def _held(wanted: Column, times: Column, reports: Column, longest: float) -> Column:
-    """The last position, which is unknown from a lost reading to the next good one."""
-    before = np.searchsorted(times, wanted, "right") - 1
-    return np.where((before >= 0) & (wanted - times[before] <= longest), reports[before], np.nan)
+def _held(times: Column, lasts: Rows | slice, reports: Column, longest: float) -> Column:
+    """The last position, which is unknown from a lost reading to the next good one.
+
+    `lasts` are the last rows of each row's time.
+    """
+    latest = np.maximum.accumulate(np.arange(len(times)) * ~np.isnan(reports))[lasts]
+    return np.where(times - times[latest] <= longest, reports[latest], np.nan)
 
 
-def _between(wanted: Column, times: Column, reports: Column, longest: float) -> Column:
+def _between(times: Column, lasts: Rows | slice, reports: Column, longest: float) -> Column:
     if not (good := np.isfinite(reports)).any():
-        return np.full_like(wanted, np.nan)
-    ends = np.concatenate([[-np.inf], times[good], [np.inf]])
-    after = np.searchsorted(ends, wanted)
-    known = (ends[after] == wanted) | (np.diff(ends)[after - 1] <= longest)
-    return np.where(known, np.interp(wanted, times[good], reports[good]), np.nan)
+        return np.full_like(times, np.nan)
+    ends, before = np.concatenate([[-np.inf], times[good], [np.inf]]), np.cumsum(good)[lasts]
+    known = (ends[before] == times) | (np.diff(ends) <= longest)[before]
+    return np.where(known, np.interp(times, ends[1:-1], reports[good]), np.nan)
 
 
 def silence_after(steps: Column, max_gap: float) -> float:

@@ -39,13 +39,13 @@ class Parts:
     ) -> "Parts":
         """`moments` rise strictly. Two cover the time between if at most `max_gap` apart."""
         depths, seconds = np.maximum(depths_of(readings), 0.0), np.diff(moments)
-        heads = depths[0] - np.nan_to_num(depths[1])
+        heads = depths[0] - np.fmax(depths[1], 0.0)
         change = np.abs(np.diff(heads)) / np.maximum(np.maximum(heads[:-1], heads[1:]), _LEAST_HEAD)
         counts = np.clip(np.ceil(change / _EVEN), 1, _MOST_PARTS).astype(np.intp)
         counts[seconds > max_gap] = 0
         steps, parts = _counted(counts)
         before, along = parts / counts[steps], (parts + 1) / counts[steps]
-        moves = [np.diff(np.nan_to_num(it)) != 0 for _, it in each_sensor(readings, OPENINGS)]
+        moves = [np.diff(np.fmax(it, 0.0)) != 0 for _, it in each_sensor(readings, OPENINGS)]
 
         asked = np.flatnonzero((along < 1) | np.any(moves, axis=0)[steps])
         own = steps[asked]
@@ -56,7 +56,8 @@ class Parts:
         if len(cases):
             found = discharged(cases)
             at_ends[:, asked] = [found[it.name] for it in FLOWS]
-        at_starts = np.where(parts == 0, flows.take(steps, axis=1), np.roll(at_ends, 1, axis=1))
+        at_starts, later = flows.take(steps, axis=1), np.flatnonzero(parts)
+        at_starts[:, later] = at_ends[:, later - 1]
         told = np.searchsorted(edges, moments[own], "right") - 1
         said = {it: told[rows] for it, rows in cases.verdicts.remarked().items()}
         if len(failed := np.flatnonzero(cases.verdicts.refused)):
