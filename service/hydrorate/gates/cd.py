@@ -1,5 +1,6 @@
 """The discharge coefficient, from the ratios of the gate paper's Table 1."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,10 +29,6 @@ def _coefficients(cases: Cases) -> dict[str, NDArray[Any]]:
     return {"cd": cd.value, "cd_lo": cd.low, "cd_hi": cd.high, "regime": regime}
 
 
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
-    return sites.by_model(sites.completed(cases), _coefficients)
-
-
 CD = Calculation(
     domain=GATES,
     name="cd",
@@ -43,7 +40,7 @@ CD = Calculation(
     equations=EQUATIONS,
     default_model=DEFAULT_MODEL,
     check_unused=sites.check_no_dates,
-    compute=_compute,
+    compute=partial(sites.by_model, _coefficients),
     ranges=PublishedRanges(
         "Table 1 of the gate paper, Sustainability 14(22), 15145 (2022)",
         "Under `regime=auto` the lower bound of `yt_y0` does not apply.",

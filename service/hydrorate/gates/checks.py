@@ -71,11 +71,6 @@ def check_in_water(
     )
 
 
-def check_lifting(cases: Cases, lifting: Mask, opening: Quantity) -> None:
-    why = "the gate is clear of the water, or nearly, and flow as over a weir is untested"
-    cases.extrapolated(lifting, "clear_of_water", why, opening.name)
-
-
 def check_flume(cases: Cases, wider: Mask) -> None:
     message = (
         f"{cases.model.id} knows only equal gates that fill their canal; use model={DEFAULT_MODEL}"

@@ -1,5 +1,6 @@
 """The flow through gates at given openings."""
 
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
@@ -27,10 +28,6 @@ def _flows(cases: Cases) -> dict[str, NDArray[Any]]:
     return structure_flow(cases, place, groups, width_share(cases, groups))
 
 
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
-    return sites.by_model(sites.completed(cases), _flows)
-
-
 DISCHARGE = Calculation(
     domain=GATES,
     name="discharge",
@@ -43,6 +40,6 @@ DISCHARGE = Calculation(
     equations=equations_of_structure("sum(W_i)"),
     default_model=DEFAULT_MODEL,
     check_unused=sites.check_no_dates,
-    compute=_compute,
+    compute=partial(sites.by_model, _flows),
     example={"opening": 0.9, **site.EXAMPLE},
 )

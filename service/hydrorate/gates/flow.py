@@ -84,7 +84,8 @@ def gate_flow(
     gate = physical_gate(cases, ratios)
     passage = gate.passage(canal)
     submerged, weir = is_submerged(cases, ratios, passage.drowning_y0), flowing & passage.weir
-    checks.check_lifting(cases, flowing & passage.lifting, fields["w_y0"])
+    why = "the gate is clear of the water, or nearly, and flow as over a weir is untested"
+    cases.extrapolated(flowing & passage.lifting, "clear_of_water", why, fields["w_y0"].name)
     held = flowing & ~weir
     for regime, where in (("free", held & ~submerged), ("submerged", held & submerged)):
         if np.count_nonzero(where):

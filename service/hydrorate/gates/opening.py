@@ -5,6 +5,7 @@ gate may with h/R over 1.85. Those are searched at 40 openings and on both sides
 regime, and a flow with no single opening is refused.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,10 +40,6 @@ from hydrorate.hydraulics.roots import RowFunction, sampled, sole_crossing, solv
 
 _HAIR = 1e-9
 _SAMPLES = np.linspace(0.0, 1.0, 40)[:, None]
-
-
-def _compute(cases: Cases) -> dict[str, NDArray[Any]]:
-    return sites.by_model(sites.completed(cases, openings_are_held=True), _openings)
 
 
 def _openings(cases: Cases) -> dict[str, NDArray[Any]]:
@@ -192,6 +189,6 @@ OPENING = Calculation(
     equations=equations_of_structure("(N W + sum(W_i))"),
     default_model=DEFAULT_MODEL,
     check_unused=sites.check_no_dates,
-    compute=_compute,
+    compute=partial(sites.by_model, _openings, openings_are_held=True),
     example={"discharge": 10.0, **site.EXAMPLE},
 )

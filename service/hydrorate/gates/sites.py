@@ -127,9 +127,13 @@ def _refuse_count(cases: Cases, wrong: Mask, listed: Column, gates: Column, advi
 
 
 def by_model(
-    cases: Cases, compute: Callable[[Cases], dict[str, NDArray[Any]]]
+    compute: Callable[[Cases], dict[str, NDArray[Any]]],
+    cases: Cases,
+    *,
+    openings_are_held: bool = False,
 ) -> dict[str, NDArray[Any]]:
-    """`compute` of completed cases, each by its site's model, whose number is under `model`."""
+    """`compute` of the completed cases, each by its site's model, whose number is under `model`."""
+    cases = completed(cases, openings_are_held=openings_are_held)
     if not (cases.has(_MODEL_NUMBER) and len(cases)):
         return compute(cases)
     parts = ((rows, compute(some)) for rows, some in _of_each_model(cases))

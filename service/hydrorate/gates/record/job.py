@@ -1,5 +1,6 @@
 """The job `record`: the flow in each of a logger's rows, or the volume in each period."""
 
+from functools import partial
 from typing import Any, NotRequired
 
 from hydrorate.engine.declaration import NamedTable, ResultTable, Tally
@@ -41,17 +42,17 @@ def _run(task: Task) -> Outcome:
 
     table = task.table
     assert table is not None
-    if dict(task.options.own).keys() & {it.name for it in _OF_PERIODS}:
+    if task.options[PERIOD]:
         return by_period(table, task.options, task.registry)
-    return Outcome(
-        Record(table, task.options).answer(task.registry), tables={HYDROGRAPH: _ask_for_period}
-    )
+    if dict(task.options.own).keys() & {MAX_GAP.name, YEAR_START.name}:
+        _ask_for_period("max_gap and year_start are for volumes")
+    unasked = partial(_ask_for_period, "the hydrograph goes with the volumes")
+    return Outcome(Record(table, task.options).answer(task.registry), tables={HYDROGRAPH: unasked})
 
 
-def _ask_for_period() -> None:
+def _ask_for_period(why: str) -> None:
     ways_on = [{PERIOD.name: it} for it in PERIOD.values]
-    message = "the hydrograph goes with the volumes; give period"
-    raise Refused(message, PERIOD.name, "missing", None, ways_on)
+    raise Refused(f"{why}; give period", PERIOD.name, "missing", None, ways_on)
 
 
 def _row_type() -> Any:

@@ -48,7 +48,10 @@ Said = Iterator[tuple[int | np.intp, Remark]]
 
 @np.errstate(all="ignore")
 def by_period(table: InputTable, options: Options, registry: Registry) -> Outcome:
-    first_month, record = _first_month(options), Record(table, options)
+    if (first_month := options[YEAR_START]) not in range(1, 13):
+        message = "year_start must be a month from 1 to 12"
+        raise Refused(message, YEAR_START.name, "impossible", (1, 12))
+    record = Record(table, options)
     answer = record.answer(registry)
     answer = replace(answer, columns={it: answer.columns[it] for it in _USED})
     longest = max((it.timeline for it in record.loggers), key=lambda it: len(it.timed))
@@ -61,7 +64,7 @@ def by_period(table: InputTable, options: Options, registry: Registry) -> Outcom
     for logger, readings in zip(record.loggers, record.readings, strict=True):
         periods.check_steps(logger)
         spanned = logger.timeline if len(logger.in_time) else longest
-        days, edges = spanned.periods(options[PERIOD], first_month)
+        days, edges = spanned.periods(options[PERIOD], int(first_month))
         if (count := count + len(days)) > _MOST_PERIODS:
             message = f"the answer would have over {_MOST_PERIODS:,} rows; choose a longer period"
             raise Refused(message, PERIOD.name, "too_large")
@@ -191,18 +194,6 @@ class _Periods:
         for period, code, row, count in causes.iter_rows():
             which = f"row {self._numbers[row]}" + (f" and {count - 1} more" if count > 1 else "")
             yield period, Remark(code, f"left out, {which}: {self._messages[row]}")
-
-
-def _first_month(options: Options) -> int:
-    if options[PERIOD] is None:
-        ways_on = [{PERIOD.name: it} for it in PERIOD.values]
-        message = "max_gap and year_start are for volumes; give period"
-        raise Refused(message, PERIOD.name, "missing", None, ways_on)
-    if (month := options[YEAR_START]) not in range(1, 13):
-        raise Refused(
-            "year_start must be a month from 1 to 12", YEAR_START.name, "impossible", (1, 12)
-        )
-    return int(month)
 
 
 def _on_coverage(covered: Column, lengths: Column, bridged: Column, max_gap: float) -> Said:

@@ -132,7 +132,8 @@ def like_clock_changes(shown: Column) -> Mask:
     )
     hours = repeats[first[count * usual == HOUR]]
     found[in_order[hours]] = found[in_order[hours + 1]] = True
-    when = _datetimes(shown[found]).dt
-    in_season = ((when.weekday() == 7) & when.month().is_in(_MONTHS_OF_CHANGE)).to_numpy()
+    days = (shown[found] // DAY).astype("datetime64[D]")
+    months = days.astype("datetime64[M]").astype(int) % 12 + 1
+    in_season = np.is_busday(days, "Sun") & np.isin(months, _MONTHS_OF_CHANGE)
     found[found] = in_season & (shown[found] % DAY <= _LATEST_CHANGE)
     return found
