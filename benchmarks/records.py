@@ -73,6 +73,15 @@ def _one_site() -> None:
     print_row(f"`discharge`, {len(gate_rows):,} rows", base, 1.0, memory)
     openings = {f"opening_{it + 1}": gate_rows["opening"][it::GATES] for it in range(GATES)}
     record = cases.table(RECORD, ROWS).drop("opening").with_columns(**openings)
-    for label, options in (("flows", ""), ("daily volumes", "&period=day")):
-        seconds, memory = _measured(f"{RECORD}?{_QUERY}&timezone=-07:00{options}", record)
+    # Where every reading jumps, the flow is also found between readings, several times a step.
+    steady = record.with_columns(
+        pl.col(*openings).gather(np.arange(ROWS) // 24 * 24),
+        pl.col("upstream_depth", "tailwater_depth").rolling_mean(96, min_samples=1).round(3),
+    )
+    for label, table, options in (
+        ("flows", record, ""),
+        ("daily volumes, every reading at random", record, "&period=day"),
+        ("daily volumes, gates moved every six hours", steady, "&period=day"),
+    ):
+        seconds, memory = _measured(f"{RECORD}?{_QUERY}&timezone=-07:00{options}", table)
         print_row(f"`record`, {label}", seconds, seconds / base, memory)
