@@ -26,19 +26,22 @@ def token_of(text: str) -> str:
     return ENCODER.encode(text).decode()
 
 
-def lines_of(content: bytes) -> pl.Series:
-    """Of UTF-8 without a carriage return. polars' reader finds them sooner than its `split`."""
-    table = pl.read_csv(b"line\n" + content, separator="\r", quote_char=None, infer_schema=False)
-    return table.to_series().fill_null("")
+def lines_of(text: str) -> pl.Series:
+    lines: pl.Series = pl.Series([text]).str.split("\n").item()
+    return lines
 
 
 def json_lines(values: Iterable[Any]) -> pl.Series:
     """Each value as JSON. A `msgspec.Raw` stays as it is, and must hold no line break."""
-    return lines_of(ENCODER.encode_lines(values))
+    return lines_of(ENCODER.encode_lines(values).decode())[:-1]
 
 
 def column_of(values: Iterable[Any]) -> pl.Series:
     return from_tokens(json_lines(values))
+
+
+def blanks(count: int) -> pl.Series:
+    return pl.Series(dtype=VERBATIM).clear(count)
 
 
 def columns_in(cells: pl.Series, count: int) -> list[pl.Series]:

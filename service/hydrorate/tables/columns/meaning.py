@@ -47,6 +47,7 @@ def _spellings(item: Input | Option) -> frozenset[str]:
     return frozenset([*names, *(first + second for first in names for second in names[1:])])
 
 
+@cache
 def _units(item: Input | Option) -> dict[str, WrittenUnit]:
     return UNITS[item.dimension] if isinstance(item, Quantity) else {}
 

@@ -104,7 +104,7 @@ class CsvTable(Table):
                 f"{surplus[index]!r}"
                 for index in spilt
             }
-        cells = {at: records["cells"].list.get(at, null_on_oob=True) for at in positions}
+        cells = dict(zip(positions, _columns_at(records, positions), strict=True))
         if records["quoted"].any():
             cells = {at: unquoted(column) for at, column in cells.items()}
         numbers = records["row"].to_numpy().astype(np.intp)
@@ -131,7 +131,7 @@ class CsvTable(Table):
         dialect, width, (records, filled) = self._dialect, len(self.headers), block.origin
         own, cells, blank = [records["text"]], records["cells"], dialect.separator * (width - 1)
         if place.replaced or (cells.list.len() != width).any():
-            own, blank = [cells.list.get(at, null_on_oob=True) for at in range(width)], ""
+            own, blank = _columns_at(records, range(width)), ""
         columns = place.placed(own, (_written(it, dialect, self.comma) for it in results))
         if spilt := list(block.faults):
             last = as_text(columns[-1]).fill_null("")
@@ -142,6 +142,12 @@ class CsvTable(Table):
             columns = [column.gather(places) for column in columns]
             columns[0] = as_text(columns[0]).fill_null(blank)
         return columns
+
+
+def _columns_at(records: pl.DataFrame, positions: Sequence[int]) -> list[pl.Series]:
+    cells = pl.col("cells").list
+    named = (cells.get(at, null_on_oob=True).alias(str(own)) for own, at in enumerate(positions))
+    return records.select(named).get_columns()
 
 
 def _first_rows(cells: pl.Series) -> list[list[str]]:

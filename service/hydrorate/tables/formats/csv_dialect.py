@@ -40,7 +40,7 @@ class Dialect:
                 else:
                     if "\r" in text:
                         text = text.replace("\r\n", "\n").replace("\r", "\n")
-                    texts = lines_of(text.encode())
+                    texts = lines_of(text.removesuffix("\n"))
                     cells = texts.str.split(self.separator)
                 if len(texts):
                     frame = pl.DataFrame({"text": texts, "cells": cells, "quoted": quoted})

@@ -29,7 +29,7 @@ from hydrorate.tables.formats.json_text import (
     write_items,
 )
 from hydrorate.tables.table import Answered, Block, Placement, Table, slices_of
-from hydrorate.tables.verbatim import ENCODER, column_of, columns_in, json_lines
+from hydrorate.tables.verbatim import ENCODER, blanks, column_of, columns_in, json_lines
 
 _FIRST_ROWS = 32
 # msgspec looks through the fields one by one for a key that is out of order.
@@ -82,7 +82,7 @@ class ObjectsTable(Table):
             return {}, {}
         found, faults = list(self._members(rows)), {}
         wanted = {self.headers[at]: at for at in positions}
-        cells = dict.fromkeys(positions, column_of([]).clear(len(found)))
+        cells = dict.fromkeys(positions, blanks(len(found)))
         present = wanted.keys() & chain.from_iterable(found)
         values = column_of([row.get(key) for key in present for row in found])
         cells |= zip(

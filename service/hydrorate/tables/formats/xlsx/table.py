@@ -84,10 +84,9 @@ class WorkbookTable(Table):
     def blocks(self, positions: Sequence[int]) -> Iterator[Block]:
         for some in slices_of(len(self._rows), len(positions), BLOCK_ROWS):
             rows = self._rows[some]
-            blank = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
-            cells, units = dict.fromkeys(positions, verbatim.from_tokens(blank)), {}
+            cells = dict.fromkeys(positions, verbatim.blanks(len(rows)))
+            units = dict.fromkeys(positions, pl.Series(dtype=pl.String).clear(len(rows)))
             for at in positions:
-                units[at] = blank
                 if self._columns[at] in self._with_data:
                     tokens, shown = self._cells_at(self._columns[at], rows)
                     cells[at], units[at] = verbatim.from_tokens(tokens), shown.cast(pl.String)
