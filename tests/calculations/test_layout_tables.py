@@ -294,3 +294,15 @@ def test_a_limit_that_cannot_hold_leaves_the_rest_of_the_road_drained():
     table = laid_out(station=[0, 1000], elevation=[11, 1], catalog=catalog, max_leaving=0)
     assert failing(table) == [None] * (len(table) - 1) + ["max_leaving"]
     assert table["spread"].max() <= SECTION["max_spread"]
+
+
+def test_a_time_of_travel_is_tried_only_where_the_water_travels_so_long():
+    """By hand: 756 m2 of C A on the road and 2,400 on the lawn, whole at 60 minutes and 35 mm/h.
+
+    The gutter further down takes over 15 minutes, at which this inlet would get 17% more.
+    """
+    lawn = {"station": [30], "area": [0.8], "runoff_coefficient": [0.3], "inlet_time": [60]}
+    rain = {"idf": "5:100,10:100,15:95,30:60,60:35", "rainfall_intensity": None}
+    road = {"station": [0, 1500], "elevation": [109, 100]}
+    first = checked([70], road, inflows=lawn, **rain).row(0, named=True)
+    assert (first["tc"], first["own_flow"]) == pytest.approx((60, 35 * 3156 / 3.6e6))

@@ -79,17 +79,18 @@ def _filling_depths(cases: Cases, guess: Column) -> list[Column]:
     length = np.where(cases.answerable(), cases[g.INLET_LENGTH], np.nan)
     predictor = full_capture.flow_predictor(model)
 
-    def needed(depth: Column, rows: Rows) -> Column:
+    def needed(depth: Column, rows: Rows, which: int | slice = slice(None)) -> Column:
         flow = gutter[rows].flow_at(depth)
         road = street.equivalent_road(cases.subset(rows), flow, depth)
-        return np.stack(predictor.estimate(full_capture.model_inputs(model, road, flow, depth)))
+        estimate = predictor.estimate(full_capture.model_inputs(model, road, flow, depth))
+        return np.stack(estimate)[which]
 
     depths = [np.full_like(length, np.nan)] * (len(_FLOWS) if predictor.part.interval else 1)
     if model.manifest.monotonic and isinstance(predictor.function, OnnxGraph):
         depths[:] = solve_together(needed, length, guess, _POWER, _WITHIN)[: len(depths)]
+    # A formula is cheap to try, and a GP's interval can be too flat to have settled.
     for which, depth in enumerate(depths):
-        unsolved = np.where(np.isnan(depth), length, np.nan)
-        one = partial(lambda which, *trial: needed(*trial)[which], which)
+        one, unsolved = partial(needed, which=which), np.where(np.isnan(depth), length, np.nan)
         found = solve_rising(one, unsolved, *_bracket(cases, one, unsolved), guess, _POWER)
         depths[which] = np.where(np.isnan(depth), found, depth)
         guess = np.where(np.isnan(depths[0]), guess, depths[0])

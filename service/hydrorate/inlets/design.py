@@ -1,17 +1,35 @@
-"""A routed street, with all that its computation sheet and its SWMM model are made from."""
+"""A routed street, and what `route` and `layout` give of it besides its table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from hydrorate.engine.answer import Answer
+from hydrorate.engine.failures import Failures
+from hydrorate.engine.jobs import Outcome
 from hydrorate.engine.options import Options
+from hydrorate.inlets.glossary import INLET_ID
+from hydrorate.inlets.route import ROUTE
 from hydrorate.models.model import Model
 
 if TYPE_CHECKING:
     from hydrorate.inlets.road.placed import Placed
+
+# The module whose `write` makes each, imported only when it is asked for.
+_WRITERS = {
+    "sheet": "hydrorate.inlets.sheet.workbook",
+    "html": "hydrorate.inlets.sheet.page",
+    "inp": "hydrorate.inlets.swmm.export",
+}
+FORMATS = tuple(_WRITERS)
+IN_WORDS = (
+    "The formats `sheet` and `html` are HEC-22's computation sheet, as a workbook and as a page, "
+    "and `inp` is a SWMM model."
+)
 
 
 @dataclass(frozen=True)
@@ -35,3 +53,14 @@ class Design:
         model = self.answer.models.values[0]
         assert model
         return model
+
+    def outcome(self, value: Any) -> Outcome:
+        files = {name: partial(self._document, module) for name, module in _WRITERS.items()}
+        answer, failures = self.answer, Failures(ROUTE.results)
+        failures.add(answer, self.inputs[INLET_ID.name])
+        counts = answer.verdicts.counts()
+        return Outcome(value, answer.models_used(), counts, files, failures=failures)
+
+    def _document(self, module: str) -> bytes:
+        write: Callable[[Design], bytes] = import_module(module).write
+        return write(self)

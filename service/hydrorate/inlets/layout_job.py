@@ -17,9 +17,9 @@ from hydrorate.engine.quantities import Choice, Label, Quantity
 from hydrorate.engine.units import FLOW, LENGTH
 from hydrorate.engine.verdicts import STATUSES, Remark
 from hydrorate.errors import Refused
-from hydrorate.inlets import documents, limits, moved, route, runoff
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets.design import Design
+from hydrorate.inlets import limits, moved, route, runoff
+from hydrorate.inlets.design import FORMATS, IN_WORDS, Design
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road import verdicts
 from hydrorate.inlets.road.placed import Placed
@@ -119,7 +119,7 @@ def _layout(task: Task) -> Outcome:
         f"{end:.4g} {unit.symbol} at its end"
     ]
     return replace(
-        documents.outcome_of(design, _table(design, placed, leaving)),
+        design.outcome(_table(design, placed, leaving)),
         figures=leaving | dict.fromkeys(_TOTAL_COST, cost),
         lines=lines + [f"cost: {cost:,.10g}"] * bool(len(placed.street.catalog.rows)),
         tables={_GUTTERS.name: partial(_gutters, placed)},
@@ -209,10 +209,10 @@ LAYOUT = Job.over(
     summary="Place the cheapest inlets that keep a road within its limits, or check given ones",
     details="Takes a table of the profile's points of intersection, or LandXML. A row's section "
     "holds up to the next row, and a blank cell keeps the value above it. The answer has a row per "
-    f"inlet, which `route` takes as it is. {documents.IN_WORDS}",
+    f"inlet, which `route` takes as it is. {IN_WORDS}",
     result_tables=(ResultTable("inlets", "A row for each inlet"), _GUTTERS),
-    formats=("json", "csv", "xlsx", "parquet", "arrow", *documents.FORMATS),
-    own_formats=documents.FORMATS,
+    formats=("json", "csv", "xlsx", "parquet", "arrow", *FORMATS),
+    own_formats=FORMATS,
     tally=Tally("inlets", STATUSES, "Rows"),
     figures=_LEAVING | _TOTAL_COST,
     checks_design=True,

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count, repeat
+from operator import countOf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,6 @@ Names = Sequence[str | None] | NDArray[np.object_]
 
 def link(ids: Names, bypass_to: Names) -> tuple[Rows, Rows]:
     """Each row's target row (-1 for none), and the number of inlets below it."""
-    ids, bypass_to = np.asarray(ids, dtype=object), np.asarray(bypass_to, dtype=object)
     target = rows_named(bypass_to, ids)
     hops, on_cycles = hops_to_end(target)
     if on_cycles.size:
@@ -42,30 +43,15 @@ def refuse_strays(verdicts: Verdicts, bypass_to: NDArray[np.object_], target: Ro
         verdicts.refuse(Fault(np.array(strays), "broken_link", "bypass_to", said))
 
 
-def rows_named(names: NDArray[np.object_], ids: NDArray[np.object_]) -> Rows:
-    """Matched by sorted hashes, since a dict of a million names misses the cache at every turn."""
-    (rows, known), (asking, asked) = _by_hash(ids), _by_hash(names)
-    twins = np.flatnonzero(known[1:] == known[:-1])
-    alike = np.union1d(rows[twins], rows[twins + 1])
-    if repeated := [name for name, count in Counter(ids[alike]).items() if count > 1]:
+def rows_named(names: Names, ids: Names) -> Rows:
+    """The row whose id each name is, or -1."""
+    row_of = dict(zip(ids, count()))
+    row_of.pop(None, None)
+    if len(row_of) < len(ids) - countOf(ids, None):
+        repeated = [name for name, uses in Counter(ids).items() if uses > 1 and name is not None]
         message = f"id must be unique, but these are repeated: {_listed(repeated)}"
         raise Refused(message, "id", "broken_link")
-
-    found = np.full(len(names), -1)
-    found[asking] = np.append(rows, -1)[np.searchsorted(known, asked)]
-    # Different names may share a hash.
-    row_of = dict(zip(ids[alike], alike.tolist(), strict=True))
-    missed = np.flatnonzero((found >= 0) & (ids[found] != names))
-    found[missed] = [row_of.get(name, -1) for name in names[missed]]
-    return found
-
-
-def _by_hash(names: NDArray[np.object_]) -> tuple[Rows, Rows]:
-    """The rows that are not blank, and their hashes, in the order of those."""
-    rows = np.flatnonzero(np.not_equal(names, _BLANK))
-    hashes = np.fromiter(map(hash, names), np.intp, len(names))[rows]
-    order = np.argsort(hashes)
-    return rows[order], hashes[order]
+    return np.fromiter(map(row_of.get, names, repeat(-1)), np.intp, len(names))
 
 
 def pass_verdicts_down(

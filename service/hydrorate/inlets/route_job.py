@@ -3,8 +3,8 @@
 from hydrorate.engine.declaration import ROWS, NamedTable
 from hydrorate.engine.evaluation import evaluate
 from hydrorate.engine.jobs import Job, Outcome, Task
-from hydrorate.inlets import documents, moved
-from hydrorate.inlets.design import Design
+from hydrorate.inlets import moved
+from hydrorate.inlets.design import FORMATS, IN_WORDS, Design
 from hydrorate.inlets.route import ROUTE
 
 
@@ -15,14 +15,14 @@ def _run(task: Task) -> Outcome:
     stations = inputs.pop(moved.STATION.name, ())
     inputs.pop(moved.LAID_OUT_AT.name, None)
     design = Design(inputs, answer, task.options, stations=list(stations), title=task.title)
-    return documents.outcome_of(design, answer)
+    return design.outcome(answer)
 
 
 ROUTE_JOB = Job.over(
     NamedTable("cases", "An inlet in each row", rows=ROUTE),
-    details=documents.IN_WORDS,
-    formats=("json", *documents.FORMATS),
-    own_formats=documents.FORMATS,
+    details=IN_WORDS,
+    formats=("json", *FORMATS),
+    own_formats=FORMATS,
     tally=ROWS,
     checks_design=True,
     run=_run,

@@ -12,7 +12,6 @@ from hydrorate.inlets import dispatch, limits
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.catalog import Catalog
-from hydrorate.inlets.road.given import run_at
 from hydrorate.inlets.road.gutters import JUMP, Gutters
 from hydrorate.inlets.road.road import Road
 from hydrorate.inlets.road.runs import LEAST_CROSS_SLOPE, Foot, Runs, is_level
@@ -72,14 +71,15 @@ def zone_entries(road: Road, runs: Runs, gutters: Gutters) -> tuple[Rows, Rows]:
     """Wherever a gutter's water enters a zone: that zone's row, and the last node outside it."""
     found = []
     for side in range(road.sides):
-        zones = np.flatnonzero(road.on_side(road.zones, side))
+        zones = road.zones_on(side)
         for item, way in zip(t.ZONE_ENDS, (1, -1), strict=True):
-            ends = road.zones[item][zones]
-            on = run_at(runs, np.full(len(zones), side), ends - way * 10 * JUMP)
+            ends = zones[item]
+            on = runs.at(np.full(len(zones), side), ends - way * 10 * JUMP)
             enters = np.append(runs.directions, 0)[on] == way
-            found.append((zones[enters], gutters.nodes_at(on[enters], ends[enters] - way * JUMP)))
-    zones, nodes = map(np.concatenate, zip(*found, strict=True))
-    return zones, nodes
+            nodes = gutters.nodes_at(on[enters], ends[enters] - way * JUMP)
+            found.append((zones.rows[enters], nodes))
+    rows, nodes = map(np.concatenate, zip(*found, strict=True))
+    return rows, nodes
 
 
 def _depth_at_dv(site: Columns) -> Column:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydrorate.arrays import Column, Mask, Rows
-from hydrorate.engine.cases import Cases
 from hydrorate.engine.units import LENGTH
 from hydrorate.errors import Refused
 from hydrorate.inlets import glossary as g
@@ -32,31 +31,15 @@ class Given:
         return len(self.runs)
 
 
-def run_at(runs: Runs, sides: Rows, stations: Column) -> Rows:
-    """The run that each place is on, or -1 where its pavement falls away from the curb."""
-    found = np.full(len(stations), -1)
-    for side in np.unique(runs.sides):
-        own, asked = np.flatnonzero(runs.sides == side), sides == side
-        starts, ends = np.sort([runs.tops[own], runs.feet[own]], axis=0)
-        at = np.minimum(np.searchsorted(ends + SAME_STATION, stations[asked]), len(own) - 1)
-        on = np.abs(stations[asked] - stations[asked].clip(starts[at], ends[at])) < SAME_STATION
-        found[asked] = np.where(on, own[at], -1)
-    return found
-
-
-def sides_of(road: Road, rows: Cases) -> Rows:
-    return rows.filled(t.SIDE, 0.0).astype(np.intp) * (road.sides > 1)
-
-
 def given_of(road: Road, runs: Runs, catalog: Catalog) -> Given:
     table, size = road.inlets, road.sections.unit(LENGTH).in_si
     fixed = np.unique(road.parameters.get(t.FIXED.name, ())) * size
     unnamed = np.full(len(fixed) * road.sides, None)
-    sides = np.append(sides_of(road, table), np.arange(road.sides).repeat(len(fixed)))
+    sides = np.append(road.sides_of(table), np.arange(road.sides).repeat(len(fixed)))
     stations = np.append(table[g.STATION], np.tile(fixed, road.sides))
     ids = np.append(table.labels(g.INLET_ID), unnamed)
     entries = catalog.named(np.append(table.labels(t.ENTRY), unnamed))
-    on = run_at(runs, sides, stations)
+    on = runs.at(sides, stations)
     for row in np.flatnonzero((on < 0) & (np.not_equal(ids, np.array(None)) | (road.sides == 1))):
         words = "an inlet is given where the pavement falls away from the curb"
         raise road.refusal(stations[row], words, _field(ids[row]), "conflict")

@@ -130,12 +130,11 @@ def _eased(street: Street, most: Column, spacing: Column, runs: Rows) -> Iterato
 
 def _packed(street: Street, nodes: Rows) -> Layout:
     """From each foot upwards, the inlet that catches most wherever one fits."""
-    search, catalog = Search(street, street.capacity.flows, np.zeros(0)), street.catalog
-    nodes, entries = search.stations_among(nodes), np.flatnonzero(catalog.on_grade)
+    nodes, entries = nodes[street.is_station[nodes]], np.flatnonzero(street.catalog.on_grade)
     entry, node = (it.ravel() for it in np.meshgrid(entries, nodes, indexing="ij"))
     lengths = street.lengths(nodes, entries[:, None])
     passing = street.bypass(node, entry, street.capacity.flows[:1, node]).reshape(lengths.shape)
-    passing[lengths > search.room_at(nodes)] = np.inf
+    passing[lengths > street.room_at(nodes)] = np.inf
     given = as_given(street)
     places, chosen = given.places.tolist(), np.maximum(given.entries, 0).tolist()
     last, length, along = np.inf, np.zeros(1), street.gutters.along

@@ -83,13 +83,12 @@ class Road:
         slopes: Column = self.slopes[side, rows] + self.rates[side, rows] * along
         return slopes
 
-    def on_side(self, table: Cases, side: int) -> Mask:
-        """The rows of a further table that are in one gutter."""
-        own: Mask = (table[t.SIDE] != 1 - side) | (self.sides == 1)
-        return own
+    def sides_of(self, table: Cases) -> Rows:
+        return table.filled(t.SIDE, 0.0).astype(np.intp) * (self.sides > 1)
 
     def zones_on(self, side: int) -> Cases:
-        return self.zones.subset(np.flatnonzero(self.on_side(self.zones, side)))
+        own = (self.zones[t.SIDE] != 1 - side) | (self.sides == 1)
+        return self.zones.subset(np.flatnonzero(own))
 
     def place(self, station: float) -> str:
         return f"at station {station_text(self.sections, station)}"

@@ -14,7 +14,6 @@ from hydrorate.engine.quantities import Quantity
 from hydrorate.engine.units import HOUR, MINUTE
 from hydrorate.inlets import glossary as g
 from hydrorate.inlets import inflows
-from hydrorate.inlets.road.given import run_at, sides_of
 from hydrorate.inlets.road.gutters import Gutters, Places, at
 from hydrorate.inlets.road.road import Road
 from hydrorate.inlets.road.runs import Runs
@@ -74,14 +73,14 @@ class Runoff:
         own = _few(np.unique(own_times)) if timed else np.full(1, HOUR)
         travel = _TRAVEL[timed & (own[0] < _TRAVEL) & (slowest >= _TRAVEL)]
         self._durations = durations = np.union1d(own, travel)
-        self._is_own = np.isin(durations, own)
-        # By duration: the flow from the first node, and the place from which water arrives in it.
+        # By duration: the flow from the first node, and that of the part too far up to count.
         self._sums = np.array([[rained(storm, it) for storm in road.storms] for it in durations])
-        following = np.append(durations[1:], np.inf)[:, None]
-        self._starts = np.interp(seconds - following, seconds, np.arange(len(gutters)))
-        self._too_far = np.array([at(*it) for it in zip(self._sums, self._starts, strict=True)])
+        left_at = seconds - np.append(durations, np.inf)[:, None]
+        starts = np.interp(left_at, seconds, np.arange(len(gutters)))
+        self._too_far = np.array([at(*it) for it in zip(self._sums, starts[1:], strict=True)])
         self._too_far[:, [it.idf is None for it in road.storms]] = 0.0
-        self._slow = summed(area * (own_times > own[0]))
+        # A time of travel is tried only on a catchment that begins above this place.
+        self._tried_above = np.where(np.isin(durations, own)[:, None], len(gutters), starts[:-1])
 
     def _entered(self, nodes: Rows, values: Column) -> Column:
         return np.bincount(nodes, values, len(self._gutters)).cumsum()
@@ -92,36 +91,23 @@ class Runoff:
 
     def flows(self, uppers: Places, lowers: Places) -> Column:
         """By storm. `uppers` broadcast against `lowers`."""
-        return self._peaks(uppers, lowers)[0] + at(self._known, lowers) - at(self._known, uppers)
+        peak: Column = self._rained(uppers, lowers).max(axis=0)
+        return peak + at(self._known, lowers) - at(self._known, uppers)
 
     def catchment(self, uppers: Places, lowers: Places) -> Catchment:
         area, paved, known = (
             at(it, lowers) - at(it, uppers) for it in (self._area, self._paved, self._known)
         )
-        rained, which = self._peaks(uppers, lowers)
-        seconds = self._durations[which]
-        return Catchment(area, paved, np.maximum(rained, 0.0), np.maximum(known, 0.0), seconds)
+        rained = self._rained(uppers, lowers)
+        peak = rained.max(axis=0, initial=0.0)
+        seconds = self._durations[(rained[:, 0] * (1 + 1e-9) >= peak[0]).argmax(axis=0)]
+        return Catchment(area, paved, peak, np.maximum(known, 0.0), seconds)
 
-    def _peaks(self, uppers: Places, lowers: Places) -> tuple[Column, Rows]:
-        def peak(index: int, uppers: Places, lowers: Places) -> Column:
-            sums = self._sums[index]
-            return at(sums, lowers) - np.maximum(at(sums, uppers), at(self._too_far[index], lowers))
-
-        best, which = peak(0, uppers, lowers), np.zeros(lowers.shape, np.intp)
-        if len(self._durations) == 1:
-            return best, which
-        is_far = (at(self._starts[0], lowers) > uppers).ravel()
-        slow = np.flatnonzero(at(self._slow, lowers) > at(self._slow, uppers) + 1e-6)
-        far, flat = np.flatnonzero(is_far), best.reshape(len(best), -1)
-        uppers, lowers = np.broadcast_to(uppers, lowers.shape).ravel(), lowers.ravel()
-        for index in range(1, len(self._durations)):
-            rows = np.union1d(far, slow) if self._is_own[index] else far
-            if len(rows):
-                found = peak(index, uppers[rows], lowers[rows])
-                which.flat[rows[found[0] > flat[0, rows] * (1 + 1e-9)]] = index
-                flat[:, rows] = np.maximum(flat[:, rows], found)
-                far = far[at(self._starts[index], lowers[far]) > uppers[far]]
-        return flat.reshape(best.shape), which
+    def _rained(self, uppers: Places, lowers: Places) -> Column:
+        """By duration and storm."""
+        beyond = np.maximum(at(self._sums, uppers), at(self._too_far, lowers))
+        is_tried = uppers < at(self._tried_above, lowers)
+        return np.where(is_tried[:, None], at(self._sums, lowers) - beyond, -np.inf)
 
 
 def _few(times: Column) -> Column:
@@ -147,9 +133,9 @@ def _pavement(road: Road, runs: Runs, gutters: Gutters) -> Column:
 
 def _entering(road: Road, runs: Runs, gutters: Gutters) -> Rows:
     """An inflow on the high side of the road crosses to the other gutter."""
-    stations, sides = road.inflows[g.STATION], sides_of(road, road.inflows)
-    on = run_at(runs, sides, stations)
-    on = np.where(on < 0, run_at(runs, 1 - sides, stations), on)
+    stations, sides = road.inflows[g.STATION], road.sides_of(road.inflows)
+    on = runs.at(sides, stations)
+    on = np.where(on < 0, runs.at(1 - sides, stations), on)
     for station in stations[on < 0]:
         words = "an inflow enters where the pavement falls away from the curb"
         raise road.refusal(station, words, "inflows", "conflict")

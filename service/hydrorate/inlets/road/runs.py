@@ -8,7 +8,7 @@ import numpy as np
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.hydraulics.profile import Profile
 from hydrorate.inlets import glossary as g
-from hydrorate.inlets.road.road import Road
+from hydrorate.inlets.road.road import SAME_STATION, Road
 
 # Under this cross slope a spread means little, and the flow is limited instead.
 LEAST_CROSS_SLOPE = 0.005
@@ -44,10 +44,16 @@ class Runs:
     def __len__(self) -> int:
         return len(self.sides)
 
-    @property
-    def before_sags(self) -> Rows:
-        """The first of each sag's two runs."""
-        return np.flatnonzero((self.endings == Foot.SAG) & (self.directions > 0))
+    def at(self, sides: Rows, stations: Column) -> Rows:
+        """The run that each place is on, or -1 where its pavement falls away from the curb."""
+        found = np.full(len(stations), -1)
+        for side in np.unique(self.sides):
+            own, asked = np.flatnonzero(self.sides == side), stations[sides == side]
+            starts, ends = np.sort([self.tops[own], self.feet[own]], axis=0)
+            at = np.minimum(np.searchsorted(ends + SAME_STATION, asked), len(own) - 1)
+            on = np.abs(asked - asked.clip(starts[at], ends[at])) < SAME_STATION
+            found[sides == side] = np.where(on, own[at], -1)
+        return found
 
     def elevation_at(self, sides: Rows, stations: Column) -> Column:
         return np.choose(sides, [it.elevation_at(stations) for it in self.profiles])

@@ -10,7 +10,7 @@ from hydrorate.inlets import dispatch, limits
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.catalog import Catalog
 from hydrorate.inlets.road.road import MOST_INLETS, Road, too_many
-from hydrorate.inlets.road.runs import Runs
+from hydrorate.inlets.road.runs import Foot, Runs
 
 # A sag's three inlets may stand this close.
 CLEAR = 0.05
@@ -43,7 +43,7 @@ class Sags:
 
 
 def sags_of(road: Road, runs: Runs, catalog: Catalog) -> Sags:
-    pairs = runs.before_sags[:, None] + np.arange(2)
+    pairs = np.flatnonzero(runs.endings == Foot.SAG).reshape(-1, 2)
     sides, stations, count = runs.sides[pairs[:, 0]], runs.feet[pairs[:, 0]], len(pairs)
     if count > MOST_INLETS:
         raise too_many()

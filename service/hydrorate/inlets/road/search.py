@@ -15,10 +15,9 @@ import numpy as np
 from hydrorate.arrays import Column, Mask, Rows
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.catalog import NO_ENTRY
-from hydrorate.inlets.road.gutters import Places, at, cells_of, has_few_stations
+from hydrorate.inlets.road.gutters import at, cells_of, has_few_stations
 from hydrorate.inlets.road.road import MOST_INLETS, too_many
 from hydrorate.inlets.road.runs import Foot
-from hydrorate.inlets.road.sags import CLEAR
 from hydrorate.inlets.road.street import SLACK, Street
 
 # Keeps rounding from putting the water over a limit.
@@ -115,22 +114,16 @@ class Search:
         self._street, self._gutters, self._catalog = street, street.gutters, street.catalog
         self._most, self._spacing, self._budgets = most * MARGIN, spacing, budgets
         self._by_length = by_length or budgets is not None
-        gutters, given, step = street.gutters, street.given, street.road.step
         self._log_most = np.log(self._most)
-        nodes, fixed = np.arange(len(gutters)), street.given_nodes
-        off_step = np.abs(gutters.stations - (gutters.stations / step).round() * step)
-        has_room = self.room_at(nodes) >= street.catalog.all_lengths[0]
-        self._is_station: Mask = (off_step < SLACK) & has_room
+        nodes, fixed, given = np.arange(len(street.gutters)), street.given_nodes, street.given
         self._is_fixed = np.isin(nodes, fixed)
-        self._fixed_entries = np.full(len(gutters), NO_ENTRY)
+        self._is_open = street.is_station | self._is_fixed
+        self._fixed_entries = np.full(len(nodes), NO_ENTRY)
         self._fixed_entries[fixed] = given.entries[~given.in_sag]
-        stops = np.union1d(fixed, gutters.last)
+        stops = np.union1d(fixed, street.gutters.last)
         self._stops = stops[np.minimum(np.searchsorted(stops, nodes, "right"), len(stops) - 1)]
         extra = np.where(self._is_near_trouble(), _EXTRA_NEAR, _EXTRA_FAR)
         self._extra = extra * street.catalog.costs.max()
-
-    def stations_among(self, nodes: Rows) -> Rows:
-        return nodes[self._is_station[nodes]]
 
     def run(self, runs: Rows) -> Found:
         gutters, dry = self._gutters, np.zeros((len(self._most), len(runs)))
@@ -185,8 +178,7 @@ class Search:
             spare = self._most[:, nodes] - own
             least = np.minimum.accumulate(np.where(ahead == nodes, spare, -np.inf), axis=-1)
             holds = (least[:, same] >= layouts.bypass[:, going, None]).all(axis=0)
-            is_open = (self._is_station | self._is_fixed)[nodes]
-            row, column = np.nonzero(holds & is_open[same] & go_on[going, None])
+            row, column = np.nonzero(holds & self._is_open[nodes][same] & go_on[going, None])
             arriving = own[:, same[row], column] + layouts.bypass[:, going[row]]
             arrivals.append((going[row], nodes[same[row], column].astype(float), arriving))
             count = holds.sum(axis=1)
@@ -262,7 +254,7 @@ class Search:
         cells, fixed, room = cells[kept], fixed[kept], room[kept]
 
         entries = np.arange(len(catalog))[:, None]
-        room = np.where(fixed, room, np.minimum(room, self.room_at(places)))
+        room = np.where(fixed, room, np.minimum(room, street.room_at(places)))
         named = np.where(fixed, self._fixed_entries[cells], NO_ENTRY)
         usable = catalog.on_grade[entries] | street.flanks(places, entries)
         suits = np.where(named == NO_ENTRY, usable, entries == named)
@@ -273,15 +265,6 @@ class Search:
         rows, places, arriving = rows[at_], places[at_], flows[:, at_]
         counts, bypass = layouts.counts[rows] + 1, street.bypass(places, entry, arriving)
         return Partial(places, entry, costs[entry, at_], counts, count + rows, arriving, bypass)
-
-    def room_at(self, places: Places) -> Column:
-        """The longest inlet that the place itself has room for."""
-        street, gutters = self._street, self._gutters
-        sags = street.sags.of_run[gutters.runs_at(places)]
-        taken = np.where(street.sag_choices, street.sag_lengths, np.inf).min(axis=1) + 2 * CLEAR
-        room = 2 * street.to_foot(places) + SLACK - np.append(taken, 0.0)[sags]
-        zoned = street.room_between_zones(places, at(gutters.stations, places))
-        return np.where(street.holds_water(places), np.minimum(room, zoned), 0.0)
 
     def _lead(self, places: Column, others: Column) -> Column:
         """How far each place is below the highest of the `others` on its run."""
@@ -339,7 +322,7 @@ class Search:
         trouble = most < 0.6 * np.maximum(most[above], most[(above + np.arange(len(most))) // 2])
         trouble[gutters.last[street.runs.endings == Foot.SAG]] = True
         trouble[street.runoff.inflows] = True
-        opening = np.flatnonzero(self._is_station)
+        opening = np.flatnonzero(street.is_station)
         closed = opening[:-1][np.diff(along[opening]) > reach / 2]
         trouble[closed] = True
         places = np.append(along[trouble], np.inf)

@@ -12,7 +12,7 @@ from hydrorate.inlets import glossary as g
 from hydrorate.inlets.road import table as t
 from hydrorate.inlets.road.capacity import Capacity, capacity_of
 from hydrorate.inlets.road.catalog import NO_ENTRY, Catalog, catalog_of
-from hydrorate.inlets.road.given import Given, given_of, run_at
+from hydrorate.inlets.road.given import Given, given_of
 from hydrorate.inlets.road.gutters import Gutters, Places, at, cells_of, gutters_of
 from hydrorate.inlets.road.road import Road
 from hydrorate.inlets.road.runoff import Runoff
@@ -141,11 +141,28 @@ class Street:
             found.append((np.append(starts[order], np.inf), reached))
         return found
 
-    def holds_water(self, places: Places) -> Mask:
-        """No inlet is put on the nearly level part of a transition."""
-        rows, slopes = self.gutters.sections[cells_of(places)], at(self.gutters.slopes, places)
+    def room_at(self, places: Places) -> Column:
+        """The longest inlet that the place itself has room for.
+
+        None is put on the nearly level part of a transition.
+        """
+        gutters = self.gutters
+        sags = self.sags.of_run[gutters.runs_at(places)]
+        taken = np.where(self.sag_choices, self.sag_lengths, np.inf).min(axis=1) + 2 * CLEAR
+        room = 2 * self.to_foot(places) + SLACK - np.append(taken, 0.0)[sags]
+        zoned = self.room_between_zones(places, at(gutters.stations, places))
+        rows, slopes = gutters.sections[cells_of(places)], at(gutters.slopes, places)
         steady = self.road.rates[self.sides_at(places), rows] == 0
-        return ~np.where(steady, slopes < SLACK, is_level(slopes))
+        holds_water = ~np.where(steady, slopes < SLACK, is_level(slopes))
+        return np.where(holds_water, np.minimum(room, zoned), 0.0)
+
+    @cached_property
+    def is_station(self) -> Mask:
+        """By node, whether an inlet may be placed there."""
+        stations, step = self.gutters.stations, self.road.step
+        is_round = np.abs(stations - (stations / step).round() * step) < SLACK
+        has_room = self.room_at(np.arange(len(stations))) >= self.catalog.all_lengths[0]
+        return np.asarray(is_round & has_room)
 
     @cached_property
     def crossings(self) -> tuple[Rows, Rows]:
@@ -156,7 +173,7 @@ class Street:
         nodes = np.full(len(senders), -1)
         # The other gutter may begin just here, so it is also looked for a little way on.
         for ahead in (0.0, 0.01):
-            on = run_at(runs, 1 - runs.sides[senders], stations + ways * ahead)
+            on = runs.at(1 - runs.sides[senders], stations + ways * ahead)
             ends_here = np.abs(runs.feet[on] - stations) < 0.01
             found = (on >= 0) & ~(ends_here & (runs.endings[on] == Foot.CROSSING))
             nodes[found] = self.gutters.nodes_at(on[found], stations[found])

@@ -165,11 +165,11 @@ def _traced(placed: Placed, metre: float) -> Iterator[tuple[Column, Mapping[str,
 
 
 def _zones(placed: Placed, side: int, across: _Scale, metre: float) -> list[Zone]:
-    road = placed.street.road
-    starts, ends = (across(road.zones[it] / metre) for it in ZONE_ENDS)
-    shown = road.on_side(road.zones, side) & (ends >= LEFT) & (starts <= RIGHT)
+    zones = placed.street.road.zones_on(side)
+    starts, ends = (across(zones[it] / metre) for it in ZONE_ENDS)
+    shown = (ends >= LEFT) & (starts <= RIGHT)
     starts, ends = np.clip([starts[shown], ends[shown]], LEFT, RIGHT)
-    names = [(it or "")[:_LONGEST_ZONE] for it in road.zones.labels(inflows.NAME)[shown]]
+    names = [(it or "")[:_LONGEST_ZONE] for it in zones.labels(inflows.NAME)[shown]]
     widths = np.maximum(ends - starts, 1).round(1)
     return list(zip(starts.tolist(), widths.tolist(), names, strict=True))
 
