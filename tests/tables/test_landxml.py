@@ -244,7 +244,7 @@ def test_no_entity_is_read(read, tmp_path):
 
 
 def test_the_limit_on_points(read, monkeypatch):
-    monkeypatch.setattr(scan, "MOST_ELEMENTS", 4)
+    monkeypatch.setattr(scan, "MOST_ELEMENTS", 8)
     assert read(landxml()) == TABLE
     with pytest.raises(TooLarge):
         read(landxml(alignment(POINTS + "<PVI>700 1</PVI>")))
@@ -259,7 +259,7 @@ def test_memory_does_not_grow_with_a_surface(tmp_path):
         "from pathlib import Path; import sys\n"
         "from hydrorate.inlets.road.landxml.scan import scan\n"
         "for name in ('small', 'large'):\n"
-        "    assert scan(Path(sys.argv[1], name)).profiles\n"
+        "    assert scan(Path(sys.argv[1], name)).findall('Alignment')\n"
         "    print(Path('/proc/self/status').read_text().split('VmHWM:')[1].split()[0])"
     )
     small, large = map(

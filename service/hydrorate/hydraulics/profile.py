@@ -71,9 +71,6 @@ class Profile:
         """G + r x. At an angle point there are two, so the caller says on which piece."""
         return self.grades[pieces] + (stations - self.starts[pieces]) * self.rates[pieces]
 
-    def _last_grades(self) -> Column:
-        return self.grade_at(np.append(self.starts[1:], self.end), np.arange(len(self.starts)))
-
     def least_grades(self, stations: Column, pieces: Rows) -> Column:
         """The floor under the grade's size, which is 0 off the curves through a crest or a sag.
 
@@ -89,7 +86,7 @@ class Profile:
         is_gap = (self.rates == 0) & (np.diff(self.starts, append=self.end) < _SHORTEST_STRAIGHT)
         ways = np.sign(self.rates)
         ways = np.where(is_gap, np.roll(ways, 1), ways)
-        last = self._last_grades()
+        last = self.grade_at(np.append(self.starts[1:], self.end), np.arange(len(self.starts)))
         goes_on = (ways[:-1] * ways[1:] > 0) & np.isclose(last[:-1], self.grades[1:])
         begins, ends = np.append(True, ~goes_on), np.append(~goes_on, True)
         bends = np.cumsum(begins) - 1

@@ -6,8 +6,9 @@ length in plan, which is within 1 mm of a 3,000 m radius between grades of -2% a
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from hydrorate.engine.units import FOOT, INCH, LENGTH
 from hydrorate.engine.wording import unstated_units
 from hydrorate.errors import Refused, Unreadable
 from hydrorate.inlets.road import table as t
-from hydrorate.inlets.road.landxml.scan import Attributes, DesignProfile, Point, scan
+from hydrorate.inlets.road.landxml.scan import scan
 from hydrorate.tables.columns.sources import MOST_LISTED, listed
 from hydrorate.tables.request import BatchRequest
 
@@ -31,12 +32,11 @@ _SAME_STATION = 1e-3
 
 def read_profile(path: Path, stated: BatchRequest) -> dict[str, Column] | None:
     """In the caller's units, or None if the file is not LandXML."""
-    contents = scan(path)
-    if contents is None:
+    if (root := scan(path)) is None:
         return None
-    profile, unit = _chosen(contents.profiles, stated.sheet), LENGTH.unit(stated.options.units)
-    scale = _scale(contents.units, stated)
-    stations, elevations, before, after = np.array(list(_vertices(profile.points))).T * scale
+    (alignment, profile), unit = _chosen(root, stated.sheet), LENGTH.unit(stated.options.units)
+    scale = _scale(dict(pair for it in root.findall("Units/*") for pair in it.items()), stated)
+    stations, elevations, before, after = np.array(list(_vertices(profile))).T * scale
     overlaps = after[:-1] + before[1:] - np.diff(stations)
     trims = np.where((overlaps > 0) & (overlaps <= _ROUNDING / unit.in_si), overlaps, 0.0)
     before, after = before - np.append(0.0, trims), after - np.append(trims, 0.0)
@@ -47,10 +47,12 @@ def read_profile(path: Path, stated: BatchRequest) -> dict[str, Column] | None:
         t.CURVE_IN.name: np.where(curved, before, 0.0),
         t.CURVE_OUT.name: np.where(curved, after, 0.0),
     }
-    return _with_equations(columns, profile.alignment.equations, scale)
+    return _with_equations(columns, alignment.findall("StaEquation"), scale)
 
 
-def _chosen(profiles: Sequence[DesignProfile], sheet: str | None) -> DesignProfile:
+def _chosen(root: Element, sheet: str | None) -> tuple[Element, Element]:
+    """An alignment, and one of its design profiles."""
+    profiles = [(it, own) for it in root.findall("Alignment") for own in it.iter("ProfAlign")]
     if not profiles:
         raise Refused(
             "the LandXML file has no design profile (ProfAlign), and a ground profile (ProfSurf) "
@@ -58,19 +60,17 @@ def _chosen(profiles: Sequence[DesignProfile], sheet: str | None) -> DesignProfi
             None,
             "bad_profile",
         )
-    uses, seen, named = Counter(it.name for it in profiles), Counter[str](), {}
-    for profile in profiles:
-        is_own = profile.name and uses[profile.name] == 1
-        name = profile.name if is_own else f"{profile.alignment.name}/{profile.name}"
+    uses, seen, named = Counter(it.get("name") for _, it in profiles), Counter[str](), {}
+    for alignment, profile in profiles:
+        own = profile.get("name", "")
+        name = own if own and uses[own] == 1 else f"{alignment.get('name', '')}/{own}"
         seen[name] += 1
-        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = profile
+        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = alignment, profile
     if sheet in named:
         return named[sheet]
-    for name, profile in named.items():
-        if sheet is not None and name.casefold() == sheet.casefold():
-            return profile
-    if sheet is None and len(profiles) == 1:
-        return profiles[0]
+    for name, pair in named.items():
+        if len(named) == 1 if sheet is None else name.casefold() == sheet.casefold():
+            return pair
     names = list(named)
     offered, ways_on = listed(names), [{"sheet": name} for name in names[:MOST_LISTED]]
     if sheet is None:
@@ -80,7 +80,7 @@ def _chosen(profiles: Sequence[DesignProfile], sheet: str | None) -> DesignProfi
     raise Refused(message, "sheet", ways_on=ways_on)
 
 
-def _scale(units: Attributes, stated: BatchRequest) -> float:
+def _scale(units: Mapping[str, str], stated: BatchRequest) -> float:
     """From the file's unit of length to the caller's."""
     name, system = units.get("linearUnit"), stated.options.units
     if name is None:
@@ -106,7 +106,7 @@ def _scale(units: Attributes, stated: BatchRequest) -> float:
 
 
 def _with_equations(
-    columns: dict[str, Column], equations: Sequence[Attributes], scale: float
+    columns: dict[str, Column], equations: Sequence[Element], scale: float
 ) -> dict[str, Column]:
     """A row for each station equation, unless it is at a point. The stations run on unbroken."""
     stations, plans = columns["station"], {}
@@ -133,7 +133,7 @@ def _with_equations(
     }
 
 
-def _equation(equation: Attributes, scale: float) -> tuple[float, float, int]:
+def _equation(equation: Element, scale: float) -> tuple[float, float, int]:
     internal, ahead = (
         _number(equation.get(it), f"a StaEquation's {it}") for it in ("staInternal", "staAhead")
     )
@@ -143,10 +143,10 @@ def _equation(equation: Attributes, scale: float) -> tuple[float, float, int]:
     return internal * scale, ahead * scale, -1 if increment == "decreasing" else 1
 
 
-def _vertices(points: Sequence[Point]) -> Iterator[tuple[float, float, float, float]]:
+def _vertices(points: Element) -> Iterator[tuple[float, float, float, float]]:
     """Each station and elevation, with the lengths of curve before and after it."""
     places: list[tuple[float, float]] = []
-    kept: list[Point] = []
+    kept: list[Element] = []
     for point in points:
         place = _place(point)
         if not (places and place == places[-1] and point.tag == kept[-1].tag == "PVI"):
@@ -164,7 +164,7 @@ def _vertices(points: Sequence[Point]) -> Iterator[tuple[float, float, float, fl
         yield *place, before, after
 
 
-def _tangents(circle: Point, places: Sequence[tuple[float, float]]) -> Column:
+def _tangents(circle: Element, places: Sequence[tuple[float, float]]) -> Column:
     runs, rises = np.diff(places, axis=0).T
     if len(places) < 3 or runs.min() <= 0:
         message = f"{_called(circle)} needs a lower station before it and a higher one after it"
@@ -182,23 +182,23 @@ def _tangents(circle: Point, places: Sequence[tuple[float, float]]) -> Column:
     return tangents
 
 
-def _place(point: Point) -> tuple[float, float]:
+def _place(point: Element) -> tuple[float, float]:
     if point.tag not in ("PVI", "ParaCurve", "UnsymParaCurve", "CircCurve"):
         raise Refused(f"a profile's {point.tag[:40]} is not read", "station", "unsupported")
-    words = point.text.split()
+    words = (point.text or "").split()
     if len(words) != 2:
         raise Unreadable(f"{_called(point)} must hold a station and an elevation")
     return _number(words[0], _called(point)), _number(words[1], _called(point))
 
 
-def _length(point: Point, name: str) -> float:
+def _length(point: Element, name: str) -> float:
     if (length := _attribute(point, name)) < 0:
         raise Refused(f"{_called(point)} has a negative {name}", "curve_length", "bad_profile")
     return length
 
 
-def _attribute(point: Point, name: str) -> float:
-    return _number(point.attributes.get(name), f"the {name} of {_called(point)}")
+def _attribute(point: Element, name: str) -> float:
+    return _number(point.get(name), f"the {name} of {_called(point)}")
 
 
 def _number(text: str | None, what: str) -> float:
@@ -207,5 +207,6 @@ def _number(text: str | None, what: str) -> float:
     return finite_number(text, what)
 
 
-def _called(point: Point) -> str:
-    return f"the {point.tag} {' '.join(point.text.split())[:60]!r}"
+def _called(point: Element) -> str:
+    text = " ".join((point.text or "").split())
+    return f"the {point.tag} {text[:60]!r}"
