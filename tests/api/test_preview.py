@@ -137,3 +137,15 @@ def test_a_long_export_is_shown_as_written_and_by_its_tags(preview):
     found = preview(export, calculation="/radial-gate/record", columns="tag:Pt")
     assert [it["header"] for it in found["columns"]] == ["time", "G1", "G2"]
     assert matches(found["long_export"]) == {"tag": ("Pt", None), "value": ("value", None)}
+
+
+def test_a_long_workbook_is_shown_by_its_first_rows(preview):
+    def workbook(rows):
+        book = openpyxl.Workbook()
+        for row in [["SL", "Sx", "Q"], *([0.01, 0.02, 0.01 + at] for at in range(rows))]:
+            book.active.append(row)
+        book.active.merge_cells("A2:A3")
+        book.save(content := io.BytesIO())
+        return content.getvalue()
+
+    assert preview(workbook(1500)) == preview(workbook(50))

@@ -26,6 +26,7 @@ from hydrorate.tables.table import Table
 from hydrorate.tables.texts import as_text
 
 _LONGEST_CELL = 100
+_ROWS_READ = 1000
 
 
 def table_named(declared: Declared, name: str | None) -> NamedTable:
@@ -43,6 +44,8 @@ def preview_file(source: Path, named: NamedTable, request: BatchRequest) -> Prev
     rows = named.rows
     wanted = wanted_for(rows, request) if rows else Wanted({}, None)
     reading, table = reading_for(wanted, request), None
+    # A long export's tags may first come in any row.
+    reading.first_rows = None if rows and rows.tagged else _ROWS_READ
     if named.header_score:
         reading.score = pkgutil.resolve_name(named.header_score)
     try:

@@ -31,6 +31,7 @@ class Reading:
     """How to read a file. `score` counts the wanted inputs among a row's cells.
 
     Opening a file of sheets or layers leaves their names in `offered`, and one in `chosen`.
+    A format that is slow to open may leave out all but the `first_rows`.
     """
 
     limits: Limits
@@ -38,6 +39,7 @@ class Reading:
     score: Callable[[Sequence[str]], int]
     encoding: str | None = None
     header_row: int | None = None
+    first_rows: int | None = None
     offered: Sequence[str] = ()
     chosen: str | None = None
 

@@ -1,8 +1,10 @@
 """A worksheet's cells, and the XML around them. Only the cells that exist take any room."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -37,9 +39,11 @@ def place_of(rows: _Rows, column: Any) -> _Rows:
 
 
 class Sheet:
-    def __init__(self, book: Workbook, name: str) -> None:
+    def __init__(self, book: Workbook, name: str, first_rows: int | None = None) -> None:
         self.book, (self.part, self.entry) = book, book.sheets[name]
         self.xml = book.read(self.part)
+        if first_rows:
+            self.xml = _cut_after(first_rows, self.xml)
         self.scan = SheetScan(self.xml)
 
     @cached_property
@@ -124,6 +128,14 @@ class Sheet:
             texts = texts.str.slice(11).zip_with((spent < MILLISECONDS_A_DAY) & (spent > 0), texts)
             tokens = tokens.scatter(rows, verbatim.quoted(texts))
         return tokens
+
+
+def _cut_after(rows: int, xml: bytes) -> bytes:
+    """Merges and the like come after the rows, and are kept."""
+    last = next(islice(re.finditer(rb"</(\w+:|)row>", xml), rows - 1, None), None)
+    if last and (end := xml.rfind(b"</%ssheetData>" % last[1], last.end())) > 0:
+        return xml[: last.end()] + xml[end:]
+    return xml
 
 
 def _columns(cells: pl.DataFrame) -> pl.Expr:

@@ -34,7 +34,7 @@ class WorkbookTable(Table):
         states = {name: entry.get("state", "visible") for name, (_, entry) in book.sheets.items()}
         names = [name for name in states if reading.sheet or states[name] == "visible"]
         name = reading.choose("sheet", names, lambda it: [*_top(Sheet(book, it).cells()).values()])
-        self._sheet = Sheet(book, name)
+        self._sheet = Sheet(book, name, reading.first_rows)
         pieces = list(self._sheet.cells())
         self._ranges, top = Ranges(self._sheet), _top(pieces)
         if not top:
