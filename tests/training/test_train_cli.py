@@ -57,6 +57,15 @@ def test_an_unreadable_file_gets_one_line_and_no_page(command, tmp_path, content
     assert {path.name for path in tmp_path.iterdir()} <= {"rows.csv"}
 
 
+def test_a_file_is_read_in_the_encoding_that_is_named(command, curb_runs, tmp_path):
+    text = curb_runs.rename({"cross_slope": "Уклон"}).write_csv()
+    (file := tmp_path / "runs.csv").write_bytes(text.encode("koi8-r"))
+    flags = ["--learner", "lr", "--name", "mine", "--out", tmp_path / "models"]
+    arguments = ["fit", "curb-inlet", file, *flags, "--columns", "cross_slope:Уклон"]
+    assert command(*arguments, "--encoding", "cp1251").code == 2
+    assert command(*arguments, "--encoding", "koi8-r").code == 0
+
+
 def test_a_model_is_replaced_only_when_asked(fit, curb_runs):
     folder = fit(curb_runs, "lr").folder
 

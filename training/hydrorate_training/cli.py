@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn, get_args
 
 from hydrorate.cli.files import staged
 from hydrorate.cli.flags import add_declared, given
+from hydrorate.engine.options import ENCODING
 from hydrorate.engine.units import Units
 from hydrorate.errors import HydrorateError, Refused
 from hydrorate.gates import glossary as g
@@ -105,6 +106,7 @@ def _add_reading_flags(command: argparse.ArgumentParser) -> None:
     flags.add_argument("--ignore", metavar="COLUMN,...", help="Columns to set aside")
     flags.add_argument("--header-row", type=int, metavar="N", help="The header's row, from 1")
     flags.add_argument("--sheet", help="The worksheet or layer")
+    flags.add_argument("--encoding", help=ENCODING.description)
     flags.add_argument("--date-order", choices=DATE_ORDER.values, help=DATE_ORDER.description)
     flags.add_argument(
         "--regime", choices=["free"], help="Gates: a missing tailwater is a free outfall"
@@ -175,6 +177,7 @@ def _read(structure: Structure, arguments: argparse.Namespace, *, dated: bool = 
         ignore=arguments.ignore,
         header_row=arguments.header_row,
         date_order=arguments.date_order,
+        encoding=arguments.encoding,
     )
     if source.constants and structure != "radial-gate":
         raise Refused(f"--{next(iter(source.constants)).replace('_', '-')} is only for gates")

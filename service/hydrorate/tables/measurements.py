@@ -67,13 +67,14 @@ def read_columns(
     constants: Sequence[Input] = (),
     ignore: str | None = None,
     header_row: int | None = None,
+    encoding: str | None = None,
 ) -> Measurements:
     """Whichever of `quantities` the file has. `units`, if stated, is for headers without one.
 
     `constants` are inputs that the caller gives beside the file, as numbers without a unit.
     """
     wanted = Wanted({quantity.name: quantity for quantity in quantities}, columns, ignore)
-    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, header_row=header_row))
+    table = open_table(source, Reading(NO_LIMITS, sheet, wanted.score, encoding, header_row))
     sources = described_sources(table, wanted)
     unused = Unused(table, wanted, [it.position for it in sources.values()])
     checks = UnitChecks(table, sources.values(), wanted, unused, units)

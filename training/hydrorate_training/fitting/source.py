@@ -39,6 +39,7 @@ class Source:
     ignore: str | None = None
     header_row: int | None = None
     date_order: str | None = None
+    encoding: str | None = None
 
 
 @cache
@@ -58,6 +59,7 @@ def read(source: Source, wanted: Iterable[Input]) -> Measurements:
         bare,
         source.ignore,
         source.header_row,
+        source.encoding,
     )
     if file.columns and not len(file.row_numbers):
         raise Refused(f"{source.path.name} has a header but no rows")
