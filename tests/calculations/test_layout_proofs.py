@@ -16,7 +16,7 @@ from exhaustive import could_hold, least_cost
 from hydrorate.curb_inlet import layout, route
 from hydrorate.inlets.road import gutters, placement, search
 from march import ACRE, Road, march
-from roads import seeded_road
+from roads import laid_out, seeded_road
 
 ALL = bool(os.environ.get("ALL_ROADS"))
 # 26 has a dip, 28 a gutter that begins level across, and 39 needs its inlets packed just so.
@@ -128,6 +128,14 @@ def test_the_search_keeps_no_more_layouts_a_kilometre_on_a_longer_grade(monkeypa
         layout(table=profile, catalog=pl.DataFrame(catalog), **road)
     short, long = kept
     assert long / 8 < 1.5 * short / 2
+
+
+def test_no_layout_waits_where_one_inlet_serves_for_kilometres(monkeypatch):
+    """In steps of 250 m, these 20 km would take dozens of rounds."""
+    follow, rounds = search.Search._follow, []
+    monkeypatch.setattr(search.Search, "_follow", lambda *it: rounds.append(it) or follow(*it))
+    dry = {"drained_width": 1, "rainfall_intensity": 10, "station_step": 50}
+    assert len(laid_out(station=[0, 20_000], elevation=[400, 0], **dry)) < len(rounds) < 10
 
 
 @pytest.mark.parametrize(("seed", "given", "inlets"), [(3, {}, 15), (7, {"fixed": [100, 260]}, 19)])

@@ -29,9 +29,10 @@ _FIRST_STEP, _GROWTH = 0.2, 1.6
 # a place that may need several in a row, and elsewhere.
 _EXTRA_NEAR, _EXTRA_FAR = 8.0, 1.0
 _NEAR = 10.0
-# A partial layout further than this below its run's highest waits, since a better one may yet come
-# to its cell. Otherwise those of a long grade fan out, and each round has more to follow.
-_LONGEST_LEAD = 250.0
+# A partial layout waits while it is further below its run's highest than this, and than a round's
+# longest stride, since a better one may yet come to its cell. Otherwise those of a long grade fan
+# out, and each round has more to follow.
+_USUAL_LEAD = 250.0
 
 
 @dataclass(frozen=True)
@@ -133,19 +134,21 @@ class Search:
         goes_on, waiting = np.ones(len(runs), bool), latest[:0]
         while len(latest):
             history.append(latest)
-            if len(history) > MOST_INLETS:
+            if latest.counts.max() >= MOST_INLETS:
                 raise too_many()
-            ends, leaving, arrivals = self._follow(latest, goes_on)
+            ends, leaving, (rows, places, arriving) = self._follow(latest, goes_on)
             whole.append(count + ends)
             flows.append(leaving)
-            latest = Partial.joined([waiting, self._with_inlets(*arrivals, latest, count)])
-            count += len(history[-1])
+            strides = self._street.along(places) - self._street.along(latest.places)[rows]
+            made = self._with_inlets(rows, places, arriving, strides, latest, count)
+            latest, count = Partial.joined([waiting, made]), count + len(latest)
             flanks = self._street.flanks(latest.places, latest.entries)
             is_fixed = self._is_fixed[cells_of(latest.places)]
             may_go_on = ~flanks | self._catalog.on_grade[latest.entries] | is_fixed
             kept, goes_on = self._sift(kept, latest, may_go_on)
             latest, goes_on = latest[goes_on | flanks], goes_on[goes_on | flanks]
-            now = ~goes_on | (self._lead(latest.places, latest.places) <= _LONGEST_LEAD)
+            leads = self._lead(latest.places, latest.places)
+            now = ~goes_on | (leads <= strides.max(initial=_USUAL_LEAD))
             waiting, latest, goes_on = latest[~now], latest[now], goes_on[now]
             kept = Partial.joined([kept, latest[goes_on]])
         return Found(Partial.joined(history), np.concatenate(whole), np.concatenate(flows, -1))
@@ -232,15 +235,20 @@ class Search:
         return row, place, flow
 
     def _with_inlets(
-        self, rows: Rows, places: Column, flows: Column, layouts: Partial, count: int
+        self,
+        rows: Rows,
+        places: Column,
+        flows: Column,
+        strides: Column,
+        layouts: Partial,
+        count: int,
     ) -> Partial:
-        """Each inlet that fits at each arrival."""
+        """Each inlet that fits at each arrival, which is `strides` below its layout's last."""
         street, gutters, catalog = self._street, self._gutters, self._catalog
         cells, is_top = cells_of(places), layouts.entries == NO_ENTRY
         fixed = self._is_fixed[cells] & (places == cells)
-        distances = street.along(places) - street.along(layouts.places)[rows]
         lengths = np.where(is_top, 0.0, street.lengths(layouts.places, layouts.entries))
-        room = street.room(distances, lengths[rows])
+        room = street.room(strides, lengths[rows])
         from_given = is_top | (self._is_fixed[cells_of(layouts.places)] & (layouts.places % 1 == 0))
         room[fixed & from_given[rows]] = np.inf
         sizes = np.searchsorted(catalog.all_lengths, room, "right")
