@@ -39,6 +39,9 @@ def test_each_site_has_its_volume_and_hydrograph(page):
     expect(page.locator("#one-site td:nth-child(2)")).to_have_text("332")
     assert page.locator("polyline.curve").first.get_attribute("points") != first
     expect(page.locator("main img")).to_have_count(0)
+    expect(page.get_by_role("region", name="Sites")).to_contain_text("Trunnion height (ft)")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("#one-site td:nth-child(2)")).to_have_text(["963", "332"])
 
 
 @pytest.mark.parametrize(

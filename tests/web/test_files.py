@@ -19,6 +19,7 @@ ROW = {
     "manning_n": 0.013,
     "flow": 0.01,
 }
+FULL_LENGTH, SHARE = "Length for full capture (m)", "Share captured (%)"
 LENGTH = 0.817 * 0.01**0.42 * 0.01**0.3 * (0.013 * 0.02) ** -0.6
 
 
@@ -43,7 +44,7 @@ def column(page, heading):
 
 
 def control(page, part, name):
-    return page.get_by_label(f"{part} of {name}", exact=True)
+    return page.locator(f"[data-input={name}]").get_by_label(f"{part} of")
 
 
 def shown(select):
@@ -72,7 +73,7 @@ def test_a_dropped_csv_shows_its_rows_and_errors_and_comes_back(page, visit, dro
     expect(page.locator("#file-status")).to_contain_text("2 rows: 1 ok, 0 extrapolated, 1 in error")
     expect(shown(control(page, "Source", "cross_slope"))).to_have_text("Sx (%) (found)")
     expect(shown(control(page, "Unit", "cross_slope"))).to_have_text("% (header)")
-    assert column(page, "length (m)") == ["4.2", ""]
+    assert column(page, FULL_LENGTH) == ["4.2", ""]
     page.get_by_role("radio", name="Errors").check()
     assert (column(page, "No."), column(page, "name")) == (["2"], ["B"])
     assert "flow is -1 m3/s, but cannot be negative" in column(page, "Status")[0]
@@ -99,9 +100,9 @@ def test_a_workbook_comes_back_with_the_chosen_sheet_answered(page, upload):
     sheet = page.get_by_label("Sheet", exact=True)
     expect(sheet).to_have_attribute("aria-invalid", "true")
     sheet.select_option("Old")
-    assert column(page, "length (m)") == [f"{LENGTH * 2**0.42:.4g}"]
+    assert column(page, FULL_LENGTH) == [f"{LENGTH * 2**0.42:.4g}"]
     sheet.select_option("New")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     name, content = download(page)
     row = dict(zip(*openpyxl.load_workbook(io.BytesIO(content))["New"].values, strict=True))
     assert (name, row["length"]) == ("inlets-length.xlsx", pytest.approx(LENGTH))
@@ -111,7 +112,7 @@ def test_geojson_comes_back_with_its_geometry(page, upload):
     point = {"type": "Point", "coordinates": [-97.7, 30.3]}
     feature = {"type": "Feature", "geometry": point, "properties": ROW}
     upload(json.dumps({"type": "FeatureCollection", "features": [feature]}), "inlets.geojson")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     name, content = download(page)
     [answered] = json.loads(content)["features"]
     assert (name, answered["geometry"]) == ("inlets-length.geojson", point)
@@ -126,7 +127,7 @@ def test_missing_inputs_can_be_mapped_or_given_once(page, upload):
     expect(control(page, "Value", "cross_slope")).to_be_focused()
     control(page, "Value", "cross_slope").fill("2")
     map_to(page, "flow", "Ann's, design: 1")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     [row] = csv.DictReader(io.StringIO(download(page)[1].decode("utf-8-sig")))
     assert float(row["length"]) == pytest.approx(LENGTH)
 
@@ -150,7 +151,7 @@ def test_a_saved_project_repeats_the_answer(page, upload, client, tmp_path, enco
     page.get_by_label("Header row").fill("2")
     give(page, "cross_slope", "2")
     map_to(page, "flow", "storm")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     project = saved_project(page, tmp_path)
     assert project["values"].items() >= {"cross_slope": "2 %", "model": "hec22"}.items()
     assert project["tables"]["cases"].keys() == {held_as, "columns", "header_row"}
@@ -181,7 +182,7 @@ def test_slopes_in_percent_under_plain_headers(page, upload):
     expect(page.locator("#file-status")).to_contain_text("1 in error")
     for name in ("longitudinal_slope", "cross_slope"):
         control(page, "Unit", name).select_option("%")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     assert column(page, "cross_slope (%)") == ["2"]
 
 
@@ -193,21 +194,21 @@ def test_a_wrong_match_and_an_unused_column_are_put_right_and_kept_across_tabs(
     expect(page.locator("#file-status")).to_contain_text("an unused column looks like clogging")
     expect(control(page, "Source", "clogging")).to_have_attribute("aria-invalid", "true")
     map_to(page, "clogging", "No column")
-    assert column(page, "efficiency (%)") == ["100"]
+    assert column(page, SHARE) == ["100"]
     expect(page.locator("#file .unused")).to_contain_text("CF (%) 50")
     map_to(page, "inlet_length", "Throat size")
     # HEC-22's efficiency is 1 - (1 - L / L_T)^1.8.
     clean = f"{100 * (1 - (1 - 2 / LENGTH) ** 1.8):.4g}"
-    assert column(page, "efficiency (%)") == [clean]
+    assert column(page, SHARE) == [clean]
     map_to(page, "clogging", "CF (%)")
-    [clogged] = column(page, "efficiency (%)")
+    [clogged] = column(page, SHARE)
     assert float(clogged) < 0.7 * float(clean)
     expect(page.locator("#file .unused li")).to_have_text(["L 25 Set aside"])
 
     choose("Gutter")
     expect(control(page, "Source", "clogging")).to_have_count(0)
     choose("Capture")
-    assert column(page, "efficiency (%)") == [clogged]
+    assert column(page, SHARE) == [clogged]
     page.get_by_role("button", name="Forget my choices").click()
     expect(page.locator("#file-status")).to_contain_text("an unused column looks like clogging")
     expect(shown(control(page, "Source", "inlet_length"))).to_have_text("L (found)")
@@ -217,7 +218,7 @@ def test_a_column_that_looks_like_an_input_can_be_left_out(page, upload):
     upload("longitudinal_slope,cross_slope,manning_n,flow,curb ht est\n0.01,0.02,0.013,0.01,0.15\n")
     expect(control(page, "Source", "curb_height")).to_have_attribute("aria-invalid", "true")
     map_to(page, "curb_height", "No column")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
 
 
 def test_a_file_saved_again_is_chosen_again_and_keeps_its_mapping(page, visit, tmp_path):
@@ -226,7 +227,7 @@ def test_a_file_saved_again_is_chosen_again_and_keeps_its_mapping(page, visit, t
     file.write_text("SL,Sx,n,storm\n0.01,0.02,0.013,0.02\n")
     page.locator("#file-input").set_input_files(file)
     map_to(page, "flow", "storm")
-    assert column(page, "length (m)") == [f"{LENGTH * 2**0.42:.4g}"]
+    assert column(page, FULL_LENGTH) == [f"{LENGTH * 2**0.42:.4g}"]
     file.write_text("SL,Sx,n,storm\n0.01,0.02,0.013,0.01\n")
     os.utime(file, (0, file.stat().st_mtime + 60))
     page.get_by_role("button", name="Download the results").click()
@@ -235,14 +236,14 @@ def test_a_file_saved_again_is_chosen_again_and_keeps_its_mapping(page, visit, t
     with page.expect_file_chooser() as asked:
         page.get_by_role("button", name="Choose it again").click()
     asked.value.set_files(file)
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
 
 
 def test_an_answer_with_a_note_after_it_is_shown_rightly(page, upload):
     upload(HEADER + "A,0.01,0.02,0.013,0.01\n")
     header, row = download(page)[1].decode("utf-8-sig").splitlines()
     upload(f"{header},2024,note\n{row},7,error\n", "again.csv")
-    assert (column(page, "length (m)"), column(page, "Status")) == (["4.2"], ["ok"])
+    assert (column(page, FULL_LENGTH), column(page, "Status")) == (["4.2"], ["ok"])
     assert column(page, "note") == ["error"]
 
 
@@ -252,7 +253,7 @@ def test_each_row_names_its_model_where_two_answered(page, visit, upload):
         "longitudinal_slope,cross_slope,manning_n,flow,local_depression,gutter_width\n"
         "0.01,0.04,0.013,0.01,0,0.6\n0.01,0.04,0.013,0.01,0.05,0.6\n"
     )
-    assert column(page, "model") == ["gp", "hec22"]
+    assert column(page, "Model") == ["gp", "hec22"]
     expect(page.locator("#file-basis")).to_contain_text("Computed by gp and hec22.")
 
 
@@ -266,8 +267,8 @@ def test_the_files_units_are_apart_from_the_answers(page, upload, choose):
     share = [f"{100 * (1 - (1 - 2 / LENGTH) ** 1.8):.4g}"]
     for system, unit, length in (("US", "ft", LENGTH / 0.3048), ("SI", "m", LENGTH)):
         choose(system)
-        assert column(page, "efficiency (%)") == share
-        assert column(page, f"full_length ({unit})") == [f"{length:.4g}"]
+        assert column(page, SHARE) == share
+        assert column(page, f"Length for full capture ({unit})") == [f"{length:.4g}"]
     expect(page.locator("#file-basis")).to_contain_text(
         "read in US units, and the results are in SI"
     )
@@ -283,7 +284,7 @@ def test_the_manuals_street_is_routed_and_its_wide_spreads_marked(page, upload, 
         give(page, name, str(value))
     control(page, "Unit", "opening_height").select_option("in")
     # C i A, where an inch an hour on an acre is 43560 / 43200 cfs.
-    assert column(page, "total_flow (cfs)")[0] == f"{0.9 * 6 * 0.25 * 43560 / 43200:.4g}"
+    assert column(page, "Total flow (cfs)")[0] == f"{0.9 * 6 * 0.25 * 43560 / 43200:.4g}"
     # As in the design guide.
     expect(page.locator("#file-status")).to_contain_text(
         "2 over the allowed spread, 2 not passing;"
@@ -302,7 +303,7 @@ def test_a_street_carries_its_bypass(page, upload, choose):
         "A,B,0.01,0.02,0.013,2,0.01\nB,,0.01,0.02,0.013,2,0.01\n"
     )
     # HEC-22's bypass is the share (1 - L / L_T)^1.8.
-    assert column(page, "total_flow (m³/s)") == [
+    assert column(page, "Total flow (m³/s)") == [
         "0.01",
         f"{0.01 + 0.01 * (1 - 2 / LENGTH) ** 1.8:.4g}",
     ]
@@ -322,7 +323,7 @@ def test_each_gates_opening_has_its_own_column_and_unit(page, visit, upload, cli
     map_to(page, "opening_2", "right")
     control(page, "Unit", "opening_2").select_option("cm")
     one_case = client.post("/radial-gate/discharge", json=gate | {"openings": [0.5, 0.8]}).json()
-    assert column(page, "discharge (m³/s)") == [f"{one_case['discharge']:.4g}"]
+    assert column(page, "Discharge (m³/s)") == [f"{one_case['discharge']:.4g}"]
 
 
 def test_text_from_a_file_stays_text(page, upload):
@@ -344,7 +345,7 @@ def test_text_from_a_file_stays_text(page, upload):
 def test_a_large_file_is_sampled_and_its_last_error_found(page, upload):
     upload(HEADER + "A,0.01,0.02,0.013,0.01\n" * 50_000 + "Z,0.01,0.02,0.013,much\n")
     expect(page.locator("#file-status")).to_contain_text("50,001 rows: 50,000 ok")
-    assert column(page, "length (m)") == ["4.2"] * 100
+    assert column(page, FULL_LENGTH) == ["4.2"] * 100
     page.get_by_role("radio", name="Errors").check()
     assert (column(page, "No."), column(page, "name")) == (["50001"], ["Z"])
 
@@ -356,7 +357,7 @@ def test_values_for_all_rows_are_typed_as_in_the_form(page, upload):
     expect(page.locator("#file-status")).to_contain_text("could be 1.250 or 1250")
     control(page, "Value", "flow").fill("10 L/s")
     expect(control(page, "Unit", "flow")).to_be_hidden()
-    assert column(page, "length (m)") == [f"{LENGTH:.4g}"]
+    assert column(page, FULL_LENGTH) == [f"{LENGTH:.4g}"]
 
 
 def test_a_value_for_all_rows_is_doubted_until_it_has_a_unit(page, upload, choose):
@@ -367,13 +368,13 @@ def test_a_value_for_all_rows_is_doubted_until_it_has_a_unit(page, upload, choos
     share = [f"{100 * (1 - (1 - 0.762 / LENGTH) ** 1.8):.4g}"]
     for text in ("2'-6\"", "30 in", "0.762 m"):
         give(page, "inlet_length", "2.5")
-        expect(status).to_contain_text("no unit is given for 'inlet_length'")
+        expect(status).to_contain_text("no unit is given for inlet length")
         expect(shown(unit)).to_have_text("m (assumed)")
         control(page, "Value", "inlet_length").fill(text)
-        assert column(page, "efficiency (%)") == share
+        assert column(page, SHARE) == share
     control(page, "Value", "inlet_length").fill("2.5")
     unit.select_option("ft")
-    assert column(page, "efficiency (%)") == share
+    assert column(page, SHARE) == share
 
 
 def test_feet_for_all_rows_put_a_bare_column_in_doubt(page, upload, choose):
@@ -407,10 +408,10 @@ def test_a_loaded_file_is_printed_with_its_mapping(page, upload):
 def test_a_way_on_goes_with_the_file_until_it_is_removed(page, visit, upload):
     visit()
     upload("SL,Sx,n,Q,model\n0.01,0.02,0.013,0.01,hec22\n")
-    way = page.get_by_role("button", name="Use model=hec22")
+    way = page.get_by_title("model=hec22", exact=True).last
     way.click()
-    assert column(page, "length (m)") == ["4.2"]
-    page.get_by_role("button", name="Remove model=hec22").click()
+    assert column(page, FULL_LENGTH) == ["4.2"]
+    page.get_by_title("Remove model=hec22").click()
     way.click()
     upload(HEADER + "A,0.01,0.04,0.013,0.01\n", "another.csv")
     expect(page.locator("#file-basis")).to_contain_text("Computed by gp.")
@@ -419,8 +420,8 @@ def test_a_way_on_goes_with_the_file_until_it_is_removed(page, visit, upload):
 def test_a_way_on_by_columns_sets_the_mapping_and_keeps_its_values(page, upload):
     upload("Q = L/s\nSL,Sx,Q\n0.01,0.02,10\n")
     give(page, "manning_n", "0.013")
-    page.get_by_role("button", name="flow(L/s):Q").click()
-    assert column(page, "length (m)") == ["4.2"]
+    page.get_by_title("flow(L/s):Q").click()
+    assert column(page, FULL_LENGTH) == ["4.2"]
     expect(control(page, "Unit", "flow")).to_have_value("L/s")
 
 
@@ -431,7 +432,7 @@ def test_own_words_and_the_headers_row_are_typed_and_the_reading_is_told(page, u
     page.get_by_label("Header row").fill("2")
     expect(page.locator("#file-status")).to_contain_text("1 row: 0 ok")
     page.get_by_label("Own words").fill("CI:curb")
-    assert column(page, "length (m)") == ["4.2"]
+    assert column(page, FULL_LENGTH) == ["4.2"]
     expect(page.locator(".account p")).to_have_text(
         ["Columns not read: Año.", "Left at their defaults: gutter depression, local depression."]
     )
@@ -454,4 +455,4 @@ def test_long_openings_holds_for_the_case_its_plot_its_address_and_a_file(
     page.reload()
     expect(page.locator("#figure")).to_contain_text(f"{printed:.3g}")
     upload(f"{','.join(case)}\n{','.join(map(str, case.values()))}\n")
-    assert column(page, "efficiency (%)") == [f"{printed:.4g}"]
+    assert column(page, SHARE) == [f"{printed:.4g}"]

@@ -36,7 +36,7 @@ def command(firefox, tmp_path):
                     connection.sendall(b"%d:%s" % (len(message), message))
                     _, _, error, result = receive()
                     assert error is None, error
-                    return result.get("value")
+                    return result and result.get("value")
 
                 receive()
                 send("NewSession", timeouts={"implicit": 60_000})
@@ -45,7 +45,7 @@ def command(firefox, tmp_path):
             process.terminate()
 
 
-def test_a_case_is_converted_and_a_logger_is_mapped(command, server, tmp_path):
+def test_a_case_is_converted_a_logger_mapped_and_an_inlet_dragged(command, server, tmp_path):
     def find(selector):
         [element] = command("FindElement", using="css selector", value=selector).values()
         return element
@@ -71,5 +71,24 @@ def test_a_case_is_converted_and_a_logger_is_mapped(command, server, tmp_path):
     command("Navigate", url=f"{server.url}/?job=record")
     command("ElementSendKeys", id=find("#table-file"), text=str(logger))
     find("#refusal")
-    command("ElementClick", id=find("[aria-label='Source of opening_1'] [value='column:Gate A']"))
+    command("ElementClick", id=find("[data-input=opening_1] [value='column:Gate A']"))
     find("#outcome[aria-busy=false] .badge.ok")
+
+    def stations():
+        find("#road:not(.stale) .inlet")
+        script = 'return [...document.querySelectorAll(".inlet")].map((it) => +it.ariaValueNow)'
+        return command("ExecuteScript", script=script)
+
+    command("Navigate", url=f"{server.url}/?job=street")
+    first, *others = stations()
+    inlet = command("FindElement", using="css selector", value=".inlet")
+    steps = [
+        {"type": "pointerMove", "origin": inlet, "x": 0, "y": 0},
+        {"type": "pointerDown", "button": 0},
+        {"type": "pointerMove", "origin": "pointer", "x": 30, "y": 0},
+        {"type": "pointerUp", "button": 0},
+    ]
+    command("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
+    find("#road-verdict .error")
+    moved, *rest = stations()
+    assert (moved > first, rest) == (True, others)

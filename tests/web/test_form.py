@@ -132,7 +132,7 @@ def test_a_blank_tailwater_is_not_free_flow(page, visit):
     visit("radial-gate/discharge")
     expect(page.locator("#answer")).to_contain_text("No gate model has been checked against")
     page.locator("#tailwater_depth").fill("")
-    expect(page.locator("#tailwater_depth-fault")).to_have_text("Tailwater depth is required.")
+    expect(page.locator("#tailwater_depth-fault p")).to_have_text("Tailwater depth is required.")
     page.reload()
     expect(page.locator("#status")).to_have_text("No answer")
     page.locator("#tailwater_depth").fill("0")

@@ -46,7 +46,7 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
     enter(page, fixed="19+50")
     expect(page.locator("#drained_width")).to_have_value("")
     enter(page, return_period="")
-    page.get_by_role("button", name="Use return_period=10", exact=True).click()
+    page.get_by_title("return_period=10", exact=True).last.click()
 
     # The figures are those of docs/start.md.
     sheet = page.frame_locator("iframe")
@@ -82,7 +82,7 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
 def test_a_changing_cross_slope_is_asked_about(page):
     page.goto("/?job=street")
     page.locator("#table-text").fill("station,elevation,cross_slope\n0,105,0.02\n300,100,0.03\n")
-    page.get_by_role("button", name="Use transitions=linear").click()
+    page.get_by_title("transitions=linear", exact=True).last.click()
     expect(page.frame_locator("iframe").locator("#findings")).to_contain_text("Inlets:")
     expect(page.locator("#transitions")).to_have_value("linear")
 
@@ -159,7 +159,7 @@ def test_unclear_dates_are_asked_about_and_a_loggers_text_stays_text(page, open_
     rows = [f"01/02/2024 0{hour}:00,0.6,3,2.2" for hour in range(3)]
     rows.append(f"01/02/2024 03:00,{MARKUP},3,2.2")
     page.locator("#table-text").fill("\n".join([LOG_HEADER, *rows]))
-    page.get_by_role("button", name="Use date_order=dmy").click()
+    page.get_by_title("date_order=dmy", exact=True).last.click()
     expect(page.locator("#outcome tbody th")).to_have_text("2024-02-01")
     expect(page.locator("#outcome figure")).to_contain_text("From 2024-02-01 00:00")
     expect(page.locator("#outcome tbody")).to_contain_text("<img src=x")
@@ -191,7 +191,7 @@ def test_a_rating_card_marks_refused_cells_and_keeps_its_gate_in_other_units(
 
 def test_a_rating_card_gives_the_openings_for_wanted_flows(page, open_job):
     open_job("rating")
-    enter(page, opening="", discharge="5; 10; 50", upstream_depth="3", canal_width="4")
+    enter(page, discharge="5; 10; 50", upstream_depth="3", canal_width="4")
     enter(page, gate_name="Check 7")
     # docs/gates.md's table, to three figures.
     expect(page.locator("#outcome tbody td")).to_have_text(["0.373", "0.684", "\N{EN DASH}"])
@@ -240,12 +240,12 @@ def test_what_is_said_of_a_table_can_be_removed_and_goes_with_it(page, settle):
     page.goto("/?job=street")
     page.locator("#table-text").fill("station,elevation,offset\n0,105,3\n300,100,3\n")
     page.locator("#idf-text").fill("No,Tc (min),10-yr (mm/h)\n1,5,152\n2,10,122\n3,15,104\n")
-    page.get_by_role("button", name="Use idf_ignore=No").click()
-    page.get_by_role("button", name="Set aside offset").click()
+    page.get_by_title("idf_ignore=No", exact=True).last.click()
+    page.get_by_label("Set aside offset").click()
     expect(page.locator(".taken")).to_contain_text(["Set aside offset", "Set aside No"])
     expect(page.locator(".account")).to_contain_text("Columns not read: offset.")
-    page.get_by_role("button", name="Remove ignore=offset").click()
-    page.get_by_role("button", name="Use ignore=offset").click()
+    page.get_by_title("Remove ignore=offset").click()
+    page.get_by_title("ignore=offset", exact=True).last.click()
     page.locator("#table-reading").get_by_label("Header row").fill("1")
     page.locator("#table-text").fill("Elm Street\nstation,elevation\n0,105\n300,100\n")
     settle()

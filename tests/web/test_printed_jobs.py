@@ -30,6 +30,10 @@ def test_the_street_prints_its_whole_sheet_and_what_is_made_up(page, settle, pri
     assert "Model hec22: FHWA HEC-22, with digest" in text
     expect(page.locator("#paper")).to_have_count(0)
     expect(page.locator("#case")).to_have_css("background-color", "rgb(255, 255, 255)")
+    # Firefox would leave out the inlets' marks if they were references.
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("#paper use")).to_have_count(0)
+    expect(page.locator("#paper g > #mark-sag").first).to_be_visible()
 
 
 def test_a_wide_rating_card_prints_every_cell_whole(page, settle, printed):

@@ -28,7 +28,7 @@ def give(page, table, name, text):
 
 def map_to(page, table, **headers):
     for name, header in headers.items():
-        source = page.locator(f"#{table}-reading").get_by_label(f"Source of {name}", exact=True)
+        source = page.locator(f"#{table}-reading [data-input={name}]").get_by_label("Source of")
         source.select_option(label=header)
 
 
@@ -111,7 +111,7 @@ def test_a_long_export_in_percent_and_its_sites_are_mapped(page, volume, by_serv
     map_to(page, "table", upstream_level="US_WL", tailwater_level="DS_WL")
     for gate in (1, 2, 3):
         map_to(page, "table", **{f"open_share_{gate}": f"G{gate}"})
-        reading.get_by_label(f"Unit of open_share_{gate}").select_option("%")
+        reading.get_by_label(f"Unit of gate {gate}'s open share").select_option("%")
     assert volume() == pytest.approx(by_service)
 
 
@@ -135,6 +135,31 @@ def test_a_project_opens_whole_and_asks_for_its_file(page, client, settle):
     tables = zones | {"profile": {"text": profile}}
     answer = client.post("/run?format=json", json=project | {"tables": tables}).json()
     assert [float(it["bypass"]) for it in rows] == pytest.approx([it["bypass"] for it in answer])
+
+
+def test_a_case_and_a_file_of_cases_open_as_projects(page, visit):
+    def open_project(values, **rest):
+        values |= {"model": "hec22", "cross_slope": "2%", "manning_n": 0.013}
+        project = {"format_version": 1, "calculation": "/curb-inlet/length", "values": values}
+        give(page, "project", "a.json", json.dumps(project | rest))
+
+    visit("radial-gate/discharge")
+    case = {"longitudinal_slope": 0.01, "flow": "10 L/s", "units": "us"}
+    open_project(case, saved_with={"digests": {"hec22": "0" * 64}})
+    # By hand: 0.817 * 0.01^0.42 * 0.01^0.3 * (0.013 * 0.02)^-0.6 = 4.200 m, which is 13.78 ft.
+    expect(page.locator("#figure")).to_have_text("13.8 ft")
+    expect(page.locator("#notice")).to_contain_text("Model hec22 has changed")
+    open_project({}, tables={"cases": {"text": "SL,storm\n0.01,0.01\n", "columns": "flow:storm"}})
+    expect(page.locator("#file-rows td.result").first).to_have_text("4.2")
+
+
+def test_a_title_heads_the_sheet_and_is_saved(page):
+    page.goto("/?job=street")
+    page.get_by_text("Title", exact=True).click()
+    page.get_by_label("Designer").fill("A. Rivera")
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("A. Rivera")
+    project = json.loads(downloaded(page, "Save as a project").read_text())
+    assert project["title"] == {"designer": "A. Rivera"}
 
 
 def test_a_slow_request_is_shown_cancelled_and_tried_again(page, hold, settle):

@@ -115,11 +115,14 @@ def test_a_fixed_inlet_outlasts_changes_by_hand_and_of_units(page, street, verdi
     page.locator("#fixed").fill("30.48")
     expect(page.locator(".inlet.fixed")).to_have_count(1)
     page.get_by_role("slider").last.press("ArrowRight")
+    page.get_by_label("Keep it here").check()
+    page.reload()
     choose("US")
     page.get_by_role("button", name="Back to the cheapest layout").click()
     expect(verdict).to_contain_text("Passes")
     # At 0.3048 m to the foot.
-    expect(page.locator(".inlet.fixed")).to_have_attribute("aria-valuenow", "100")
+    expect(page.locator(".inlet.fixed").first).to_have_attribute("aria-valuenow", "100")
+    expect(page.locator(".inlet.fixed")).to_have_count(2)
 
 
 def test_small_tables_change_the_road_and_keep_text_as_text(page, street, verdict, settle):
@@ -150,6 +153,35 @@ def test_small_tables_change_the_road_and_keep_text_as_text(page, street, verdic
     enter(catalog.locator("[name=cost]"), "a lot")
     expect(page.locator("#refusal")).to_contain_text("a lot")
     expect(page.get_by_role("slider")).to_have_count(0)
+
+
+def test_zones_given_as_text_are_drawn_and_edited_in_the_road_s_units(page, street, settle):
+    page.get_by_text("More tables").click()
+    page.locator("#zones-text").fill("name,start (ft),end (ft)\nDrive,1+00,200\n")
+    expect(page.locator("#road .strip-name")).to_have_text("Drive")
+    page.locator("#zones-table summary").click()
+    # At 0.3048 m to the foot.
+    expect(page.locator("#zones-table [name=start]")).to_have_value("30.48")
+    enter(page.locator("#zones-table [name=end]"), "150")
+    settle()
+    assert not [it for it in stations(page).values() if 30.48 < it < 150]
+
+
+def test_a_finger_drags_an_inlet_on_a_phone(page, street):
+    page.set_viewport_size({"width": 360, "height": 640})
+    before = stations(page)
+    inlet(page, "I1").hover()
+    box, lane = inlet(page, "I1").bounding_box(), page.locator("#road .strip").first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    touch = page.context.new_cdp_session(page)
+    for kind, places in (("Start", [x]), ("Move", [x - 20]), ("Move", [x - 30]), ("End", [])):
+        points = [{"x": it, "y": y} for it in places]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.get_by_text("stand where you put them")).to_be_visible()
+    # The road is 600 m long.
+    moved = pytest.approx(before["I1"] - 30 * 600 / lane["width"], abs=1)
+    assert stations(page) == before | {"I1": moved}
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_every_limit_has_its_own_plain_words(page):

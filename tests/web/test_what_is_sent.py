@@ -42,6 +42,15 @@ def test_an_example_is_round_in_feet_until_it_is_part_of_a_case(page, visit, cho
     assert sent(page)["inlet_length"] == "0.9144"
 
 
+def test_a_job_s_example_is_in_feet_and_the_units_outlast_a_reload(page, choose):
+    page.goto("/?job=record")
+    choose("US")
+    page.reload()
+    expect(page.locator("#table-text")).to_have_value(re.compile(r"time,opening \(ft\)"))
+    page.get_by_role("radio", name="Discharge").check()
+    expect(page.locator("#opening-unit")).to_have_text("ft")
+
+
 def test_a_refusal_names_labels_and_marks_the_tick(page, visit):
     visit("radial-gate/discharge", model="lr")
     page.locator("#radius").fill("39")
@@ -52,6 +61,17 @@ def test_a_refusal_names_labels_and_marks_the_tick(page, visit):
     page.locator("#more summary").click()
     for part in ("#case", ".results"):
         assert not NAME_OF_THE_API.search(page.locator(part).inner_text())
+
+
+def test_the_regime_is_marked_where_it_would_do_without_the_tailwater(page, visit):
+    gate = {"width": 4, "radius": 4, "trunnion_height": 2.7, "opening": 0.9, "upstream_depth": 3}
+    visit("radial-gate/discharge", **gate, sill_elevation=100, tailwater_level=0)
+    expect(page.locator("#tailwater_level-fault")).to_contain_text("regime “Free”")
+    expect(page.locator("#regime.remedy")).to_be_visible()
+    page.locator("#tailwater_level").fill("")
+    page.get_by_role("button", name="Regime: free").click()
+    expect(page.locator("#answer dd").last).to_have_text("Free")
+    expect(page.locator("#regime")).to_have_value("free")
 
 
 def test_a_way_on_is_captioned_by_what_sets_it_apart(page, visit):

@@ -22,7 +22,8 @@ export function showAnswer(question, answer) {
     others: others.map((result) => pair(result.label, result.rounded(answer[result.name], units))),
   });
   const doubts = answer.remarks.filter(({ code }) => code !== "assumed");
-  if (answer.status === "extrapolated") markRemedies(doubts.map(({ field }) => field));
+  if (answer.status === "extrapolated")
+    for (const doubt of doubts) markRemedies(question, doubt, doubt.field);
 }
 
 export function showNoAnswer(question, problem, askAgain) {
@@ -76,7 +77,7 @@ function show({ calculation, headline }, parts) {
   fill(
     byId("glance"),
     html("span", {}, headline.label, model && ` by ${model.id}`),
-    html("strong", {}, byId("figure").textContent),
+    html("strong", { class: "figure" }, byId("figure").textContent),
     state(verdict.kind, verdict.words),
   );
 }

@@ -1,9 +1,10 @@
 import { Problem } from "./api.js";
 import { KIND } from "./kinds.js";
-import { byChoices, byWays, choicesOf } from "./ways.js";
+import { byChoices, byWays, choicesOf, waiversOf } from "./ways.js";
 
 // These start at a choice of ours, which describes no street or gate.
 const NOT_MADE_UP = ["period", KIND];
+const OPTIONS = { model: "chosenModel", extrapolate: "extrapolate", units: "units" };
 
 /** The case as it is being typed. A value carries over to the fields that have the same label. */
 export class Draft {
@@ -60,6 +61,18 @@ export class Draft {
     else this.keepExamples();
   }
 
+  /** Whether a value of this name has a control. */
+  has(name) {
+    return Object.hasOwn(OPTIONS, name) || this.calculation.fields.some((it) => it.name === name);
+  }
+
+  /** Take a value that it `has` a control for, as the API writes it. Null takes it back. */
+  take(name, value) {
+    const field = this.calculation.fields.find((each) => each.name === name);
+    if (field) this.enter(name, field.fromAddress(String(value ?? "")));
+    else this[OPTIONS[name]] = value;
+  }
+
   get isBegun() {
     return this.#entries.size > 0;
   }
@@ -114,11 +127,13 @@ export class Draft {
     let problem;
     for (const quantity of calculation.fields) {
       const { name, label } = quantity;
-      const refuse = (why) => (problem ??= new Problem(`${label} ${why}.`, { field: name }));
+      const refuse = (why, ways) =>
+        (problem ??= new Problem(`${label} ${why}.`, { field: name, ways_on: ways }));
       const [text, value] = [this.textOf(quantity), this.valueFor(quantity)];
       if (text && !Number.isNaN(value)) inputs[name] = value;
       else if (text) refuse(quantity.whyUnread(text));
-      else if (calculation.required.includes(name) && !this.#isWaived(name)) refuse("is required");
+      else if (calculation.required.includes(name) && !this.#isWaived(name))
+        refuse("is required", waiversOf(calculation, name));
     }
     const options = { model: chosenModel, units, extrapolate: extrapolate || null };
     const headline = calculation.quantities[calculation.answerTo?.(inputs) ?? calculation.answer];
@@ -133,13 +148,9 @@ export class Draft {
     return input ? `${name} ${input.term}` : name;
   }
 
-  /** Whether a choice does without an input, as free flow does without the tailwater. */
   #isWaived(name) {
     const holds = ([choice, value]) => this.#entries.get(choice)?.text === value;
-    return this.calculation.either.some(
-      ({ ways, waived_by: waivers }) =>
-        ways.some(([first]) => first === name) && waivers.flatMap(Object.entries).some(holds),
-    );
+    return waiversOf(this.calculation, name).flatMap(Object.entries).some(holds);
   }
 
   get #ownOptions() {

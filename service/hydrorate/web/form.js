@@ -1,9 +1,13 @@
 // The fields of the case, and the refusals that are marked at them.
 
-import { button, byId, fill, html, offer, select } from "./dom.js";
+import { byId, fill, html, offer, select } from "./dom.js";
 import { KIND } from "./kinds.js";
-import { choicesOf, OWN_FIGURES } from "./ways.js";
+import { wayButtons } from "./reading.js";
+import { choicesOf, OWN_FIGURES, waiversOf } from "./ways.js";
 import { EXTRAPOLATE, inLabels, refusalInWords } from "./wording.js";
+
+// The codes that say of a reading that it may be none, so that it is best done without.
+const UNREADABLE = ["no_data", "long_drop"];
 
 export class Form {
   constructor(draft, changed) {
@@ -45,25 +49,21 @@ export class Form {
   }
 
   showRefusal(question, problem) {
-    markRemedies(problem.waysOn.flatMap(Object.keys));
+    markRemedies(question, problem);
     const fault = byId(`${problem.field}-fault`);
     if (!fault) return;
     const control = byId(problem.field);
-    const wayOn = (text, options) =>
-      button(text, () => {
-        control.focus();
-        this.#choose(options);
-      });
+    // To change the units would convert the values, and not read them anew.
+    const isHere = (name) => name !== "units" && this.draft.has(name);
+    const ways = problem.waysOn.filter((way) => Object.keys(way).every(isHere));
+    const take = (way) => {
+      for (const [name, value] of Object.entries(way)) this.draft.take(name, value);
+      this.#rebuildAt(control.id);
+    };
     control.setAttribute("aria-invalid", "true");
     control.closest("details")?.setAttribute("open", "");
-    fill(
-      fault,
-      html("p", {}, refusalInWords(question, problem)),
-      problem.waysOn.map(({ extrapolate, model }) => [
-        extrapolate && wayOn("Extrapolate", { extrapolate }),
-        model && wayOn(`Use ${model}`, { chosenModel: model }),
-      ]),
-    );
+    const words = html("p", {}, refusalInWords(question, problem));
+    fill(fault, words, wayButtons(question.calculation, ways, take));
   }
 
   /** The names of the inputs that the case needs, in the order of the form. */
@@ -107,7 +107,7 @@ export class Form {
     const wasOpen = byId("more").open;
     this.build();
     byId("more").open ||= wasOpen;
-    byId(id).focus();
+    byId(id)?.focus();
     this.changed();
   }
 
@@ -190,8 +190,10 @@ export class Form {
   }
 }
 
-/** Bring into view the controls that would get past a refusal or settle a doubt. */
-export function markRemedies(names) {
+/** Bring into view the controls that would get past a refusal or settle a doubt, and any `more`. */
+export function markRemedies({ calculation }, { code, field, waysOn = [] }, ...more) {
+  const waivers = UNREADABLE.includes(code) ? waiversOf(calculation, field) : [];
+  const names = [...[...waysOn, ...waivers].flatMap(Object.keys), ...more];
   for (const control of byId("case").elements) {
     if (!names.includes(control.id)) continue;
     control.classList.add("remedy");

@@ -35,6 +35,7 @@ function start(catalog) {
   const jobs = [...page.jobs].map(([name, job]) => ({ ...job.calculation, ...job.view, name, job }));
   const tabs = [...catalog.calculations.values(), ...jobs];
   let job;
+  draft.units = page.jobs.get(jobInAddress())?.units ?? draft.units;
 
   const answer = latestOnly({
     region: byId("answer"),
@@ -79,6 +80,7 @@ function start(catalog) {
   /** Draw the page for the job, or with none for the single case. */
   function rebuild() {
     const { calculation, units } = job ?? draft;
+    draft.units = units;
     const { path, structure, tab, summary } = tabs.find((each) => each.path === calculation.path);
     const own = tabs.filter((each) => each.structure === structure);
     const captions = Object.fromEntries(own.map((each) => [each.path, each.tab]));
@@ -101,7 +103,7 @@ function start(catalog) {
       files.leave();
     }
     job = next;
-    if (job && !job.isBegun) job.draft.units = draft.units;
+    if (job && !job.isBegun) job.units = draft.units;
   }
 
   function turnTo(path) {
@@ -117,8 +119,7 @@ function start(catalog) {
   }
 
   function setUnits(units) {
-    draft.units = units;
-    if (job) job.draft.units = units;
+    (job ?? draft).units = units;
     rebuild();
   }
 
@@ -126,9 +127,14 @@ function start(catalog) {
     try {
       const project = await projectIn(file);
       const found = jobs.find(({ path }) => path === project.calculation);
-      if (!found) return openCases(file.name, project);
-      found.job.open(project);
-      turnTo(found.path);
+      if (found) {
+        found.job.open(project);
+        turnTo(found.path);
+      } else openCases(file.name, project);
+      const { models } = (job ?? draft).calculation;
+      for (const [id, digest] of Object.entries(project.saved_with?.digests ?? {}))
+        if (models.has(id) && models.get(id).digest !== digest)
+          showNotice(`Model ${id} has changed since ${file.name} was saved, so its answer may have.`);
     } catch (problem) {
       showNotice(`${file.name} was not opened: ${problem.message}.`);
     }
@@ -158,14 +164,18 @@ function start(catalog) {
     rebuild();
     if (misread)
       showNotice(
-        `The address has “${misread.part}”, which this page cannot use, so it opened the example instead. `,
+        `The case has “${misread.part}”, which this page cannot use, so it opened the example instead. `,
         html("a", { href: misread.without }, "Open the case without it"),
       );
     return misread;
   }
 
   offerPrinting();
-  onFileDropped((file, target) => (job ? page.drop(file, target) : files.take(file)));
+  onFileDropped(async (file, target) => {
+    if (file.name.endsWith(".json") && (await projectIn(file).catch(() => null))) openProject(file);
+    else if (job) page.drop(file, target);
+    else files.take(file);
+  });
   byId("open").onclick = () => byId("project-file").click();
   byId("project-file").onchange = onFileChosen(openProject);
   addEventListener("popstate", openAddress);

@@ -1,6 +1,6 @@
 // Printing, which waits until the sheet is whole.
 
-import { byId, html } from "./dom.js";
+import { byId, html, svg } from "./dom.js";
 
 const ON_PAPER = `
   body > :not(#paper), .notice button { display: none }
@@ -46,7 +46,12 @@ function layOutFramedSheet() {
     for (const sheet of own) sheet.disabled = isPrinting;
     document.adoptedStyleSheets = isPrinting ? [styles] : [];
   };
-  // First, so that its drawings' references find its own symbols.
+  // Firefox prints nothing for a reference that was made this late.
+  for (const use of paper.querySelectorAll("use")) {
+    const [x, y] = [use.x, use.y].map(({ baseVal }) => baseVal.valueInSpecifiedUnits);
+    const mark = paper.querySelector(use.href.baseVal).cloneNode(true);
+    use.replaceWith(svg("g", { transform: `translate(${x} ${y})` }, mark));
+  }
   document.body.prepend(paper);
   swap(true);
   const putBack = () => {

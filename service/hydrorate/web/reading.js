@@ -9,18 +9,16 @@ const spelt = (way) =>
     .join(", ");
 
 export const wayButtons = (calculation, waysOn, take) =>
-  waysOn.map((way) => {
-    const inFull = `Use ${spelt(way)}`;
-    const attributes = { class: "way-on", title: inFull, "aria-label": inFull };
-    return button(optionsInWords(calculation, way, waysOn), () => take(way), attributes);
-  });
+  waysOn.map((way) =>
+    button(optionsInWords(calculation, way, waysOn), () => take(way), { title: spelt(way) }),
+  );
 
 /** A button for each `[name, value]` that goes with the request, which takes it back. */
 export const removeButtons = (calculation, pairs, take) =>
   pairs.map(([name, value]) =>
     button(`${optionsInWords(calculation, { [name]: value })} ×`, () => take({ [name]: null }), {
       class: "taken",
-      "aria-label": `Remove ${name}=${value}`,
+      title: `Remove ${name}=${value}`,
     }),
   );
 

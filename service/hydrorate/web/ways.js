@@ -9,6 +9,10 @@ export const OWN_FIGURES = ["splash_velocity", "open_ratio"];
 export const choicesOf = ({ kind, either }) =>
   kind === "case" ? either.map(({ ways }) => ways).filter((ways) => ways.length > 1) : [];
 
+/** The choices that do without an input, as free flow does without the tailwater. */
+export const waiversOf = ({ either }, name) =>
+  either.find(({ ways }) => ways.some(([first]) => first === name))?.waived_by ?? [];
+
 /** The calculation with only the fields of the ways that are `chosen`, or else of the first ones. */
 export function byWays(calculation, chosen) {
   const { fields, required, displaces = {} } = calculation;

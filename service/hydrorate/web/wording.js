@@ -6,7 +6,7 @@ import { capitalised, quantityOf, TERMS } from "./quantities.js";
 
 export const EXTRAPOLATE = "Answer outside the tested range";
 // A user's own text in quotes, or else a name with any value that is set to it.
-const QUOTED_OR_NAME = /(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|`?\b([a-z]\w*)(?:=(\w+(?:[-.]\w+)*))?`?/g;
+const QUOTED_OR_NAME = /(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|`?\b(\w+)(?:=(\w+(?:[-.]\w+)*))?`?/g;
 
 const EQUIVALENT_GRADE = quantityOf({
   name: "equivalent_grade",

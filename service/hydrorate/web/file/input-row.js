@@ -14,7 +14,7 @@ export class InputRow {
   #preview = { columns: [], matches: [] };
 
   constructor(table, quantity, mapping, changed) {
-    const { name, label, hint } = quantity;
+    const { name, term, label, hint } = quantity;
     Object.assign(this, { table, quantity, mapping });
     this.declared = quantity.list ?? declarationOf(table, name) ?? {};
     this.units = Object.keys(this.declared.accepted_units ?? {});
@@ -28,21 +28,22 @@ export class InputRow {
         changed();
       };
     this.#source = html("select", {
-      "aria-label": `Source of ${name}`,
+      "aria-label": `Source of ${term}`,
       onchange: telling((choice) => this.#sourceFor(choice)),
     });
     this.#value = valueControl(quantity, {
-      "aria-label": `Value of ${name}`,
+      "aria-label": `Value of ${term}`,
       oninput: telling((text) => ({ ...this.#told, text })),
     });
     this.#unit = html("select", {
-      "aria-label": `Unit of ${name}`,
+      "aria-label": `Unit of ${term}`,
       onchange: telling((unit) => ({ ...(this.#told ?? { header: this.#match.header }), unit })),
     });
+    const need = needOf(table, name);
     this.element = html(
       "tr",
-      {},
-      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, needOf(table, name))),
+      { "data-input": name },
+      html("th", { scope: "row", title: hint }, label, " ", html("span", {}, need && `(${need})`)),
       html("td", {}, this.#source, this.#value),
       html("td", {}, this.#unit),
       this.#cells,

@@ -171,7 +171,9 @@ export class FilePanel {
   #refuse(job, problem) {
     const preview = job.table === this.#previewed?.table ? this.#previewed.preview : null;
     this.#showMapping(preview, problem);
-    const why = whyUnmapped(job, preview, problem) ?? `${inLabels(job.table, problem.message)}.`;
+    // The service quotes a value for all rows as it does a header, but its name is not the user's.
+    const message = problem.message.replace(/'(\w+)'/g, (all, it) => (it in job.values ? it : all));
+    const why = whyUnmapped(job, preview, { ...problem, message }) ?? `${inLabels(job.table, message)}.`;
     showStatus(job.file.name, why, "fault");
     // Those of a missing column would only repeat the mapping table's list.
     const ways =

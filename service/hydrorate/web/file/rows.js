@@ -2,7 +2,7 @@
 
 import { Problem, countsOf, postTable } from "../api.js";
 import { dataTable, fill, hint, html, radios, state } from "../dom.js";
-import { capitalised, tidy } from "../quantities.js";
+import { capitalised, quantityOf, tidy } from "../quantities.js";
 import { accountOf } from "../reading.js";
 import { inLabels } from "../wording.js";
 import { inputOf } from "./places.js";
@@ -149,17 +149,16 @@ function resultColumns({ table, units }, { headerOf, models, samples }) {
     ({ name }) =>
       !checks.includes(name) && samples.flat().some((row) => valueOf(name, row) !== null),
   );
-  return [...results, ...(models.length > 1 ? [{ name: "model" }] : [])].map((quantity) => {
-    const [header, unit] = [headerOf[quantity.name], quantity.symbol?.(units)];
-    return {
-      heading: unit ? `${header} (${unit})` : header,
-      kind: "number result",
-      cell(row) {
-        const value = valueOf(quantity.name, row);
-        return String(typeof value === "number" ? tidy(quantity.toPage(value), 4) : (value ?? ""));
-      },
-    };
-  });
+  const model = models.length > 1 ? [quantityOf({ name: "model" })] : [];
+  return [...results, ...model].map((quantity) => ({
+    heading: html("span", { title: headerOf[quantity.name] }, quantity.heading(units)),
+    kind: "number result",
+    cell(row) {
+      const value = valueOf(quantity.name, row);
+      const isNumber = typeof value === "number";
+      return isNumber ? String(tidy(quantity.toPage(value), 4)) : inLabels(table, value?.toString());
+    },
+  }));
 }
 
 const failuresOf = ({ cells }, { failing }) =>

@@ -8,8 +8,6 @@ import { KIND } from "../kinds.js";
 import { calculationFor } from "./fields.js";
 import { Source } from "./source.js";
 
-const OPTIONS = { model: "chosenModel", extrapolate: "extrapolate", units: "units" };
-
 export class Job {
   /** Values that have no field, by name, each with the `units` that it was given in. */
   extras = {};
@@ -33,6 +31,12 @@ export class Job {
 
   get units() {
     return this.draft.units;
+  }
+
+  /** The example's tables are round in either system, until the job is worked on. */
+  set units(units) {
+    this.draft.units = units;
+    if (!this.isBegun) for (const it of this.sources) if (it.isGiven) it.setExample();
   }
 
   /** Until it is worked on, a job follows the page's units. */
@@ -90,10 +94,8 @@ export class Job {
     const rank = ([name]) => (name === KIND ? 0 : calculation.quantities[name]?.choices ? 1 : 2);
     for (const [name, value] of Object.entries(values).sort((a, b) => rank(a) - rank(b))) {
       const [source, plain] = this.tableOption(name);
-      const field = draft.calculation.fields.find((each) => each.name === name);
       if (source) source.mapping.take({ [plain]: value }, source.table);
-      else if (Object.hasOwn(OPTIONS, name)) draft[OPTIONS[name]] = value;
-      else if (field) draft.enter(name, field.fromAddress(String(value ?? "")));
+      else if (draft.has(name)) draft.take(name, value);
       else if (value === null) delete this.extras[name];
       else this.extras[name] = { value, units };
     }

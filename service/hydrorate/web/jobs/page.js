@@ -28,7 +28,7 @@ export function jobsPage(catalog) {
   const jobs = new Map(
     Object.entries(VIEWS).map(([name, view]) => [name, new Job(view, catalog, page)]),
   );
-  keep(jobs);
+  keep(jobs, catalog.version);
   const take = (values) => job.change({ values });
 
   const outcome = latestOnly({
@@ -42,12 +42,11 @@ export function jobsPage(catalog) {
       if (displaced.length) return update();
       for (const source of job.sources) source.showReading();
       if (question.problem) throw question.problem;
-      return job.view.load(question, signal);
+      return job.view.load(question, signal, isWanted);
     },
     show(question, loaded) {
       form.clearRefusal();
       showOutcome(examplesIn(question), job.view.show(question, loaded));
-      job.mounted?.answered?.(question, loaded);
     },
     fail(question, problem) {
       const [source, ofTable] = sourceAtFault(job, problem);
@@ -55,15 +54,21 @@ export function jobsPage(catalog) {
       const unmapped = source && whyUnmapped(source, source.preview, ofTable);
       form.clearRefusal();
       if (!unmapped) form.showRefusal(question, new Problem(problem.message, problem));
+      job.mounted?.refused(question, problem);
       showOutcome(html("h3", {}, "No answer"), refusal(question, problem, unmapped, source));
-      job.mounted?.refused?.(question, problem);
     },
   });
 
   function showOutcome(...parts) {
-    const extras = Object.entries(job.extras).map(([name, { value }]) => [name, value]);
+    const extras = Object.entries(job.extras)
+      .filter(([name]) => name !== job.mounted?.shows)
+      .map(([name, { value }]) => [name, value]);
     const taken = extras.length && html("p", {}, "With ", removeButtons(job.calculation, extras, take));
     fill(byId("outcome"), html("div", { class: "stack computed" }, taken, parts));
+    const verdicts = byId("job").querySelectorAll(".verdict > .badge");
+    const toAnswer = button("See the answer", () => byId("job").scrollIntoView(), { class: "quiet" });
+    const copies = [...verdicts].map((each) => each.cloneNode(true));
+    fill(byId("glance"), html("p", { class: "row" }, copies[0] ? copies : "No answer"), toAnswer);
   }
 
   function refusal(question, problem, unmapped, source) {
@@ -86,7 +91,7 @@ export function jobsPage(catalog) {
     const question = job.question();
     byId("notice").hidden = true;
     outcome.ask(question);
-    job.mounted?.asked?.(question);
+    job.mounted?.asked(question);
   }
 
   async function project(signal) {
@@ -115,7 +120,7 @@ export function jobsPage(catalog) {
       if (!job) return;
       form = new Form(job.draft, update);
       job.mounted ??= job.view.mount?.(job);
-      const isMain = (source) => source === job.main || source.example;
+      const isMain = (source) => source === job.main || source.examples;
       const more = job.sources.filter((source) => !isMain(source));
       fill(
         byId("sources"),

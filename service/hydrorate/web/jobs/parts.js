@@ -1,7 +1,8 @@
 // What the answers of all jobs have in common.
 
-import { badge, button, hint, html, pair, state } from "../dom.js";
+import { badge, button, dataTable, hint, html, pair, state } from "../dom.js";
 import { saveButton } from "../file/disk.js";
+import { textOf } from "../road/cells.js";
 import { VIEWS } from "../views.js";
 import { optionsInWords } from "../wording.js";
 import { ask } from "./request.js";
@@ -36,8 +37,17 @@ export const tally = (what, counts) =>
 
 export const stateOf = (status) => state(status, STATUS_WORDS[status]);
 
+function sitesOf(job, units) {
+  const rows = job.rows("sites") ?? [];
+  const columns = job
+    .columns("sites")
+    .filter(({ name }) => rows.some((row) => name in row))
+    .map((it) => ({ heading: it.heading(units), cell: (row) => textOf(it, row[it.name]) }));
+  return rows.length && dataTable("Sites", columns, rows);
+}
+
 /** What a gate's answer was computed from, so that it stands alone on paper. */
-export function gateBasis({ calculation, inputs, sources, units, version }, model) {
+export function gateBasis({ job, calculation, inputs, sources, units, version }, model) {
   const given = Object.entries(inputs).map(([name, value]) => {
     const quantity = calculation.quantities[name];
     return pair(quantity.label, quantity.exact(value, units));
@@ -49,6 +59,7 @@ export function gateBasis({ calculation, inputs, sources, units, version }, mode
   return [
     html("h3", {}, "Basis"),
     html("dl", { class: "pairs" }, tables, given, pair("Model", `${model}, hydrorate ${version}`)),
+    sitesOf(job, units),
     hint(VIEWS["/radial-gate/discharge"].caveat),
   ];
 }

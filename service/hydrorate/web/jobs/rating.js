@@ -27,6 +27,12 @@ export const RATING = {
       gate_name: "It heads the workbook's card",
     },
   },
+  displaces: {
+    discharge: ["opening"],
+    openings: ["opening"],
+    upstream_level: ["upstream_depth"],
+    tailwater_level: ["tailwater_depth"],
+  },
   listHints: { openings: "With wanted flows, those of the gates that are held" },
   sources: [],
   example: (declared) => ({

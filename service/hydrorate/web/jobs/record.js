@@ -12,33 +12,19 @@ import { ask } from "./request.js";
 const BY_ROW = { period: null, max_gap: null, year_start: null };
 const LOGGED = ["time", "date", "tz_cd", "am_pm", "openings"];
 const VOLUME = quantityOf({ name: "volume", kind: "number", units: { si: "m³", us: "acre-ft" } });
-const LOG = `time,opening (m),upstream_depth (m),tailwater_depth (m)
-2026-06-14 00:00,0.4,3.01,2.21
-2026-06-14 02:00,0.4,3.01,2.21
-2026-06-14 04:00,0.4,3.01,2.21
-2026-06-14 06:00,0.5,3.00,2.25
-2026-06-14 08:00,0.6,2.98,2.29
-2026-06-14 10:00,0.8,2.96,2.37
-2026-06-14 12:00,0.9,2.95,2.41
-2026-06-14 14:00,0.9,2.95,2.41
-2026-06-14 16:00,0.9,2.95,2.41
-2026-06-14 18:00,0.9,2.95,2.41
-2026-06-14 20:00,0.9,2.95,2.41
-2026-06-14 22:00,0.9,2.95,2.41
-2026-06-15 00:00,0.9,2.95,2.41
-2026-06-15 02:00,0.9,2.95,2.41
-2026-06-15 04:00,0.9,-9999,2.41
-2026-06-15 06:00,0.9,-9999,2.41
-2026-06-15 08:00,0.8,2.96,2.37
-2026-06-15 10:00,0.7,2.97,2.33
-2026-06-15 12:00,0.6,2.98,2.29
-2026-06-15 14:00,0.6,2.98,2.29
-2026-06-15 16:00,0.5,3.00,2.25
-2026-06-15 18:00,0.4,3.01,2.21
-2026-06-15 20:00,0.4,3.01,2.21
-2026-06-15 22:00,0.4,3.01,2.21
-2026-06-16 00:00,0.4,3.01,2.21
-`;
+// Every two hours, in tenths of a metre or quarters of a foot. A null is a sensor's fault.
+const OPENED = [4, 4, 4, 5, 6, 8, 9, 9, 9, 9, 9, 9, 9, 9, null, null, 8, 7, 6, 6, 5, 4, 4, 4, 4];
+
+function madeUpLog(unit, scale, [upstream, tailwater]) {
+  const lines = OPENED.map((steps, at) => {
+    const time = new Date(Date.UTC(2026, 5, 14, 2 * at)).toISOString().slice(0, 16);
+    const opening = scale * (steps ?? 9);
+    const cells = [opening, steps ? upstream - opening / 8 : -9999, tailwater + 0.4 * opening];
+    return [time.replace("T", " "), ...cells.map((cell) => Number(cell.toFixed(2)))].join(",");
+  });
+  const header = `time,opening (${unit}),upstream_depth (${unit}),tailwater_depth (${unit})`;
+  return [header, ...lines, ""].join("\n");
+}
 
 export const RECORD = {
   tab: "Gate record",
@@ -48,6 +34,7 @@ export const RECORD = {
     inView: ["gates", "canal_width", "sill_elevation", "max_gap", "timezone"],
     hints: {
       period: "Volumes are by this, or else by day",
+      openings_logged: "Sampled, where a blank position is no data. On change, where it is the last",
       max_gap: "Longest time between two good readings that is bridged",
     },
   },
@@ -56,7 +43,7 @@ export const RECORD = {
       part: "table",
       label: "Record",
       advice: "A logger's times, openings, and depths or levels",
-      example: LOG,
+      examples: { si: madeUpLog("m", 0.1, [3.06, 2.05]), us: madeUpLog("ft", 0.25, [10, 7]) },
     },
   ],
 

@@ -17,8 +17,8 @@ export class Source {
   preview;
 
   /** The `owner` has the job's `units`, and is told when the table has `changed` or is `replaced`. */
-  constructor(table, { part, label, advice, example = "" }, owner) {
-    Object.assign(this, { table, example, owner, name: table.name, part: part ?? table.name });
+  constructor(table, { part, label, advice, examples }, owner) {
+    Object.assign(this, { table, examples, owner, name: table.name, part: part ?? table.name });
     this.label = label ?? capitalised(table.name);
     let isWhole;
     this.box = html("textarea", {
@@ -52,7 +52,11 @@ export class Source {
       hint(`Paste it, or drop a file here. ${advice ?? table.description.replaceAll("`", "")}.`),
     );
     this.reading = html("details", { id: `${this.part}-reading`, class: "card reading" });
-    this.set({ text: example });
+    this.setExample();
+  }
+
+  setExample() {
+    this.set({ text: this.examples?.[this.owner.units] ?? "" });
   }
 
   get isGiven() {
@@ -60,7 +64,7 @@ export class Source {
   }
 
   get isOwn() {
-    return this.isGiven && this.#content.text !== this.example;
+    return this.isGiven && !Object.values(this.examples ?? {}).includes(this.#content.text);
   }
 
   /** Hold another table, of which nothing is said but what a `mapping` has. */

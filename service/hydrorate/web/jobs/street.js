@@ -11,18 +11,14 @@ const CURVES = ["curve_k", "curve_radius", "curve_in", "curve_out"];
 const OF_ONE_POINT = [...CURVES, "station_ahead", "numbering"];
 const ONE_GUTTER = ["cross_slope", "drained_width"];
 // The examples name their units, so that they hold in either system.
-const PROFILE = `station (m),elevation (m),curve_length (m)
-0,105,
-250,100,100
-600,105.25,
-`;
-const RAINFALL = `Made-up rainfall (mm/h)
-minutes,10-yr,100-yr
-5,150,220
-10,120,175
-15,105,150
-30,75,105
-`;
+const PROFILES = {
+  si: "station (m),elevation (m),curve_length (m)\n0,105,\n250,100,100\n600,105.25,\n",
+  us: "station (ft),elevation (ft),curve_length (ft)\n0,346,\n800,330,300\n2000,348,\n",
+};
+const RAINFALLS = {
+  si: "Made-up rainfall (mm/h)\nminutes,10-yr,100-yr\n5,150,220\n10,120,175\n15,105,150\n30,75,105\n",
+  us: "Made-up rainfall (in/h)\nminutes,10-yr,100-yr\n5,6,8.6\n10,4.8,6.9\n15,4.1,5.9\n30,2.9,4.2\n",
+};
 
 export const STREET = {
   tab: "Street",
@@ -51,13 +47,13 @@ export const STREET = {
       part: "table",
       label: "Profile",
       advice: "A table or LandXML. Leave blank below what a column gives",
-      example: PROFILE,
+      examples: PROFILES,
     },
     {
       part: "idf",
       label: "Rainfall",
       advice: "Intensities by duration, such as NOAA's Atlas 14. Or empty it, and give one intensity",
-      example: RAINFALL,
+      examples: RAINFALLS,
     },
     { part: "check_idf", label: "Check storm's rainfall", advice: "Only if it has a table of its own" },
     { part: "catalog", label: "Catalogue" },
@@ -72,16 +68,17 @@ export const STREET = {
 
   mount: roadEditor,
 
-  async load(question, signal) {
+  async load(question, signal, isWanted) {
     const response = await ask(question, { format: "json" }, signal);
     const inlets = await response.json();
     const along = { format: "json", result_table: "gutters" };
-    const [gutters, sheet] = await Promise.all([
-      inlets.length > MOST_DRAWN ? [] : ask(question, along, signal).then((it) => it.json()),
-      ask(question, { format: "html" }, signal).then((it) => it.text()),
-    ]);
+    const gutters = inlets.length > MOST_DRAWN ? [] : await (await ask(question, along, signal)).json();
+    if (!isWanted()) return null;
+    // The verdict does not wait for the sheet.
+    question.job.mounted.answered(question, { inlets, gutters });
+    const sheet = await (await ask(question, { format: "html" }, signal)).text();
     const account = accountOf(response, question.calculation);
-    return { inlets, gutters, sheet, account, isTitled: await fitsProject(question) };
+    return { sheet, account, isTitled: await fitsProject(question) };
   },
 
   show(question, { sheet, account, isTitled }) {

@@ -3,7 +3,7 @@
 import { button, byId, fill, html } from "../dom.js";
 import { latestOnly } from "../latest.js";
 import { captionOf, curveLayers, marksOf } from "./layers.js";
-import { cut, Strip, styled, ticksIn } from "./strip.js";
+import { cut, Strip, ticksIn } from "./strip.js";
 import { sweep } from "./sweep.js";
 
 const HEADROOM = 1.1;
@@ -65,13 +65,9 @@ function figureOf({ calculation, model, units }, { swept, x, end, point, rows, m
   ];
 
   const changes = regimeChanges(pieces, x);
-  const starts = [0, ...changes.map(({ at }) => across.toPage(at))];
-  const dividers = starts.slice(1).map((at) => strip.line(strip.yRange.map((y) => [at, y]), "divider"));
-  const names = changes.length ? [changes[0].before, ...changes.map(({ after }) => after)] : [];
-  const nameOf = (regime, at) =>
-    styled(strip.name(regime, starts[at]), {
-      maxWidth: `${(100 * ((starts[at + 1] ?? right) - starts[at])) / right}%`,
-    });
+  const starts = changes.map(({ at, after }) => [across.toPage(at), after]);
+  const dividers = starts.map(([at]) => strip.line(strip.yRange.map((y) => [at, y]), "divider"));
+  const names = changes.length && strip.names([[0, changes[0].before], ...starts]);
   const notes = [
     ...changes.map(
       ({ at, before, after }) => `From ${before} to ${after} near ${across.rounded(at, units)}.`,
@@ -85,7 +81,7 @@ function figureOf({ calculation, model, units }, { swept, x, end, point, rows, m
     html(
       "div",
       { class: "strips computed" },
-      strip.draw(up.heading(units), [marksOf(lines), dividers], names.map(nameOf), marksOf(dots)),
+      strip.draw(up.heading(units), [marksOf(lines), dividers], names, marksOf(dots)),
       strip.axis(ticksIn(strip.xRange, 5), across.heading(units)),
     ),
     captionOf([...lines, ...dots], notes.filter(Boolean).join(" ")),

@@ -60,9 +60,13 @@ export class Strip {
     });
   }
 
-  /** A name for the stretch that starts at `x`. */
-  name(text, x) {
-    return this.put(html("span", { class: "strip-name" }, text), x);
+  /** Names from pairs of a place and its text. Each has the room up to the next. */
+  names(pairs) {
+    return pairs.toSorted(([one], [other]) => one - other).map(([x, text], at, all) => {
+      const room = share(all[at + 1]?.[0] ?? this.xRange[1], this.xRange) - share(x, this.xRange);
+      const name = html("span", { class: "strip-name", title: text }, text);
+      return this.put(styled(name, { maxWidth: `${100 * room}%` }), x);
+    });
   }
 
   /** `marks` are lines and areas, and `over` are elements that were `put`. */

@@ -2,7 +2,7 @@
 
 import { declarationOf } from "../file/places.js";
 import { tidy } from "../quantities.js";
-import { parsePlace } from "../typing.js";
+import { parseNumber, parsePlace } from "../typing.js";
 
 const SEPARATORS = ["\t", ";", ","];
 
@@ -18,8 +18,11 @@ export function cellOf(quantity, text, units) {
   return Number.isNaN(number) ? text.trim() : number;
 }
 
-export const textOf = (quantity, cell) =>
-  String(typeof cell === "number" ? Number(quantity.toPage(cell).toPrecision(9)) : (cell ?? ""));
+export function textOf(quantity, cell) {
+  const text = String(cell ?? "");
+  const number = quantity.kind === "number" ? parseNumber(text) : NaN;
+  return Number.isNaN(number) ? text : String(tidy(quantity.toPage(number), 9));
+}
 
 /**
  * A plain text's rows by input, in `units`. Null unless merely splitting its lines gives what the

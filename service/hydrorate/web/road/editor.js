@@ -140,6 +140,7 @@ export function roadEditor(job) {
 
   return {
     element,
+    shows: "place",
     asked(question) {
       if (question.units !== answer.units) answer = NO_ANSWER;
       [inputs, isCurrent] = [{ ...question.options, ...question.inputs }, false];

@@ -110,7 +110,6 @@ export function profile({ choose, move, remove }) {
       ...pointsOf(some, "spread"),
       [some.at(-1).station, 0],
     ];
-    const name = ({ name, start }) => strip.name(String(name ?? ""), within(start, stations));
     return strip.draw(
       `${side ? `${capitalised(side)} gutter's spread` : "Spread"} (${road.unit})`,
       [
@@ -118,7 +117,7 @@ export function profile({ choose, move, remove }) {
         wet.map((some) => strip.area(pool(some), "spread")),
         stretches(rows).map((some) => strip.line(pointsOf(some, "max_spread"), "allowed")),
       ],
-      zones.map(name),
+      strip.names(zones.map(({ name, start }) => [within(start, stations), String(name ?? "")])),
       road.inlets.filter(isHere).map((inlet) => marker(strip, inlet)),
     );
   }
