@@ -23,7 +23,7 @@ from hydrorate.gates import glossary as g
 from hydrorate.gates import site, sites
 from hydrorate.gates.discharge import DISCHARGE
 from hydrorate.gates.record import readings, sensors
-from hydrorate.gates.record.loggers import Logger, check_moves_are_placed, loggers_of
+from hydrorate.gates.record.loggers import Logger, check_moves_are_placed, loggers_of, unlisted
 from hydrorate.gates.record.names import OPEN_SHARE, OPEN_SHARES, OPENINGS_LOGGED, max_gap_of
 from hydrorate.models.registry import Registry
 from hydrorate.tables.times import names as times
@@ -58,11 +58,15 @@ class Record:
     def compute(self, cases: Cases) -> dict[str, NDArray[Any]]:
         numbers = {name: it for name, it in cases.columns.items() if it.dtype != object}
         cases = _with_lost(replace(cases, columns=numbers), self.table.faults)
-        if self._on_change and len(self.loggers) > 1:
+        if by_gauge := self._on_change and bool(unlisted(cases, self.loggers)):
             check_moves_are_placed(cases, self.loggers, self.table.row_numbers)
-        return merged(len(cases), ((it.in_time, self._of_logger(cases, it)) for it in self.loggers))
+        parts = (
+            (it.in_time, self._of_logger(cases, it, it.gauged if by_gauge else it.moments))
+            for it in self.loggers
+        )
+        return merged(len(cases), parts)
 
-    def _of_logger(self, whole: Cases, logger: Logger) -> dict[str, NDArray[Any]]:
+    def _of_logger(self, whole: Cases, logger: Logger, heard: Column) -> dict[str, NDArray[Any]]:
         timeline, moments, count = logger.timeline, logger.moments, len(logger.moments)
         for fault in timeline.faults:
             whole.verdicts.refuse(fault)
@@ -81,7 +85,7 @@ class Record:
         gap = max_gap_of(self.options) * self._apart
         readings.clean(cases)
         if self._on_change:
-            sensors.doubt_missed_moves(cases, moments, strays, gap)
+            sensors.doubt_missed_moves(cases, moments, heard, strays, gap)
         if self._apart and cases.has(g.OPENINGS):
             sensors.check_gates_are_distinct(cases, moments)
         sensors.fill(cases, moments, gap, math.inf if self._on_change else gap)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,14 +29,20 @@ class Logger:
     """One site's rows. `name` is as first written.
 
     `in_time` are the rows that have a time, oldest first, and `moments` are those times.
-    `steps` are the seconds between the upstream gauge's reports.
+    `gauged` are the times of the upstream gauge's reports.
     """
 
     name: str | None
     timeline: "Timeline"
     in_time: Rows
     moments: Column
-    steps: Column
+    gauged: Column
+
+    @cached_property
+    def steps(self) -> Column:
+        """The seconds between the gauge's reports."""
+        steps = np.diff(self.gauged)
+        return steps[steps > 0]
 
 
 def loggers_of(table: InputTable, options: Options, *, apart: bool) -> list[Logger]:
@@ -48,8 +55,7 @@ def loggers_of(table: InputTable, options: Options, *, apart: bool) -> list[Logg
     gauged = np.any([~np.isnan(table.columns[it]) for it in gauges], axis=0) | (not apart)
     for name, line in zip(sites, timelines_of(table.columns, options, sites.values()), strict=True):
         rows, moments = line.rows[line.timed], line.moments[line.timed]
-        steps = np.diff(moments[gauged[rows]])
-        loggers.append(Logger(name, line, rows, moments, steps[steps > 0]))
+        loggers.append(Logger(name, line, rows, moments, moments[gauged[rows]]))
     return loggers
 
 
@@ -63,11 +69,17 @@ def _by_site(table: InputTable) -> dict[str | None, Rows]:
     return dict(zip(written.values, grouped(written.codes), strict=True))
 
 
+def unlisted(cases: Cases, loggers: Sequence[Logger]) -> set[str | None]:
+    """The names that `sites` does not vouch for, and that may be another's misspelt."""
+    listed = site_table(cases.options, cases.registry).numbers if cases.options[SITES] else {}
+    return {it.name for it in loggers if len(loggers) > 1 and key_of_site(it.name) not in listed}
+
+
 def check_moves_are_placed(cases: Cases, loggers: Sequence[Logger], numbers: Rows) -> None:
     """A move logged under a blank or misspelt site would be missed at its own until the next.
 
-    A name is a site's if `sites` lists it, or if its levels run on for longer than a silence,
-    since the site that had lost them would then be in doubt. In a short record, half will do.
+    A name is a site's if `sites` lists it, or if its gauge runs on for longer than a silence,
+    since the site that had lost that gauge would then be in doubt. In a short record, half will do.
     """
     silence = silence_after(max((it.steps for it in loggers), key=len), max_gap_of(cases.options))
     runs = [
@@ -75,9 +87,9 @@ def check_moves_are_placed(cases: Cases, loggers: Sequence[Logger], numbers: Row
         for it in loggers
     ]
     enough = min(silence, max(runs) / 2)
-    listed = site_table(cases.options, cases.registry).numbers if cases.options[SITES] else {}
+    doubted = unlisted(cases, loggers)
     for logger, run in zip(loggers, runs, strict=True):
-        if logger.name and (run >= enough or key_of_site(logger.name) in listed):
+        if logger.name not in doubted or (logger.name and run >= enough):
             continue
         rows = logger.timeline.rows
         moves = [np.isfinite(it) for _, it in each_sensor(cases.subset(rows), POSITIONS)]

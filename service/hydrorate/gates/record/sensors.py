@@ -63,10 +63,16 @@ def silence_after(steps: Column, max_gap: float) -> float:
     return max(max_gap, _SILENT_STEPS * float(np.median(steps))) if len(steps) else max_gap
 
 
-def doubt_missed_moves(cases: Cases, times: Column, untimed: Cases, max_gap: float) -> None:
-    """A gate that reports on change stays where it last was only if no report went astray."""
-    steps = np.diff(times)
-    silent_from = times[:-1][steps > silence_after(steps[steps > 0], max_gap)]
+def doubt_missed_moves(
+    cases: Cases, times: Column, heard: Column, untimed: Cases, max_gap: float
+) -> None:
+    """A gate that reports on change stays where it last was only if no report went astray.
+
+    `heard` are the times of the reports which show that none did.
+    """
+    heard = np.concatenate([times[:1], heard])
+    steps = np.diff(heard)
+    silent_from = heard[:-1][steps > silence_after(steps[steps > 0], max_gap)]
     zeros = times[(cases[g.UPSTREAM_LEVEL] == 0) | (cases[g.UPSTREAM_DEPTH] == 0)]
     gates = zip(each_sensor(cases, OPENINGS), each_sensor(untimed, OPENINGS), strict=True)
     for (item, each), (_, strays) in gates:
@@ -77,7 +83,7 @@ def doubt_missed_moves(cases: Cases, times: Column, untimed: Cases, max_gap: flo
         after_silence = np.searchsorted(silent_from, last) < np.searchsorted(silent_from, times)
         followed = _before_strays(cases.rows[reported], reports, untimed.rows[np.isfinite(strays)])
         for doubted, cause in (
-            (after_silence, "while the site was silent for over max_gap"),
+            (after_silence, "while the site or its gauge was silent for over max_gap"),
             (np.isin(last, followed) & (last < times), "in a row whose time is refused"),
             (np.isin(last, shut[near]), "unseen, since it reported 0 when the upstream gauge did"),
         ):
@@ -108,7 +114,7 @@ def check_gates_are_distinct(cases: Cases, times: Column) -> None:
                 "missing",
                 g.GATES.name,
                 f"opening_{late} begins within the record and opening_{old} reports no more, so "
-                "they may be one gate renamed; give it one tag, or give the site's gates",
+                "they may be one gate renamed; if so give it one tag, and if not give gates",
                 ways_on=[{g.GATES.name: str(max(spans))}],
             )
 
