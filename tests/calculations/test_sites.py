@@ -2,6 +2,7 @@
 
 import io
 import json
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -206,6 +207,25 @@ def test_cases_with_dates_do_not_take_the_latest_row_unasked(tmp_path):
     assert b"as_of" in run_cli(*command, stdin=cases).stderr
     found = pl.read_csv(run_cli(*command, "--as-of=2019-05-05", stdin=cases).stdout)
     assert found["discharge"].item() == pytest.approx(flow(**CHECK | {"width": 3}))
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "offered"),
+    [("Date", "2019-05-05", True), ("Date", "5/1/2019", False), ("travel time", "12", False)],
+)
+def test_only_a_day_that_as_of_takes_is_offered(client, header, cell, offered):
+    files = {"file": ("cases.csv", f"{header},opening\n{cell},0.9\n"), "sites": ("s.csv", TABLE)}
+    given = {"site": "Check 2", **DEPTHS}
+    asked = client.post("/radial-gate/discharge/batch", params=given, files=files).json()
+    assert asked["detail"][0]["ways_on"] == [{"as_of": cell}] * offered + [{"ignore": header}]
+
+
+@pytest.mark.parametrize(("as_of", "noted"), [({}, True), ({"as_of": date(2023, 1, 1)}, False)])
+def test_a_rating_says_that_it_took_the_latest_row(as_of, noted):
+    given = {"sites": TABLE, "site": "Check 2", "opening": 0.9, "layout": "rows", **DEPTHS}
+    found = radial_gate.rating(**given, **as_of)
+    assert found["discharge"][0] == pytest.approx(flow(**CHECK))
+    assert ("latest change" in (found["message"][0] or "")) == noted
 
 
 def test_a_sites_units_and_doubts_reach_its_cases():

@@ -1,5 +1,7 @@
 """The constants that every calculation shares."""
 
+from enum import Enum
+
 import numpy as np
 import pytest
 
@@ -58,3 +60,14 @@ def test_a_text_has_at_most_2000_characters(size, why):
     """The `maxLength` of openapi.json."""
     with pytest.raises(Refused, match=why):
         curb_inlet.capture(**STREET, manning_n=0.016, model="m" * size)
+
+
+@pytest.mark.parametrize(("size", "why"), [(20_000, "columns found"), (20_001, "at most 20000")])
+def test_a_list_of_columns_has_at_most_20000_characters(size, why):
+    with pytest.raises(Refused, match=why):
+        radial_gate.record([{"time": "2026-06-14"}], ignore="m" * size)
+
+
+def test_an_option_may_be_a_member_of_an_enum():
+    units = Enum("Units", {"feet": "us"}, type=str)
+    assert curb_inlet.capture(**STREET, manning_n=0.016, units=units.feet).units == "us"

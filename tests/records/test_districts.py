@@ -286,6 +286,32 @@ def test_misspelt_rows_with_levels_are_refused_or_leave_their_site_in_doubt(
             record(every(60, 25), **given)
 
 
+@pytest.mark.parametrize("begun", [-30, 300])
+@pytest.mark.parametrize("sites", [{}, {"sites": None, **GATE, "sill_elevation": 100}])
+def test_a_move_misspelt_with_the_upstream_gauge_alone_leaves_its_site_in_doubt(sites, begun):
+    astray = pl.col("time").is_between(pl.lit(at(begun)), pl.lit(at(begun + 180)))
+    astray &= (pl.col("tag") == "US") | (pl.col("value") == "0.9")
+    table = moving(begun + 20).with_columns(
+        site=pl.when(astray).then(pl.lit("CK1")).otherwise("site")
+    )
+    day = the_day(table, openings_logged="on_change", **sites)["CK01"]
+    assert "missed_move" in day["codes"]
+
+
+def test_a_gauges_outage_casts_no_doubt_on_the_gates_of_listed_sites():
+    out = (pl.col("tag") == "US") & pl.col("time").is_between(pl.lit(at(400)), pl.lit(at(600)))
+    table = pl.concat([moving(367).filter(~out), export(*steady("CK02", 90, 0.6))])
+    assert "missed_move" not in the_day(table, openings_logged="on_change")["CK01"]["codes"]
+
+
+def test_hundreds_of_other_tags_can_be_set_aside(both):
+    others = [("CK01", f"PUMP_STATION_BATTERY_{n:03}", [0], 12.6) for n in range(200)]
+    table = export(*steady("CK01", 100, 0.9, 0.5), *others)
+    (way_on,) = refusal(table, openings_logged="on_change").ways_on
+    day = the_day(table, openings_logged="on_change", **way_on)["CK01"]
+    assert day["volume"] == pytest.approx(DAY * both)
+
+
 def test_a_site_without_levels_costs_the_others_nothing_if_it_is_listed():
     table = pl.concat([moving(367), export(("CK02", "G1", [0, 400], 0.5))])
     days = the_day(table, openings_logged="on_change")

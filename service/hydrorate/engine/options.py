@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from hydrorate.engine.quantities import Choice, Label, Limits, Option, Quantity, Switch
+from hydrorate.engine.quantities import Choice, Label, Limits, Listing, Option, Quantity, Switch
 from hydrorate.engine.units import NUMBER, Units
 from hydrorate.engine.verdicts import Remark
 
@@ -27,9 +27,9 @@ RESULT_UNITS = Choice(
 LAST_HEADER_ROW = 100
 
 
-COLUMNS = Label("columns", "Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS")
-IGNORE = Label("ignore", "Columns to set aside, such as Point,Northing")
-TERMS = Label("terms", "The table's own words for choices, such as CI:curb,GI:grate")
+COLUMNS = Listing("columns", "Which columns hold which inputs, such as flow:Q10,cross_slope(%):XS")
+IGNORE = Listing("ignore", "Columns to set aside, such as Point,Northing")
+TERMS = Listing("terms", "The table's own words for choices, such as CI:curb,GI:grate")
 HEADER_ROW = Quantity(
     "header_row", NUMBER, "The header's row, from 1", Limits(1, LAST_HEADER_ROW, whole=True)
 )

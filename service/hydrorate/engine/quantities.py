@@ -247,6 +247,13 @@ class Label(_Unitless):
 
 
 @dataclass(frozen=True, eq=False)
+class Listing(Label):
+    """Text that names a table's columns or words, of which a SCADA export has hundreds."""
+
+    LONGEST_TEXT: ClassVar[int] = 20_000
+
+
+@dataclass(frozen=True, eq=False)
 class Timestamp(Label):
     """A row's time, kept as written, since only its whole column shows how to read it."""
 

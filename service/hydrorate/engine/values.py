@@ -1,7 +1,7 @@
 """A project's values and Python's arguments, read as the text of a flag is."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date
 from numbers import Number
 from typing import Any
 
@@ -30,7 +30,9 @@ def _as_text(item: Input | Option, value: Any) -> str:
     match item, value:
         case Label(), str() if len(value) > item.LONGEST_TEXT:
             raise ValueError(f"must be at most {item.LONGEST_TEXT} characters")
-        case (_, str()) | (Quantity() | Switch(), Number() | np.bool_()) | (Time(), datetime()):
+        case _, str():
+            return str.__str__(value)  # For a member of an enum, its value and not its name.
+        case (Quantity() | Switch(), Number() | np.bool_()) | (Time() | Label(), date()):
             return str(value)
         case Series(), list() if all(isinstance(it, Number) for it in value):
             return ",".join(map(str, value))

@@ -14,7 +14,7 @@ from hydrorate.engine.declaration import Declaration
 from hydrorate.engine.evaluation import checked_cases, numbered_models
 from hydrorate.engine.jobs import Task
 from hydrorate.engine.options import MODEL, Options
-from hydrorate.engine.quantities import Label, Quantity
+from hydrorate.engine.quantities import Label, Quantity, Time
 from hydrorate.engine.units import DAY, NUMBER
 from hydrorate.engine.verdicts import Coded, Fault
 from hydrorate.errors import Refused, WayOn
@@ -43,7 +43,9 @@ AS_OF = Label(
     "The day of the cases, such as 2026-06-14, for dated `sites` and a calibration that drifts; "
     "by default their latest",
 )
-_AS_A_COLUMN = replace(AS_OF, suggested_by=r"\b(date|day|time|datetime|timestamp)\b")
+_AS_A_COLUMN = Time(
+    AS_OF.name, AS_OF.description, suggested_by=r"\b(date|day|time|datetime|timestamp)\b"
+)
 OPTIONS = (SITES, AS_OF)
 # A case's site changes no number unless `sites` is given, and then it is required. So no column
 # is asked about on its account. What groups rows by their site declares `SITE` in its place.
@@ -158,6 +160,7 @@ def written_out(task: Task, *, openings_are_held: bool) -> Task:
     table, (_, there) = site_table(options, task.registry), next(_of_each_model(cases))
     name = table.names[table.numbers[key_of_site(given[SITE.name])]]
     options = replace(options.with_own(SITES, None), model=there.model.id)
+    options = options.noting(it for it in cases.verdicts.remarked() if it.field == AS_OF.name)
     return replace(task, inputs={**given, **stated, SITE.name: name}, options=options)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from hydrorate.engine.quantities import Choice, Input, Label, Option, Quantity, Series
+from hydrorate.engine.quantities import Choice, Input, Label, Option, Quantity, Series, Time
 from hydrorate.engine.words import is_placeholder, key_of, words_of
 from hydrorate.errors import Refused, WayOn
 from hydrorate.tables.columns.meaning import means, resembles
@@ -113,7 +113,7 @@ class Unused:
     def _may_be_numbers(self, at: int) -> bool:
         return at not in self.samples or self.samples[at].str.contains(_STARTS_AS_A_NUMBER).any()
 
-    def check_none_names(self, option: Option, given: object) -> None:
+    def check_none_names(self, option: Option | Time, given: object) -> None:
         """An option holds for the whole table, so a column cannot give it row by row."""
         for at, header in self.headers.items():
             if key_of(header) != key_of(option.name) and not resembles(header, option):
@@ -127,7 +127,9 @@ class Unused:
             if said <= {term_key(str(given))}:
                 continue
             aside = self._wanted.ignoring([self._names[at]])
-            ways: list[WayOn] = [{option.name: it} for it in said if len(said) == 1]
+            ways: list[WayOn] = [
+                {option.name: it} for it in said if len(said) == 1 and _reads(option, it)
+            ]
             raise Refused(
                 f"column {header!r} is named like the option {option.name}, which holds "
                 f"for a whole table; give {option.name} as the column has it, with a table for "
@@ -136,6 +138,14 @@ class Unused:
                 "overlooked_column",
                 ways_on=[*ways, {"ignore": aside}],
             )
+
+
+def _reads(option: Option | Time, text: str) -> bool:
+    try:
+        option.read(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _words(cells: Mapping[int, pl.Series]) -> dict[int, pl.Series]:
