@@ -298,6 +298,26 @@ def test_a_move_misspelt_with_the_upstream_gauge_alone_leaves_its_site_in_doubt(
     assert "missed_move" in day["codes"]
 
 
+def test_a_gates_report_within_the_gauges_silence_does_not_lift_the_doubt():
+    table = pl.concat([moving(610), export(*steady("CK02", 90, 0.6))])
+    silent = (pl.col("site") == "CK01") & pl.col("time").is_between(
+        pl.lit(at(611)), pl.lit(at(900))
+    )
+    table = pl.concat([table.filter(~silent), export(("CK01", "G2", [610], 0.5))])
+    given = {"sites": None, **GATE, "sill_elevation": 100, "openings_logged": "on_change"}
+    assert "missed_move" in the_day(table, **given)["CK01"]["codes"]
+
+
+@pytest.mark.parametrize(("minute", "is_refused"), [(420, False), (421, True)])
+def test_a_run_of_levels_vouches_only_for_the_moves_beside_it(minute, is_refused):
+    astray = ("CK1", "US", range(0, 301, 15), 103), ("CK1", "G1", [minute], 0.9)
+    table = pl.concat([moving(), export(*astray)])
+    if is_refused:
+        assert refusal(table, openings_logged="on_change").code == "unknown_site"
+    else:
+        assert the_day(table, openings_logged="on_change")["CK1"]["status"] == "error"
+
+
 def test_a_gauges_outage_casts_no_doubt_on_the_gates_of_listed_sites():
     out = (pl.col("tag") == "US") & pl.col("time").is_between(pl.lit(at(400)), pl.lit(at(600)))
     table = pl.concat([moving(367).filter(~out), export(*steady("CK02", 90, 0.6))])

@@ -58,10 +58,10 @@ class Record:
     def compute(self, cases: Cases) -> dict[str, NDArray[Any]]:
         numbers = {name: it for name, it in cases.columns.items() if it.dtype != object}
         cases = _with_lost(replace(cases, columns=numbers), self.table.faults)
-        if by_gauge := self._on_change and bool(unlisted(cases, self.loggers)):
-            check_moves_are_placed(cases, self.loggers, self.table.row_numbers)
+        if doubted := unlisted(cases, self.loggers) if self._on_change else []:
+            check_moves_are_placed(cases, doubted, self.loggers, self.table.row_numbers)
         parts = (
-            (it.in_time, self._of_logger(cases, it, it.gauged if by_gauge else it.moments))
+            (it.in_time, self._of_logger(cases, it, it.gauged if doubted else it.moments))
             for it in self.loggers
         )
         return merged(len(cases), parts)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +37,7 @@ class Logger:
     moments: Column
     gauged: Column
 
-    @cached_property
+    @property
     def steps(self) -> Column:
         """The seconds between the gauge's reports."""
         steps = np.diff(self.gauged)
@@ -69,37 +68,50 @@ def _by_site(table: InputTable) -> dict[str | None, Rows]:
     return dict(zip(written.values, grouped(written.codes), strict=True))
 
 
-def unlisted(cases: Cases, loggers: Sequence[Logger]) -> set[str | None]:
-    """The names that `sites` does not vouch for, and that may be another's misspelt."""
+def unlisted(cases: Cases, loggers: Sequence[Logger]) -> list[Logger]:
+    """Those that `sites` does not vouch for, whose name may be another's misspelt."""
+    if len(loggers) == 1:
+        return []
     listed = site_table(cases.options, cases.registry).numbers if cases.options[SITES] else {}
-    return {it.name for it in loggers if len(loggers) > 1 and key_of_site(it.name) not in listed}
+    return [it for it in loggers if key_of_site(it.name) not in listed]
 
 
-def check_moves_are_placed(cases: Cases, loggers: Sequence[Logger], numbers: Rows) -> None:
+def check_moves_are_placed(
+    cases: Cases, doubted: Sequence[Logger], loggers: Sequence[Logger], numbers: Rows
+) -> None:
     """A move logged under a blank or misspelt site would be missed at its own until the next.
 
-    A name is a site's if `sites` lists it, or if its gauge runs on for longer than a silence,
-    since the site that had lost that gauge would then be in doubt. In a short record, half will do.
+    A move is safe beside a run of its gauge that outlasts a silence, since a site that had lost
+    that run would be in doubt. In a short record, half the longest run will do. A name with half
+    as much of such runs as any has is a site's.
     """
     silence = silence_after(max((it.steps for it in loggers), key=len), max_gap_of(cases.options))
-    runs = [
-        np.bincount(np.cumsum(it.steps > silence), it.steps * (it.steps <= silence), 1).max()
-        for it in loggers
-    ]
-    enough = min(silence, max(runs) / 2)
-    doubted = unlisted(cases, loggers)
-    for logger, run in zip(loggers, runs, strict=True):
-        if logger.name not in doubted or (logger.name and run >= enough):
+    runs = {it.name: _runs(it.gauged, silence) for it in loggers}
+    enough = min(silence, max(np.diff(it).max(initial=0) for it in runs.values()) / 2)
+    runs = {name: it[np.diff(it)[:, 0] >= enough] for name, it in runs.items()}
+    most = max(np.diff(it).sum() for it in runs.values())
+    for logger in doubted:
+        own, rows = runs[logger.name], logger.timeline.rows
+        if logger.name and np.diff(own).sum() >= most / 2:
             continue
-        rows = logger.timeline.rows
+        if logger.name:
+            begun = (own[:, 0] - silence).searchsorted(logger.moments, "right")
+            ended = (own[:, 1] + silence).searchsorted(logger.moments)
+            rows = np.setdiff1d(rows, logger.in_time[begun > ended])
         moves = [np.isfinite(it) for _, it in each_sensor(cases.subset(rows), POSITIONS)]
         for number in numbers[rows[np.any(moves, axis=0)]][:1]:
             doubt = f"row {number} moves a gate, but its site"
             if logger.name is None:
                 raise Refused(f"{doubt} is blank; fill it in, or delete it", SITE.name, "missing")
             raise Refused(
-                f"{doubt} {logger.name[:60]!r} has no run of levels, so may be another site "
+                f"{doubt} {logger.name[:60]!r} has no run of levels then, so may be another site "
                 "misspelt; correct the name, or list it in sites",
                 SITE.name,
                 "unknown_site",
             )
+
+
+def _runs(times: Column, silence: float) -> Column:
+    """A row for each stretch with no silence: its first time and its last."""
+    firsts, lasts = np.diff(times, prepend=-np.inf), np.diff(times, append=np.inf)
+    return np.column_stack([times[firsts > silence], times[lasts > silence]])

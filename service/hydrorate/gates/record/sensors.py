@@ -72,7 +72,8 @@ def doubt_missed_moves(
     """
     heard = np.concatenate([times[:1], heard])
     steps = np.diff(heard)
-    silent_from = heard[:-1][steps > silence_after(steps[steps > 0], max_gap)]
+    silent = steps > silence_after(steps[steps > 0], max_gap)
+    silent_from, silent_to = heard[:-1][silent], heard[1:][silent]
     zeros = times[(cases[g.UPSTREAM_LEVEL] == 0) | (cases[g.UPSTREAM_DEPTH] == 0)]
     gates = zip(each_sensor(cases, OPENINGS), each_sensor(untimed, OPENINGS), strict=True)
     for (item, each), (_, strays) in gates:
@@ -80,7 +81,7 @@ def doubt_missed_moves(
         near = np.searchsorted(zeros, shut - max_gap) < np.searchsorted(zeros, shut + max_gap)
         reports = times[reported]
         last = np.append(np.nan, reports)[np.searchsorted(reports, times, "right")]
-        after_silence = np.searchsorted(silent_from, last) < np.searchsorted(silent_from, times)
+        after_silence = silent_to.searchsorted(last, "right") < silent_from.searchsorted(times)
         followed = _before_strays(cases.rows[reported], reports, untimed.rows[np.isfinite(strays)])
         for doubted, cause in (
             (after_silence, "while the site or its gauge was silent for over max_gap"),
