@@ -121,6 +121,9 @@ def test_a_typed_value_gives_way_to_a_column_only_when_asked(page):
     page.locator("#table-text").fill("station,elevation,drained_width\n0,105,12\n300,100,12\n")
     clear = page.get_by_role("button", name="Clear the drained width")
     expect(clear).to_be_visible()
+    expect(page.locator("#refusal p")).to_have_text(
+        "Drained width is typed, and a column gives it too."
+    )
     expect(page.locator("#drained_width")).to_have_value("9")
     clear.click()
     expect(page.locator("#drained_width")).to_have_value("")

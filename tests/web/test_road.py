@@ -195,3 +195,30 @@ def test_every_limit_has_its_own_plain_words(page):
     )
     assert len(set(reasons)) == len(NAMES)
     assert [it for it in reasons if "_" in it or "breaks the limit" in it] == []
+
+
+def test_a_standard_grate_does_not_inherit_another_s_figures(page, street, settle):
+    page.locator("#inlet_type").select_option("grate")
+    page.locator("#grate_type").select_option("generic")
+    page.locator("#more").evaluate("(fold) => (fold.open = true)")
+    page.locator("#splash_velocity").fill("3")
+    page.locator("#open_ratio").fill("80")
+    settle()
+    with page.expect_request("**/layout?*") as sent:
+        page.locator("#grate_type").select_option("reticuline")
+    assert "reticuline" in sent.value.url
+    assert "splash_velocity" not in sent.value.url
+    expect(page.locator("#open_ratio")).to_have_value("")
+
+
+def test_what_a_street_lacks_is_said_by_its_label(page, arterial):
+    refusal = page.locator("#refusal p")
+    page.locator("#max_spread").fill("")
+    expect(refusal).to_have_text("Allowed spread is required.")
+    expect(page.locator("#max_spread")).to_have_attribute("aria-invalid", "true")
+
+
+def test_how_the_rainfall_is_read_fits_a_phone(page, arterial):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.locator("#idf-reading summary").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375

@@ -1,6 +1,6 @@
 import { Problem } from "./api.js";
 import { KIND } from "./kinds.js";
-import { byChoices, byWays, choicesOf, waiversOf } from "./ways.js";
+import { byChoices, byWays, choicesOf, isStandardGrate, OWN_FIGURES, waiversOf } from "./ways.js";
 
 // These start at a choice of ours, which describes no street or gate.
 const NOT_MADE_UP = ["period", KIND];
@@ -57,6 +57,9 @@ export class Draft {
 
   enter(name, text) {
     this.#entries.set(this.#keyOf(name), { text: text.trim(), units: this.units });
+    // A job keeps these fields, where another grate's figures would override the one just chosen.
+    if (name === "grate_type" && isStandardGrate(text.trim()))
+      for (const figure of OWN_FIGURES) this.#entries.delete(this.#keyOf(figure));
     if (this.calculation.quantities[name]?.choices) this.#narrow();
     else this.keepExamples();
   }

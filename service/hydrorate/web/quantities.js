@@ -52,6 +52,7 @@ export const TERMS = {
   check_max_depth: "check storm's allowed depth",
   check_max_dv: "check storm's allowed depth × velocity",
   header_row: "header row",
+  idf: "a rainfall table",
   idf_columns: "rainfall's columns",
   idf_encoding: "rainfall's encoding",
   idf_terms: "rainfall's terms",

@@ -4,6 +4,7 @@ import { KINDS } from "./kinds.js";
 
 // A grate is given by its type, or by these.
 export const OWN_FIGURES = ["splash_velocity", "open_ratio"];
+export const isStandardGrate = (type) => Boolean(type) && type !== "generic";
 
 /** For each choice that the form offers, its ways. A way is a list of names, and goes by its first. */
 export const choicesOf = ({ kind, either }) =>
@@ -32,7 +33,7 @@ export function byChoices(calculation, grateType) {
   const { fields, kind, inletKind } = calculation;
   // A job's tables may bring other inlets, and its project may override a standard grate.
   if (kind !== "case") return calculation;
-  const isStandard = Boolean(grateType) && grateType !== "generic";
-  const dropped = [...(KINDS[inletKind]?.unused ?? []), ...(isStandard ? OWN_FIGURES : [])];
+  const overrides = isStandardGrate(grateType) ? OWN_FIGURES : [];
+  const dropped = [...(KINDS[inletKind]?.unused ?? []), ...overrides];
   return { ...calculation, fields: fields.filter(({ name }) => !dropped.includes(name)) };
 }

@@ -28,7 +28,7 @@ export function inLabels(calculation, text) {
   return text?.replace(QUOTED_OR_NAME, (written, name, value) => {
     if (!name) return written;
     const term = termIn(calculation, name);
-    if (!value) return name.includes("_") && term ? term : written.replaceAll("`", "");
+    if (!value) return /_|^idf$/.test(name) && term ? term : written.replaceAll("`", "");
     if (name === "extrapolate") return `“${EXTRAPOLATE}”`;
     if (name === "model") return `model ${value}`;
     if (name === "units") return `${value.toUpperCase()} units`;
@@ -64,10 +64,14 @@ export function optionsInWords(calculation, options, rivals = []) {
   return capitalised(words.join("; "));
 }
 
-export function refusalInWords({ calculation, model, inputs, units }, problem) {
+export function refusalInWords({ calculation, model, inputs, units, job }, problem) {
   const { code, field, bounds } = problem;
   const message = inLabels(calculation, problem.message);
   const [quantity, value] = [calculation.quantities[field], inputs[field]];
+  if (quantity && code === "missing_column" && job?.main?.isMapped === false)
+    return `${quantity.label} is required.`;
+  if (code === "conflict" && field in inputs && job?.main?.inputs.includes(field))
+    return `${quantity.label} is typed, and a column gives it too.`;
   if (!bounds || typeof value !== "number") return message;
   const given = `${quantity.label} is ${quantity.exact(value, units)}`;
   if (code === "out_of_range")

@@ -4,7 +4,8 @@ import { inLabels } from "../wording.js";
 import { needOf } from "./input-row.js";
 
 /** Null unless the mapping table is the way on. */
-export function whyUnmapped({ table, mapping }, preview, { code, field, message, waysOn = [] }) {
+export function whyUnmapped(source, preview, { code, field, message, waysOn = [] }) {
+  const { table, mapping, isMapped = true, isMain } = source;
   const quantity = table.inputs.find(({ name }) => name === field);
   const canMap = quantity && waysOn.some(({ columns }) => columns);
   const choose = "Choose its column above";
@@ -14,6 +15,8 @@ export function whyUnmapped({ table, mapping }, preview, { code, field, message,
     return `an unused column looks like ${quantity.term}. ${choose}, or “No column”.`;
   if (canMap && code === "ambiguous_column")
     return `it is not clear which column gives ${quantity.term}. ${choose}, or “No column”.`;
+  if (quantity && code === "missing_column" && !isMapped)
+    return isMain && table.inFields.includes(field) ? null : `each row needs its ${quantity.term}.`;
   // An empty header may have its name in the row above, which only the service's message explains.
   const allHeaded = quantity && preview?.columns.every(({ header }) => header.trim());
   if ((canMap || allHeaded) && code === "missing_column") {

@@ -67,6 +67,15 @@ export class Source {
     return this.isGiven && !Object.values(this.examples ?? {}).includes(this.#content.text);
   }
 
+  /** Whether it has a mapping table, which the example and typed rows do not. */
+  get isMapped() {
+    return this.isOwn && Boolean(this.#file);
+  }
+
+  get isMain() {
+    return this === this.owner.main;
+  }
+
   /** Hold another table, of which nothing is said but what a `mapping` has. */
   set(content, mapping = new Mapping(null, this.owner.units)) {
     this.mapping = mapping;
@@ -110,7 +119,7 @@ export class Source {
     const { name, label, table, mapping } = this;
     const [rows, { units }] = [this.#content.rows && this.rows, this.owner];
     const file = rows ? new File([JSON.stringify(rows)], "typed rows") : this.#file;
-    const [said, isMapped] = [mapping.copy(), !this.reading.hidden];
+    const [said, isMapped] = [mapping.copy(), this.isMapped];
     const read = async (signal) => {
       if (!file) throw new Problem(`${label} needs its file again.`, { field: name });
       if (!isMapped) return {};
@@ -167,7 +176,7 @@ export class Source {
     if (this.box.value !== text) this.box.value = text ?? "";
     this.box.hidden = text === undefined;
     this.held.hidden = !this.box.hidden;
-    this.reading.hidden = !this.isOwn || !this.#file;
+    this.reading.hidden = !this.isMapped;
     fill(
       this.held,
       rows ? `${rows.length} ${rows.length > 1 ? "rows" : "row"} ` : `${name ?? awaited} `,

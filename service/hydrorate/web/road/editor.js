@@ -13,7 +13,7 @@ const STEPS = { si: 0.5, us: 1 };
 const TABLES = [
   ["zones", "Zones", "No inlet stands in one. With no side, it is on both"],
   ["inflows", "Inflows", "Water from off the road: an area and its coefficient, or a flow"],
-  ["catalog", "Catalogue", "The inlets to choose from. A blank takes the road's own value"],
+  ["catalog", "Catalogue", "Each has a name, a cost and a length. Other blanks take the road's value"],
 ];
 const NO_ANSWER = { inlets: [], gutters: [] };
 
