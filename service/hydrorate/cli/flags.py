@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hydrorate.engine.declaration import Declaration, NamedTable
 from hydrorate.engine.descriptions import describe_parameter
 from hydrorate.engine.quantities import Choice, Input, Option, Switch
+from hydrorate.engine.values import read_value
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
@@ -35,7 +36,7 @@ def add_declared(parser: Any, declared: Declaration, items: Iterable[Input | Opt
 def _shape_of(item: Input | Option) -> dict[str, Any]:
     def read(text: str) -> Any:
         try:
-            return item.read(text)
+            return read_value(item, text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"{text!r} {error}") from None
 

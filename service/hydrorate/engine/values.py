@@ -19,11 +19,15 @@ def read_values(items: Mapping[str, Input | Option], given: Mapping[str, Any]) -
         if name not in items:
             raise unknown_name(name[:80], items)
         try:
-            values[name] = items[name].read(_as_text(items[name], value))
+            values[name] = read_value(items[name], value)
         except ValueError as error:
             is_blank = value is None or (isinstance(value, str) and not value)
             raise Refused(not_given(name, value) if is_blank else f"{name} {error}", name) from None
     return values
+
+
+def read_value(item: Input | Option, value: Any) -> Any:
+    return item.read(_as_text(item, value))
 
 
 def _as_text(item: Input | Option, value: Any) -> str:

@@ -155,9 +155,9 @@ def sags(inlets: Inlets) -> Table:
         *inlets.verdict_fields(),
     )
     notes = (
-        "The pond is that of the sag's own inlet alone, so its Q is the flow without flanking. "
-        "When that inlet is blocked, the two lowest flanking inlets share that flow as inlets in "
-        "one pond; it is not computed without their heights above the sag.",
+        "The pond is that of the sag's own inlet alone, so its Q is the flow without flanking, "
+        "less any that spills. When that inlet is blocked, the two lowest flanking inlets share "
+        "that flow as inlets in one pond; it is not computed without their heights above the sag.",
         "The gutter beside a sag carries the largest bypass that arrives plus that share of the "
         "sag's own runoff (column 7), or the next largest plus the rest if that is more.",
     )

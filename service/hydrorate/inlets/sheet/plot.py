@@ -66,6 +66,8 @@ class Panel:
         rows = rows[np.isfinite(values[rows])]
         for piece in filter(len, np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)):
             kept = piece[thinned(along[piece], values[piece])]
+            slopes = np.diff(values[kept], prepend=np.nan, append=np.nan) != 0
+            kept = kept[slopes[:-1] | slopes[1:]]
             x, y = self._across(along[kept]).clip(LEFT, RIGHT), self._up(values[kept])
             self.lines.append((name, " ".join(f"{a:g},{b:g}" for a, b in zip(x, y, strict=True))))
 
@@ -180,11 +182,11 @@ def _stations_read(inlets: Inlets) -> Column | None:
         read = [g.STATION.read(text or "") for text in inlets.design.stations]
     except ValueError:
         return None
-    size = inlets.metre
+    metre = inlets.metre
     stations = np.array(
-        [it.value / it.unit.per_si / size if isinstance(it, Measure) else it for it in read], float
+        [it.value / it.unit.per_si / metre if isinstance(it, Measure) else it for it in read], float
     )
-    possible = (np.abs(stations) * size <= g.STATION.limits.high).all()
+    possible = (np.abs(stations) * metre <= g.STATION.limits.high).all()
     return stations if possible and len(np.unique(stations.round(2))) == len(inlets) else None
 
 
