@@ -76,9 +76,8 @@ class Passage(NamedTuple):
 class Gate:
     """A gate at its levels, before its canal is known.
 
-    `wetted` is the opening up to the water's surface, `flume_cd` is on that opening, and `to_cd`
-    turns it into one on the opening as read. `scale`, which `jet` includes, and
-    `width_share` are a calibration's.
+    `wetted` is the opening up to the water's surface, and `to_cd` turns a Cd on it into one on
+    the opening as read. `scale`, which `jet` includes, and `width_share` are a calibration's.
     """
 
     law: GateLaw
@@ -91,6 +90,7 @@ class Gate:
 
     @cached_property
     def flume_cd(self) -> Column:
+        """On the wetted opening, in a canal as wide as the gate."""
         return self.law.submerged_cd(self.jet, self.yt_y0)
 
     def passage(self, canal: Canal = FLUME) -> Passage:
