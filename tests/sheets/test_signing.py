@@ -114,6 +114,8 @@ def test_a_low_point_without_an_inlet_is_shown_and_fails(flow, refused):
     why = "refused" if refused else "the need for an inlet at each low point"
     assert f"DOES NOT PASS at A ({why})" in findings(page)
     assert "Low points with no inlet: station 0+40" in findings(page)
+    assert ("Inlets: 1 in all, 1 error." in findings(page)) is refused
+    assert " ok" not in findings(page)
     totals = by_name(workbook_tables(run("sheet", tables, place=False))["totals"])
     assert sum("NO INLET" in it for it in totals) == 2
     assert totals["Intercepted and leaving"] == approx(totals["Runoff in all"])

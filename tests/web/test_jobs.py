@@ -50,10 +50,10 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
 
     # The figures are those of docs/start.md.
     sheet = page.frame_locator("iframe")
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 in all.")
     page.get_by_role("button", name="These numbers are mine too").click()
     settle()
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 in all.")
     expect(page.locator("#outcome .notice, main img")).to_have_count(0)
     expect(sheet.locator(".strip .spread").first).to_have_css("stroke", "rgb(11, 92, 173)")
     rows = list(csv.DictReader(io.StringIO(downloaded(page, "Table (CSV)").decode("utf-8-sig"))))
@@ -68,7 +68,7 @@ def test_the_manuals_street_is_designed_printed_and_downloaded(page, visit, drop
     expect(page.locator("#return_period-hint")).to_contain_text("a column of the rainfall")
 
     page.reload()
-    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 (11 ok)")
+    expect(sheet.locator("#findings")).to_contain_text("Inlets: 11 in all.")
     choose("SI")
     # 1950 ft, at 0.3048 m each.
     expect(page.locator("#fixed")).to_have_value("594.36")

@@ -70,8 +70,9 @@ def _findings(inlets: Inlets) -> Iterator[str]:
         yield f"PASSES. Inlets by governing limit: {', '.join(f'{it} ({n})' for it, n in nearest)}."
     if low_points := list(undrained(inlets)):
         yield f"Low points with no inlet: {_listed(low_points)}."
-    statuses = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
-    yield f"Inlets: {len(inlets)} ({statuses})."
+    # A count of `ok` would be read as the number that pass.
+    doubts = "".join(f", {count} {it}" for it, count in counts.items() if count and it != "ok")
+    yield f"Inlets: {len(inlets)} in all{doubts}."
     if not np.isnan(cost := inlets.costs.sum()):
         yield f"Cost in all: {cost:,.12g}."
 
