@@ -61,7 +61,9 @@ def nginx():
 
 @pytest.fixture(scope="session")
 def chromium():
-    return _program("the pages", "chromium", "chromium-browser", "google-chrome")
+    """The headless shell builds no window for each test, which saves a second of CPU time."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    return _program("the pages", *names)
 
 
 @pytest.fixture(scope="session")
